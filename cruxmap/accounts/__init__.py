@@ -1,0 +1,1 @@
+"""Who may come in: the sign-in link and API tokens."""

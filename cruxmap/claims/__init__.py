@@ -1,0 +1,1 @@
+"""Debates, claims, the links between them, and what follows from those."""

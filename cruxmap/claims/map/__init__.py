@@ -1,0 +1,1 @@
+"""The argument map: select what to show, lay it out, draw it."""

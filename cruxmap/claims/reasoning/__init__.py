@@ -1,0 +1,1 @@
+"""What follows from the links. Plain functions that know nothing of Django."""

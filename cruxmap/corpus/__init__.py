@@ -1,0 +1,1 @@
+"""The texts of papers: reading files, quoting passages and following citations."""

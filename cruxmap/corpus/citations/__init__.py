@@ -1,0 +1,1 @@
+"""Finding the citations in a text, and tying each to a work."""

@@ -1,0 +1,43 @@
+"""What a reader makes of a file, whatever its format.
+
+Every offset counts characters of `text`. In `text` a blank line ("\\n\\n") ends a paragraph, a
+heading or a list item; a single "\\n" is only where a line happened to wrap, and is shown as a
+space. It holds no control characters besides these.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cruxmap.papers.record import WorkId
+
+
+class Section(NamedTuple):
+    """Where a heading's own words stand. Level 1 is the outermost."""
+
+    start: int
+    end: int
+    level: int
+
+
+class Hyperlink(NamedTuple):
+    start: int
+    end: int
+    url: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    format: str
+    text: str
+    # Only what the file itself says. A reader never makes a title from the file's name.
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    date: tuple[int, ...] = ()
+    # What the file is, such as the arXiv stamp of a PDF; never what it cites.
+    identifiers: tuple[WorkId, ...] = ()
+    # Where each page begins. Empty for a format without pages.
+    pages: tuple[int, ...] = ()
+    sections: tuple[Section, ...] = ()
+    links: tuple[Hyperlink, ...] = ()
+    # Something that the user should know about a file that was kept all the same.
+    notice: str = ""

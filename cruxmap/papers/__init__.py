@@ -1,0 +1,1 @@
+"""Citable works: their records, identifiers, catalogues and bibliographies."""

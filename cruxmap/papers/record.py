@@ -1,0 +1,56 @@
+"""A work's description, in the one shape that every catalogue and file format is turned into."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+# One CSL-JSON item, without its "id". What CSL has no field for goes under "custom":
+# "arxiv_version" (int), "arxiv_category", "arxiv_comment", "journal_ref" and "licence".
+Csl = dict[str, Any]
+
+ARXIV, DOI, URL = "arxiv", "doi", "url"
+# The fingerprint of a whole text: how an essay that has no other identifier is known again.
+TEXT = "text"
+# A key that a paper had before its record arrived.
+FORMER_KEY = "citekey"
+
+
+class WorkId(NamedTuple):
+    """A scheme and a normalised value: an arXiv id has no version, a DOI is in lower case."""
+
+    scheme: str
+    value: str
+
+    def __str__(self) -> str:
+        prefix = {ARXIV: "arXiv:", DOI: "doi:"}.get(self.scheme, "")
+        return prefix + self.value
+
+
+@dataclass(frozen=True)
+class Record:
+    csl: Csl
+    # The work's own identifier comes first. arXiv's DOIs are always given as arXiv ids.
+    identifiers: tuple[WorkId, ...] = ()
+    # The catalogue that vouches for it ("arxiv", "crossref" or "datacite"), if any.
+    catalogue: str = ""
+    retracted: bool = False
+    # Other versions of the work that the catalogue knows: its preprint or its article.
+    versions: tuple[WorkId, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return str(self.csl.get("title", ""))
+
+    @property
+    def year(self) -> int | None:
+        return year_of(self.csl)
+
+    def identifier(self, scheme: str) -> str | None:
+        return next((i.value for i in self.identifiers if i.scheme == scheme), None)
+
+
+def year_of(csl: Csl) -> int | None:
+    try:
+        year = int(csl["issued"]["date-parts"][0][0])
+    except (KeyError, IndexError, TypeError, ValueError):
+        return None
+    return year if abs(year) <= 9999 else None
