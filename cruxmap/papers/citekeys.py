@@ -1,0 +1,49 @@
+"""Citation keys in the usual shape: first author, year, first telling word of the title."""
+
+import re
+
+from anyascii import anyascii
+
+from cruxmap.papers.names import credited, family_name
+from cruxmap.papers.record import Csl, year_of
+
+_LONGEST = 60
+_LONGEST_NAME = 24
+_TITLE_WORDS = 4
+_MARKUP = re.compile(r"</?(?:i|b|su[bp]|span)\b[^<>]*>|\\[A-Za-z]+|['’]")
+_SMALL_WORD = re.compile(
+    "an?|the|and|or|of|on|in|to|for|from|with|by|at|as|is|are|do|does|can|towards?"
+    "|what|when|why|how|it|its|we|you"
+)
+
+
+def propose(csl: Csl) -> str:
+    """A key such as wei2022emergent. The caller makes it unique."""
+    title = _telling_words(str(csl.get("title") or ""))
+    year = year_of(csl)
+    date = str(abs(year)) if year else ""
+    name = _first_author(csl)
+    if name and date:
+        parts = [name + date + "".join(title[:1])]
+    elif name:
+        parts = [name, *title[:2]]
+    else:
+        parts = [*(title[:_TITLE_WORDS] or ["untitled"]), date]
+    return "-".join(parts)[:_LONGEST].strip("-")
+
+
+def _first_author(csl: Csl) -> str:
+    for name in credited(csl)[:1]:
+        if name.get("literal"):
+            return "".join(_telling_words(name["literal"])[:2])[:_LONGEST_NAME]
+        return "".join(_words(family_name(name)))[:_LONGEST_NAME]
+    return ""
+
+
+def _telling_words(text: str) -> list[str]:
+    words = _words(text)
+    return [word for word in words if not _SMALL_WORD.fullmatch(word)] or words
+
+
+def _words(text: str) -> list[str]:
+    return re.findall("[a-z0-9]+", anyascii(_MARKUP.sub("", text)).replace("'", "").lower())
