@@ -1,0 +1,1 @@
+"""Clients for the outside catalogues. Each turns its replies into records."""

@@ -1,0 +1,140 @@
+"""arXiv's API and PDFs.
+
+The `arxiv` package builds the queries and reads the entries. Alone it has no timeout, turns pages
+by itself, and reads an outage as an empty or partial list, so its HTTP session is replaced by one
+that fetches a single page and checks it.
+"""
+
+import re
+from collections.abc import Sequence
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import arxiv
+
+from cruxmap.errors import Unavailable
+from cruxmap.folding import letters, one_line
+from cruxmap.papers import identifiers
+from cruxmap.papers.catalogues import fields, http
+from cruxmap.papers.names import split_name
+from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
+
+_NAME = "arXiv"
+_IDS_PER_REQUEST = 100
+_LARGEST_PAGE = 2000
+_ATOM = "{http://www.w3.org/2005/Atom}"
+_TOTAL = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
+_ENTRY_ID = re.compile(r".*/abs/(.+?)(?:v(\d+))?")
+
+
+class Arxiv:
+    def __init__(self, base_url: str, gate: http.Gate) -> None:
+        self._base_url = base_url.rstrip("/")
+        self._gate = gate
+
+    def fetch(self, ids: Sequence[str]) -> dict[str, Record]:
+        """The latest records, by the ids as they were given. Unknown ids are left out."""
+        # One malformed id would fail its whole batch.
+        sound = {given: clean for given in ids if (clean := _well_formed(given))}
+        wanted = list(dict.fromkeys(sound.values()))
+        found: dict[str, Record] = {}
+        for start in range(0, len(wanted), _IDS_PER_REQUEST):
+            batch = wanted[start : start + _IDS_PER_REQUEST]
+            records = self._ask(arxiv.Search(id_list=batch, max_results=None), len(batch))
+            found.update((record.identifiers[0].value, record) for record in records)
+        return {given: found[clean] for given, clean in sound.items() if clean in found}
+
+    def search(self, query: str, limit: int) -> list[Record]:
+        """The best matches for a query in arXiv's own syntax, from one request."""
+        if not query.strip() or limit < 1:
+            return []
+        search = arxiv.Search(query=one_line(query), max_results=None)
+        return self._ask(search, min(limit, _LARGEST_PAGE))[:limit]
+
+    def pdf(self, arxiv_id: str) -> bytes | None:
+        """The latest version's PDF, or None if there is none, as for a withdrawn paper."""
+        if not (clean := _well_formed(arxiv_id)):
+            return None
+        with self._gate.turn("arxiv-pdf"):
+            reply = http.get(_NAME, f"{self._base_url}/pdf/{clean}", http.PDF)
+            if reply.status in (404, 410):
+                return None
+            body = reply.content()
+            if b"%PDF-" not in body[:1024]:
+                raise Unavailable("arXiv sent something other than a PDF.")
+            if b"%%EOF" not in body[-2048:]:
+                raise Unavailable("arXiv sent a PDF that is cut off.")
+            return body
+
+    def _ask(self, search: arxiv.Search, size: int) -> list[Record]:
+        client = arxiv.Client(page_size=size, delay_seconds=0, num_retries=0)
+        client.query_url_format = self._base_url + "/api/query?{}"
+        page = _OnePage()
+        client._session = page  # type: ignore[assignment]
+        records = []
+        with self._gate.turn("arxiv"), http.expecting_records(_NAME):
+            for result in client.results(search):
+                records.append(_record(result))
+                if len(records) == page.entries:
+                    break
+            # An id that is missing from a short page would pass for an unknown one.
+            due = min(page.total, size if search.id_list else 1)
+            if len(records) < max(page.entries, due):
+                raise Unavailable("arXiv sent an incomplete list.")
+        return records
+
+
+class _OnePage:
+    """Stands in for the package's `requests.Session`."""
+
+    def __init__(self) -> None:
+        self.entries = 0
+        self.total = 0
+
+    def get(self, url: str, headers: object) -> SimpleNamespace:
+        if self.entries:
+            # The package wants another page, so it has skipped an entry of the first.
+            raise Unavailable("arXiv sent an incomplete list.")
+        body = http.get(_NAME, url, http.ATOM).content()
+        try:
+            feed = ElementTree.fromstring(body)
+        except ElementTree.ParseError as error:
+            raise Unavailable("arXiv sent a reply that is cut off or garbled.") from error
+        entries = feed.findall(f"{_ATOM}entry")
+        for entry in entries:
+            if "/api/errors" in entry.findtext(f"{_ATOM}id", ""):
+                summary = one_line(entry.findtext(f"{_ATOM}summary", ""))
+                raise Unavailable(f"arXiv reported an error: {summary[:200]}")
+        self.entries, self.total = len(entries), int(feed.findtext(_TOTAL, ""))
+        return SimpleNamespace(status_code=200, content=body)
+
+
+def _well_formed(text: str) -> str | None:
+    work = identifiers.parse(text)
+    return work.value if work and work.scheme == ARXIV else None
+
+
+def _record(result: arxiv.Result) -> Record:
+    address = _ENTRY_ID.fullmatch(result.entry_id.strip())
+    if not address:
+        raise ValueError(f"{result.entry_id!r} is not a paper's address")
+    arxiv_id, version = address.groups()
+    # Authors type this field, and sometimes add the DOIs of errata after the article's.
+    named = fields.works_named((result.doi or "").split())
+    journal = [work for work in named if work.scheme == DOI][:1]
+    custom = {
+        "arxiv_version": int(version or 0),
+        "arxiv_category": one_line(result.primary_category),
+        "arxiv_comment": one_line(result.comment or ""),
+        "journal_ref": one_line(result.journal_ref or ""),
+    }
+    csl = fields.preprint(arxiv_id) | {
+        "title": one_line(result.title),
+        # A lone colon often stands between a collaboration and its members.
+        "author": [split_name(author.name) for author in result.authors if letters(author.name)],
+        "issued": fields.issued(result.published.timetuple()[:3]),
+        "abstract": one_line(result.summary),
+        "DOI": journal[0].value if journal else "",
+        "custom": fields.filled(custom),
+    }
+    return Record(fields.filled(csl), (WorkId(ARXIV, arxiv_id), *journal), catalogue="arxiv")
