@@ -1,18 +1,84 @@
-"""Read a PDF."""
+"""Read a PDF as paragraphs of clean text, with its pages, headings, links and identity.
 
-import pypdfium2 as pdfium
+A PDF holds only glyphs and their positions. `extraction` makes lines of them, `furniture` and
+`headings` say what each line is, `paragraphs` and `interruptions` gather them, and this module
+writes them out.
+"""
 
-from cruxmap.corpus.readers.reading import Reading
-from cruxmap.errors import Unreadable
-from cruxmap.folding import storable
+from dataclasses import replace
+
+from cruxmap.corpus.readers.pdf import (
+    extraction,
+    fallback,
+    furniture,
+    headings,
+    identity,
+    interruptions,
+    paragraphs,
+)
+from cruxmap.corpus.readers.pdf.hyphens import Spelling
+from cruxmap.corpus.readers.pdf.layout import Paragraph, body_size
+from cruxmap.corpus.readers.reading import Hyperlink, Reading, Section
+
+_NO_TEXT = "This PDF has no text: it may be a scan. Run it through OCR to search or quote it."
 
 
 def read(data: bytes) -> Reading:
-    try:
-        with pdfium.PdfDocument(data) as document:
-            texts = [storable(page.get_textpage().get_text_range()) for page in document]
-            title = document.get_metadata_value("Title")
-    except pdfium.PdfiumError as error:
-        raise Unreadable("it is broken or needs a password") from error
-    starts = tuple(sum(len(text) + 2 for text in texts[:n]) for n in range(len(texts)))
-    return Reading("pdf", "\n\n".join(texts), title if title != "untitled" else None, pages=starts)
+    """Raises `Unreadable` with the cause alone; the caller knows the file's name."""
+    layout = extraction.extract(data) or fallback.extract(data)
+    body = body_size(line for page in layout.pages for line in page.lines)
+    around = furniture.find(layout.pages, body)
+    pages = [[line for line in page.lines if line not in around] for page in layout.pages]
+    headings.mark(pages, layout.outline, body)
+    lines = [line for page in pages for line in page]
+    gathered = interruptions.rejoin(paragraphs.gather(lines))
+    spelling = Spelling(line.text for line in lines)
+    reading = _write(gathered, len(pages), spelling)
+
+    metadata, front = layout.metadata, layout.pages[0]
+    title = identity.title(pages[0], metadata.get("Title", ""), body, spelling)
+    doi = (
+        identity.stated_doi(metadata.get(key, "") for key in ("doi", "DOI"))
+        or identity.printed_doi(front, gathered, around, title)
+        or identity.stated_doi(fallback.xmp_identifiers(data))
+        or identity.subject_doi(metadata.get("Subject", ""))
+    )
+    return replace(
+        reading,
+        title=title,
+        authors=identity.authors(metadata.get("Author", ""), pages[0]),
+        identifiers=tuple(work for work in (identity.arxiv_id(front), doi) if work),
+        notice=layout.notice if reading.text else _NO_TEXT,
+    )
+
+
+def _write(gathered: list[Paragraph], page_count: int, spelling: Spelling) -> Reading:
+    parts: list[str] = []
+    pages: list[int] = []
+    sections: list[Section] = []
+    links: list[Hyperlink] = []
+    offset = 0
+    for paragraph in gathered:
+        start = offset
+        for line, following in zip(paragraph, [*paragraph[1:], None], strict=True):
+            text, gap = (
+                spelling.join(line.text, following.text) if following else (line.text, "\n\n")
+            )
+            pages += [offset] * (line.page + 1 - len(pages))
+            searched = 0
+            for words, url in line.links:
+                if (at := line.text.find(words, searched)) < 0:
+                    continue
+                searched = min(at + len(words), len(text))
+                link = Hyperlink(offset + at, offset + searched, url)
+                # A link that wraps is one annotation for each line.
+                if links and links[-1].url == url and link.start - links[-1].end <= 1:
+                    link = link._replace(start=links.pop().start)
+                links.append(link)
+            parts += text, gap
+            offset += len(text) + len(gap)
+        if paragraph[0].level:
+            sections.append(Section(start, offset - 2, paragraph[0].level))
+    whole = "".join(parts[:-1])
+    pages += [len(whole)] * (page_count - len(pages))
+    return Reading("pdf", whole, pages=tuple(pages), sections=tuple(sections), links=tuple(links))
