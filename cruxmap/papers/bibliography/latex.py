@@ -16,9 +16,9 @@ from cruxmap.folding import one_line
 
 _COMMANDS = (
     {character: "\\" + character for character in "#$%&_"}
-    # BibTeX counts braces even after a backslash.
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "\\": r"\textbackslash{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    # BibTeX counts braces even after a backslash, so each gets an invisible partner.
+    | {"{": r"\{\vphantom{\}}", "}": r"\vphantom{\{}\}", "\\": r"\textbackslash{}"}
+    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": "{$|$}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "…": r"\ldots{}"}
     | {"–": "--", "—": "---", "‐": "-", "‑": "-", "−": "-", "‘": "`", "’": "'", "“": "``"}
     | {"”": "''", "ß": r"{\ss}", "ø": r"{\o}", "Ø": r"{\O}", "ł": r"{\l}", "Ł": r"{\L}"}
@@ -139,8 +139,8 @@ def _formula(source: str) -> str:
         return ""
     if re.search(r"(?<!\\)[%#&$]|[\^_]\s*(?:[\^_}]|$)", source) or not _balanced(source):
         return ""
-    source = "".join(f"{_SYMBOLS[c]}{{}}" if c in _SYMBOLS else c for c in source.strip())
-    return f"${source}$" if source and source.isascii() else ""
+    source = "".join(f"{_SYMBOLS[c]}{{}}" if c in _SYMBOLS else c for c in source)
+    return f"${source}$" if source.isascii() else ""
 
 
 def _balanced(text: str) -> bool:

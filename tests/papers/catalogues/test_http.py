@@ -1,0 +1,90 @@
+"""Every way to fail is `Unavailable`, for every client, and the gate sees it."""
+
+from dataclasses import replace
+
+import pytest
+
+from cruxmap.errors import Unavailable
+from cruxmap.papers.catalogues import http
+from cruxmap.papers.record import ARXIV, WorkId
+from tests.support.catalogue import Answer, FakeCatalogue
+
+
+@pytest.fixture(params=["arxiv", "arxiv-pdf", "crossref", "datacite"])
+def service(request):
+    return request.param
+
+
+@pytest.fixture
+def ask(service, fake, arxiv, crossref, datacite):
+    fake.add_preprint("2101.00001", "Quiet Owls", ["Ken Ito"], pdf=b"%PDF-1.4 some pages %%EOF")
+    fake.add_article("10.5555/owl.1", "Quiet Owls", ["Ken Ito"], 2022)
+    return {
+        "arxiv": lambda: arxiv.fetch(["2101.00001"]),
+        "arxiv-pdf": lambda: arxiv.pdf("2101.00001"),
+        "crossref": lambda: crossref.fetch("10.5555/owl.1"),
+        "datacite": lambda: datacite.fetch(WorkId(ARXIV, "2101.00001")),
+    }[service]
+
+
+@pytest.mark.parametrize(
+    ("mode", "cause"),
+    [
+        *((status, f"HTTP {status}") for status in (400, 403, 406, 429, 500, 503)),
+        ("html", "web page"),
+        ("cut", "cut off"),
+        (Answer(b"short", headers=[("Content-Length", 99)]), "cut off"),
+        (Answer(b""), "sent"),
+        (Answer(b"[]"), "sent"),
+        (Answer(b'{"message": {}, "data": {"attributes": {}}}'), "sent"),
+        (Answer(b"<other/>"), "sent"),
+    ],
+)
+def test_failures(service, ask, fake, gate, mode, cause):
+    fake.fail(service, mode)
+    with pytest.raises(Unavailable, match=f"(?i){service.removesuffix('-pdf')} .*{cause}"):
+        ask()
+    assert gate.failures == [service]
+    assert ask()
+    assert gate.turns == [request.service for request in fake.requests] == [service] * 2
+    assert fake.requests[0].headers["User-Agent"].startswith("cruxmap/")
+    assert fake.requests[0].headers["Accept"].startswith("application/")
+
+
+@pytest.mark.parametrize("mode", ["hang", Answer(b" " * 5000, pause=0.02)])
+def test_deadline(service, ask, fake, monkeypatch, mode):
+    for kind in ("ATOM", "JSON", "PDF"):
+        monkeypatch.setattr(http, kind, replace(getattr(http, kind), seconds=0.2))
+    fake.fail(service, mode)
+    with pytest.raises(Unavailable, match="in time"):
+        ask()
+
+
+def test_byte_cap(fake):
+    fake.fail("crossref", Answer(b" " * 1_000_001))
+    with pytest.raises(Unavailable, match="more than 1 MB"):
+        http.get("Crossref", fake.url("crossref"), replace(http.JSON, megabytes=1))
+
+
+def test_server_that_has_stopped():
+    with FakeCatalogue() as stopped:
+        url = stopped.url("crossref")
+    with pytest.raises(Unavailable, match=r"Crossref could not be reached .*refused"):
+        http.get("Crossref", url, http.JSON)
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [("90", 90), ("Wed, 01 Jan 2020 00:00:00 GMT", 0), ("soon", None), ("9" * 30, 86400)],
+)
+def test_retry_after(fake, crossref, header, seconds):
+    fake.fail("crossref", Answer(b"", 429, [("Retry-After", header)]))
+    with pytest.raises(Unavailable) as failure:
+        crossref.search("owls", 2)
+    assert failure.value.retry_after == seconds
+
+
+def test_a_404_web_page_says_nothing_about_the_work(fake, crossref):
+    fake.fail("crossref", Answer(b"<html>No such site</html>", 404))
+    with pytest.raises(Unavailable, match="404"):
+        crossref.fetch("10.5555/owl.1")
