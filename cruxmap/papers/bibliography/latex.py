@@ -63,7 +63,7 @@ _WORD = re.compile(r"(\w+(?:[&'’.+-]\w+)*)")
 def _character(character: str) -> str:
     if character in _COMMANDS or character.isascii():
         return _COMMANDS.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
         for accent in map(_ACCENTS.__getitem__, marks):
             bare = len(base) == 1 and not accent.isalpha()

@@ -70,7 +70,7 @@ class Arxiv:
         client = arxiv.Client(page_size=size, delay_seconds=0, num_retries=0)
         client.query_url_format = self._base_url + "/api/query?{}"
         page = _OnePage()
-        client._session = page  # type: ignore[assignment]
+        client._session = page
         records = []
         with self._gate.turn("arxiv"), http.expecting_records(_NAME):
             for result in client.results(search):
