@@ -45,15 +45,16 @@ _CORE = _pattern(rf"""
 _REST = r"""(?:[^\s<>()\[\]{}"'“”‘’—,]{0,300}[\w/=])?"""
 _ADDRESS_TAIL = _pattern(rf"(?:\.pdf)?(?:[/?\#&](?=\w){_REST}|/)?")
 _ADDRESS = _pattern(rf"""
-    (?:https?:{_BREAK}?//{_BREAK}?)? (?<![\w.-]) (?:[\w-]{{1,40}}\.{_BREAK}?){{1,6}}[a-z]{{2,12}}
-    {_SLASH} (?:[\w./%?=&:~+-]{{0,120}}[/=:f])? {_GAP}? \Z""")
+    (?: https?:{_BREAK}?//{_BREAK}? (?:[\w-]{{1,40}}\.{_BREAK}?){{1,6}}
+      | (?<![\w.-]) (?:[\w-]{{1,40}}\.){{1,6}} )
+    [a-z]{{2,12}} {_SLASH} (?:[\w./%?=&:~+-]{{0,120}}[/=:f])? {_GAP}? \Z""")
 _SITE = _pattern(r"(?:https?://)?(?:www\.)?\Z")
 
-_ARXIV_LABEL = _pattern(rf"""(?:
-    (?: ar[x5χ]iv (?:[\s.,]{{1,3}}(?:preprint|e-?prints?|paper|id|identifier|no)\b){{0,2}}
-        (?:[\s.,:]{{1,4}}arxiv)? (?:[\s.,:]{{1,4}}abs/)?
-      | \babs/ | \beprint\s{{0,12}}= )
-    [\s\xa0:：.,\#=_*{{"(\[-]{{0,5}} (?:%3a)? )\Z""")
+_ARXIV_LABEL = _pattern(r"""(?:
+    (?: ar[x5χ]iv (?:[\s.,]{1,3}(?:preprint|e-?prints?|paper|id|identifier|no)\b){0,2}
+        (?:[\s.,:]{1,4}arxiv)? (?:[\s.,:]{1,4}abs/)?
+      | \babs/ | \beprint\s{0,12}= )
+    [\s\xa0:：.,\#=_*{"(\[-]{0,5} (?:%3a)? )\Z""")
 _ARXIV_SITE = _pattern(r"""ar[x5]iv|alphaxiv|scirate|xxx\.lanl\.gov
     |(?:huggingface|hf)\.co/papers|(?:paperswithcode|emergentmind)\.com/paper""")
 _REST_OF_NUMBER = _pattern(rf"{_BREAK}(\d{{1,4}})(?![0-9])")
@@ -152,7 +153,7 @@ def _arxiv(text: str, core: re.Match[str], before: str) -> Found | None:
 
 
 def _plausible(month: str, number: str) -> bool:
-    """Whether arXiv could have issued it: this form began in April 2007 and grew a digit in 2015."""
+    """Whether arXiv could have issued it. The form dates from 2007, and grew a digit in 2015."""
     return (
         month >= "0704"
         and 2000 + int(month[:2]) <= datetime.now(UTC).year + 1
@@ -216,7 +217,9 @@ def _suffix_readings(text: str, start: int) -> tuple[str, int, list[str]]:
         if _FRESH_START.match(wrapped[3]) and not (open_ended and added.isdigit()):
             break
         numbered = re.search(r"\d", added)
-        if open_ended:
+        if re.fullmatch(r"(?i)arxiv\.\d{4}\.?\d{0,3}", line):
+            cut = added[-1].isdigit()
+        elif open_ended:
             cut = bool(numbered) or len(added) == 1 or not re.search(r"\d", line)
         else:
             cut = bool(numbered) and not re.search(r"\d", line)
