@@ -1,0 +1,51 @@
+import pytest
+
+from cruxmap.corpus.readers import markdown
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("*Owls* `hunt`\nat **night** &amp; day", "Owls hunt\nat night & day"),
+        ("3. Owls\n4. Bats\n   - small\n\n> Quiet", "3. Owls\n\n4. Bats\n\nsmall\n\nQuiet"),
+        ("a | b\n--|--\n1 | 2", "a | b\n\n1 | 2"),
+        ("```\nx = 1\n\ny = 2\n```", "x = 1\ny = 2"),
+        ("Owls.[^a]\n\n[^a]: Roy.\n\n[^b]: Unused.", "Owls.[^a]\n\n[^a]: Roy.\n\n[^b]: Unused."),
+        ("As [@roy_20, p. 3; -@ito_21] say", "As [@roy_20, p. 3; -@ito_21] say"),
+        ("<div><p>Owls</p><script>x()</script><!-- no -->Bats</div>", "Owls\n\nBats"),
+        ("::: {.note}\n![An owl](owl.png)\n:::", "An owl"),
+        ("---\n\nOwls\n\n---\n\nBats", "Owls\n\nBats"),
+    ],
+)
+def test_text(source, text):
+    assert markdown.read(source).text == text
+
+
+def test_links_and_headings_lie_over_their_words():
+    reading = markdown.read(
+        "# On *Owls* {#owls}\n\n[Roy's *study*][r], <a href='https://b.org'> Ito</a>, "
+        "[bad](file.md), <https://c.org> and https://d.org.\n\n## Bats\n\n[r]: https://a.org"
+    )
+    assert [(reading.text[a:b], url) for a, b, url in reading.links] == [
+        ("Roy's study", "https://a.org"),
+        ("Ito", "https://b.org"),
+        ("https://c.org", "https://c.org"),
+        ("https://d.org", "https://d.org"),
+    ]
+    assert [(reading.text[a:b], n) for a, b, n in reading.sections] == [("On Owls", 1), ("Bats", 2)]
+    assert reading.title == "On Owls"
+
+
+@pytest.mark.parametrize(
+    ("front", "title", "authors", "date"),
+    [
+        ("title: 1984\nauthor: Roy, Mia\ndate: 2024-05-03", "1984", ("Roy, Mia",), (2024, 5, 3)),
+        ("title: Owls: a life\nauthor: M Roy, K Ito", "Owls: a life", ("M Roy", "K Ito"), ()),
+        ("author:\n- name: {given: Mia, family: Roy}\n- Ito", None, ("Mia Roy", "Ito"), ()),
+        ("title: [a]\ndate: 01/02/2024", None, (), (2024,)),
+    ],
+)
+def test_front_matter(front, title, authors, date):
+    reading = markdown.read(f"---\n{front}\n---\nOwls hunt.")
+    assert (reading.title, reading.authors, reading.date) == (title, authors, date)
+    assert reading.text == "Owls hunt."
