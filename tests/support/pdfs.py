@@ -37,3 +37,34 @@ def make_pdf(pages: list[str], title=None, password=None) -> bytes:
             canvas.showPage()
 
     return draw_pdf(draw, password)
+
+
+def place_pdf(*pages, **metadata) -> bytes:
+    """Each page is a list of (x, y, text) or (x, y, text, size, font), drawn in that order."""
+
+    def draw(canvas):
+        for key, value in metadata.items():
+            getattr(canvas, f"set{key.title()}")(value)
+        for page in pages:
+            for x, y, text, *style in page:
+                size, font = style or (10, "Courier")
+                canvas.setFont(font, size)
+                canvas.drawString(x, y, text)
+            canvas.showPage()
+
+    return draw_pdf(draw)
+
+
+def column(text, x=MARGIN, y=700, size=10):
+    """The text's lines, as typed in Courier, for `place_pdf`. Leading spaces indent."""
+    return [
+        (
+            x + 0.6 * size * (len(row) - len(row.lstrip())),
+            y - 1.2 * size * n,
+            row.strip(),
+            size,
+            "Courier",
+        )
+        for n, row in enumerate(text.split("\n"))
+        if row
+    ]

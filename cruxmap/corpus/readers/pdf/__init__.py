@@ -19,12 +19,16 @@ from cruxmap.corpus.readers.pdf import (
 from cruxmap.corpus.readers.pdf.hyphens import Spelling
 from cruxmap.corpus.readers.pdf.layout import Paragraph, body_size
 from cruxmap.corpus.readers.reading import Hyperlink, Reading, Section
+from cruxmap.errors import Unreadable
 
 _NO_TEXT = "This PDF has no text: it may be a scan. Run it through OCR to search or quote it."
 
 
 def read(data: bytes) -> Reading:
     """Raises `Unreadable` with the cause alone; the caller knows the file's name."""
+    # Both libraries would make what they can of half a file, and lose the rest without a word.
+    if b"%PDF-" in data[:1024] and data.rfind(b"endobj") > data.rfind(b"%%EOF"):
+        raise Unreadable("the PDF is truncated; download it again")
     layout = extraction.extract(data) or fallback.extract(data)
     body = body_size(line for page in layout.pages for line in page.lines)
     around = furniture.find(layout.pages, body)

@@ -5,6 +5,7 @@ import math
 import re
 import threading
 from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import pairwise
 from typing import Any
@@ -91,20 +92,36 @@ class _Ruler:
         lines: list[Line] = []
         halves: dict[Line, tuple[Line, Line]] = {}
         middle = (left + right) / 2
-        for match in _LINE.finditer(self._text):
-            line = self._measure(*match.span())
-            if not line.text or (lines and _absorb(lines[-1], line)):
-                if line.text:
-                    halves.pop(lines[-1], None)
+        for start, end, line in self._runs():
+            if lines and _absorb(lines[-1], line):
+                halves.pop(lines[-1], None)
                 continue
             lines.append(line)
             if line.upright and line.left < middle < line.right:
-                cut = self._gutter(*match.span(), line.size, middle)
-                if cut and (first := _LINE.search(self._text, match.start(), cut)):
-                    pair = self._measure(*first.span()), self._measure(cut, match.end())
+                cut = self._gutter(start, end, line.size, middle)
+                if cut and (first := _LINE.search(self._text, start, cut)):
+                    pair = self._measure(*first.span()), self._measure(cut, end)
                     if pair[0].text and pair[1].text:
                         halves[line] = pair
         return columns.in_reading_order(lines, halves, middle)
+
+    def _runs(self) -> Iterator[tuple[int, int, Line]]:
+        position = 0
+        while match := _LINE.search(self._text, position):
+            start, end = match.span()
+            line = self._measure(start, end)
+            # PDFium misses the break before a line that begins with raised type.
+            if line.upright and self._origin(end - 1)[1] < self._origin(start)[1] - line.size / 2:
+                lefts = [self._origin(index)[0] for index in range(start, end)]
+                returns = (
+                    n for n in range(1, len(lefts)) if lefts[n] < lefts[n - 1] - 5 * line.size
+                )
+                cut = start + next(returns, len(lefts))
+                end = self._ink(cut - 1, start) + 1
+                line = self._measure(start, end)
+            position = end
+            if line.text:
+                yield start, end, line
 
     def _measure(self, start: int, end: int) -> Line:
         handle, matrix = self._handle, self._matrix

@@ -54,8 +54,6 @@ def xmp_identifiers(data: bytes) -> list[str]:
 def _broken(data: bytes) -> Unreadable:
     if b"%PDF-" not in data[:1024]:
         return Unreadable("it is not a PDF")
-    if b"%%EOF" not in data[-2048:]:
-        return Unreadable("the PDF is truncated; download it again")
     return Unreadable("the PDF is broken")
 
 

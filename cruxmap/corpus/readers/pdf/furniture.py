@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from cruxmap.corpus.readers.pdf.layout import Line, Page
 
@@ -44,7 +45,7 @@ def _outermost(page: Page) -> Iterator[Line]:
     """The lines at the head and the foot that white space sets apart from the rest."""
     rows = sorted((line for line in page.lines if line.upright), key=lambda line: line.y)
     for inwards in (rows, rows[::-1]):
-        for count, (line, inner) in enumerate(zip(inwards[:4], inwards[1:], strict=False), 1):
+        for count, (line, inner) in enumerate(pairwise(inwards[:5]), 1):
             if not page.in_margin(line, 0.17):
                 break
             if abs(inner.y - line.y) > 1.6 * line.size:

@@ -4,6 +4,7 @@ import ctypes
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import pypdfium2.raw as pdfium_c
@@ -81,8 +82,8 @@ def _attach_accents(handle: Any, text: str) -> str:
 
     def letter_under(accent: int) -> int | None:
         left, right, baseline, height = box(accent)
-        after = range(accent + 1, min(accent + 5, len(text)))
-        for index in (*after, *range(accent - 1, max(accent - _LONGEST_LINE, -1), -1)):
+        following = range(accent + 1, min(accent + 5, len(text)))
+        for index in chain(following, range(accent - 1, max(accent - _LONGEST_LINE, -1), -1)):
             if text[index].isalpha() and text[index] not in _ACCENTS:
                 start, end, level, _ = box(index)
                 if start < (left + right) / 2 < end and abs(level - baseline) < 0.5 * height:

@@ -9,7 +9,7 @@ from cruxmap.folding import letters
 _NUMBERING = re.compile(r"(?:Appendix )?((?:\d{1,2}|[A-Z]|[IVX]{2,4})(?:\.\d{1,2})*)[.:]? +")
 _CUSTOMARY = re.compile(
     r"(?:[\dIVX]{1,4}\.? )?(?:abstract|references(?: and notes)?|bibliography|works cited"
-    r"|literature cited|acknowledge?ments?|appendix|appendices)",
+    r"|literature cited|acknowledge?ments?|appendix(?: \w)?|appendices)",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d]{3}")
@@ -19,8 +19,9 @@ def mark(pages: list[list[Line]], outline: list[Bookmark], body: float) -> None:
     found = _mark_outline(pages, outline)
     # An outline often leaves out the reference list, and some match nothing on the page.
     by_type = found < max(2, len(outline) / 2)
+    margins = Counter(round(line.left) for lines in pages for line in lines if line.same_size(body))
+    usual = max(1, margins.total() / 20)
     for lines in pages:
-        margins = Counter(round(line.left) for line in lines if line.same_size(body))
         for index, line in enumerate(lines):
             if line.level or not line.upright or len(line.text) > 90:
                 continue
@@ -29,10 +30,19 @@ def mark(pages: list[list[Line]], outline: list[Bookmark], body: float) -> None:
             if _CUSTOMARY.fullmatch(line.text) and not line.text.islower():
                 line.level = int(apart or line.bold or line.size > 1.1 * body)
             elif above and above.level and not apart and (line.bold or line.size > 1.1 * body):
-                if by_type and line.bold == above.bold and line.same_size(above.size):
+                if line.bold == above.bold and line.same_size(above.size):
                     line.level = above.level
-            elif by_type and apart:
-                line.level = _level_by_type(line, body, margins[round(line.left)] > 1)
+            elif apart and (by_type or (line.bold and line.size > 1.12 * body)):
+                line.level = _level_by_type(line, body, margins[round(line.left)] > usual)
+    _unmark_front_matter(pages[0])
+
+
+def _unmark_front_matter(lines: list[Line]) -> None:
+    """Above the abstract, large or bold type is the title or an author's name."""
+    abstract = next((line for line in lines if letters(line.text[:12]) == "abstract"), None)
+    for line in lines[: lines.index(abstract)] if abstract else ():
+        if abstract and line.y > abstract.y:
+            line.level = 0
 
 
 def _level_by_type(line: Line, body: float, at_margin: bool) -> int:

@@ -20,7 +20,7 @@ _JUNK_TITLE = re.compile(
 _SELF_CITATION = re.compile(
     r"reference format|cite (?:this|as)|to cite|^citation:|link to this article", re.IGNORECASE
 )
-_IMPRINT = re.compile(r"©|\bIS[BS]N\b|\bcopyright\b|\breceived\b|\bvol(?:\.|ume)", re.IGNORECASE)
+_IMPRINT = re.compile(r"©|\bIS[BS]N\b|\bcopyright\b|\breceived:? (?:\d|\w+ \d)", re.IGNORECASE)
 _ANOTHER_WORK = re.compile(
     r"\b(?:see|cf|data(?:sets?)?|code|software|supplementa\w+|original|erratum|correction|comment"
     r"|reply|refers|version of|available (?:at|from))\b|^\[?\d{1,2}[\]. ] ?[A-Zh]|^\dhttp",
@@ -89,17 +89,21 @@ def printed_doi(
                 line.text
                 for line in paragraph
                 if not line.page
-                and page.in_margin(line, 0.2 if imprint else 0.12)
-                and not line.text.endswith("-")
-                and (imprint or (len(paragraph) == 1 and _is_bare_doi(line.text)))
+                and not line.text.endswith(("-", "/"))
+                and (page.in_margin(line, 0.2) if imprint else _stands_alone(paragraph, page))
             ]
         announced = cites
     return _only(DOI, texts)
 
 
-def _is_bare_doi(text: str) -> bool:
-    label, start, rest = text.partition("10.")
-    return bool(start) and " " not in rest and bool(_DOI_LABEL.fullmatch(label))
+def _stands_alone(paragraph: Paragraph, page: Page) -> bool:
+    """Whether this is the journal's line above the text, or a mere DOI below it."""
+    line = paragraph[0]
+    if line.y > (page.top + page.bottom) / 2:
+        return len(paragraph) <= 3 and page.in_margin(line, 0.08)
+    label, start, rest = line.text.partition("10.")
+    bare = bool(start) and " " not in rest and bool(_DOI_LABEL.fullmatch(label))
+    return bare and len(paragraph) == 1 and page.in_margin(line, 0.12)
 
 
 def _only(scheme: str, texts: Iterable[str]) -> WorkId | None:

@@ -15,6 +15,7 @@ _ADDRESS_END = re.compile(r"(?:://|\d)\S*(?<![-–,/])$")
 _BULLET = re.compile(r"[•◦▪‣●■] ?\S")
 _LABEL = re.compile(r"\[(\d{1,4})\] ?\S|(\d{1,3})\. \D")
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Algorithm|Listing) [A-Z]?[\d.]+ ?[:.|]")
+_FOOT_OF_PAGE = 250
 
 
 def gather(lines: list[Line]) -> list[Paragraph]:
@@ -104,7 +105,9 @@ class _Breaks:
         if _BULLET.match(line.text) or line.upright != last.upright:
             return False
         ended, short = ends_sentence(last), stops_short(last, line)
-        mid_sentence = not ended and (line.text[0].islower() or last.text[-1] in "-,")
+        mid_sentence = last.text[-1] in "-," or (
+            line.text[0].islower() and (not ended or (last.text[-1] == ":" and not short))
+        )
         if below:
             leading = self._leading.get(size, 1.25 * size)
             if last.y - line.y > leading + (0.5 if mid_sentence else 0.22) * size:
@@ -113,54 +116,52 @@ class _Breaks:
             if not line.same_size(last.size) and abs(size - last.size) > 0.12 * size:
                 return mid_sentence and not short
             shift = line.left - last.left
-        elif self._runs_over(paragraph, line) and not (short and not self._hanging):
+        elif _runs_over(paragraph, line) and not (short and not self._hanging):
             shift = line.indent - last.indent
         else:
             return False
         closed = ended or short or bool(_ADDRESS_END.search(last.text[-80:]))
         if self._is_next_label(line) and (closed or _LABEL.match(paragraph[0].text)):
             return False
+        runs_on = mid_sentence and not closed
+        if self._hanging and not below:
+            # Labels of different widths move the margin, so only the line's own indent counts.
+            return line.indent > 0.45 * size or runs_on
         first = len(paragraph) == 1
         if shift > 0.45 * size:
             if first and (not short or not ended or self._hanging):
                 self._hanging = shift < 5 * size
                 return self._hanging or not short
             return mid_sentence
-        if shift < -0.45 * size:
-            if not first:
-                return mid_sentence and not closed and not self._hanging
-            if self._hanging and closed:
-                return False
-            self._hanging = False
-            return not short or mid_sentence
-        if self._hanging:
-            if not first:
-                return below or line.indent > 0.45 * size
-            if closed:
-                return False
-            self._hanging = False
-        return mid_sentence or not (short or (ended and not below and self._ends_at_break(last)))
+        outdented = shift < -0.45 * size
+        if outdented and not first:
+            self._hanging = self._hanging and not runs_on
+            return runs_on
+        if self._hanging and (closed or not first):
+            return not first
+        self._hanging = False
+        return mid_sentence or not (short or (ended and not below and _ends_at_break(last)))
 
     def _is_next_label(self, line: Line) -> bool:
         label = _LABEL.match(line.text)
         return label is not None and int(label[1] or label[2]) == self._label + 1
 
-    @staticmethod
-    def _ends_at_break(line: Line) -> bool:
-        """A finished sentence at a break ends its paragraph, unless it fills its line exactly."""
-        return not -1 < line.slack < 1 or line.y > 250
 
-    @staticmethod
-    def _runs_over(paragraph: Paragraph, line: Line) -> bool:
-        """Whether the line could carry the paragraph on in the next column or on the next page."""
-        last = paragraph[-1]
-        onwards = line.page == last.page + 1 or (
-            line.page == last.page and line.left > last.right and line.y >= last.y
-        )
-        return (
-            onwards
-            and line.same_size(last.size)
-            and paragraph[0].right - paragraph[0].left > 12 * last.size
-            and not is_caption(line)
-            and not (is_caption(paragraph[0]) and ends_sentence(last))
-        )
+def _ends_at_break(line: Line) -> bool:
+    """A finished sentence ends its paragraph, unless it fills the last line of a full column."""
+    return abs(line.slack) > 1 or line.y > _FOOT_OF_PAGE
+
+
+def _runs_over(paragraph: Paragraph, line: Line) -> bool:
+    """Whether the line could carry the paragraph on in the next column or on the next page."""
+    last = paragraph[-1]
+    onwards = line.page == last.page + 1 or (
+        line.page == last.page and line.left > last.right and line.y >= last.y
+    )
+    return (
+        onwards
+        and line.same_size(last.size)
+        and paragraph[0].right - paragraph[0].left > 12 * last.size
+        and not is_caption(line)
+        and not (is_caption(paragraph[0]) and ends_sentence(last))
+    )
