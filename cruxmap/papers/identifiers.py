@@ -47,7 +47,8 @@ _ADDRESS_TAIL = _pattern(rf"(?:\.pdf)?(?:[/?\#&](?=\w){_REST}|/)?")
 _ADDRESS = _pattern(rf"""
     (?: https?:{_BREAK}?//{_BREAK}? (?:[\w-]{{1,40}}\.{_BREAK}?){{1,6}}
       | (?<![\w.-]) (?:[\w-]{{1,40}}\.){{1,6}} )
-    [a-z]{{2,12}} {_SLASH} (?:[\w./%?=&:~+-]{{0,120}}[/=:f])? {_GAP}? \Z""")
+    [a-z]{{2,12}} {_SLASH} (?:[\w./%?=&:~+-]{{0,120}}(?:[/=:]|%2f))?
+    (?:{_BREAK} | (?<=doi\.org/)\x20 | (?<=/abs/)\x20)? \Z""")
 _SITE = _pattern(r"(?:https?://)?(?:www\.)?\Z")
 
 _ARXIV_LABEL = _pattern(r"""(?:

@@ -123,6 +123,11 @@ def test_a_lone_doi_keeps_unusual_characters():
     assert parse("10.5555/a1,b&c").value == "10.5555/a1,b&c"
 
 
+def test_an_unrelated_address_stays_out_of_the_span():
+    [found] = find("example.org/ 10.5555/a1")
+    assert found.start == len("example.org/ ")
+
+
 def test_neighbours_are_found_apart():
     text = "2206.07682, 2304.15004; doi:10.5555/a1,10.5555/b2\nhttps://doi.org/10.5555/c3"
     values = ["2206.07682", "2304.15004", "10.5555/a1", "10.5555/b2", "10.5555/c3"]

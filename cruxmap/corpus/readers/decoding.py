@@ -34,6 +34,7 @@ _LEGACY = (
 )
 _SAMPLE = 65536
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
 _LINE_END = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028]")
 _SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 # The joiners U+200C and U+200D stay: Persian, Indic scripts and emoji need them.
@@ -50,7 +51,7 @@ def decode(data: bytes) -> str:
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, data[:_SAMPLE], re.DOTALL):
             raise Unreadable(f"it looks like {kind}. Add plain text, Markdown or a PDF.")
-    text = _characters(data)
+    text = _COLOUR.sub("", _characters(data))
     sample = text[:_SAMPLE].rstrip("\x00") or text[:_SAMPLE]
     if len(_NOT_TEXT.findall(sample)) > 2 + len(sample) // 25:
         raise Unreadable("it looks like binary data, not text.")

@@ -24,12 +24,15 @@ from cruxmap.folding import one_line
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n(\s*(?:#.*\n\s*)*[\w-]+:(?s:.*?))\n(?:---|\.\.\.) *(?:\n|\Z)"
 )
+# A licence notice may stand above the front matter.
+_COMMENT = re.compile(r"\s*<!--.*?-->", re.DOTALL)
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][^{}]{1,200}|-)\}\Z")
 _DIVISION = re.compile(r"^:{3,}(?: ?\{.*\}| ?[\w-]+)? *$", re.MULTILINE)
 
 
 def read(source: str) -> Reading:
-    front = _FRONT_MATTER.match(source)
+    comment = _COMMENT.match(source)
+    front = _FRONT_MATTER.match(source, comment.end() if comment else 0)
     fields = _fields(front[1]) if front else {}
     writer = Writer()
     body = source[front.end() :] if front else source

@@ -12,6 +12,7 @@ RULE = re.compile(r"\s*(?:[-=*_~] ?){3,}")
 _STOP = re.compile(r"""[.!?:…。][)\]"'”’»]*\Z""")
 _ADDRESS = re.compile(r"\s*<?(?:https?://|www\.|doi:)\S+\Z", re.IGNORECASE)
 _AUTHOR = re.compile(r"\s*(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+, [A-Z]\.")
+# A name such as "van Dijk" may begin a paragraph in lower case.
 _PARTICLE = re.compile(r"(?:v[ao]n|de[lr]?|d[aiu]|l[ae]) (?:de[nr]? )?[A-Z]")
 _LAST_BULLET = re.compile(r"(?:^|\s)([-•*])\Z")
 _RUN_ON_ENTRY = re.compile(rf"(https?://\S+) (?=[-•*] {_AUTHOR.pattern})")
@@ -52,6 +53,7 @@ def _mid_sentence(line: str, following: str) -> bool:
         and not _STOP.search(line)
         and following.lstrip()[0].islower()
         and not _ADDRESS.match(following)
+        and not _PARTICLE.match(following)
     )
 
 
@@ -85,9 +87,6 @@ def _continues(paragraph: list[str], line: str, width: int) -> bool:
     # Lines that all begin in lower case are a list that has lost its bullets.
     if first.lstrip()[0].islower() and not width:
         return False
-    # A name such as "van Dijk" may begin a paragraph in lower case.
-    if _PARTICLE.match(line) and not width:
-        return last.endswith(",")
     return (len(last) >= 50 or width > 0) and (_mid_sentence(last, line) or last.endswith(","))
 
 

@@ -13,6 +13,7 @@ from cruxmap.corpus.readers import markdown
         ("Owls.[^a]\n\n[^a]: Roy.\n\n[^b]: Unused.", "Owls.[^a]\n\n[^a]: Roy.\n\n[^b]: Unused."),
         ("As [@roy_20, p. 3; -@ito_21] say", "As [@roy_20, p. 3; -@ito_21] say"),
         ("<div><p>Owls</p><script>x()</script><!-- no -->Bats</div>", "Owls\n\nBats"),
+        ("<!-- Licence -->\n---\nlayout: post\n---\nOwls", "Owls"),
         ("::: {.note}\n![An owl](owl.png)\n:::", "An owl"),
         ("---\n\nOwls\n\n---\n\nBats", "Owls\n\nBats"),
     ],

@@ -16,6 +16,7 @@ ESSAY = "On Owls\n\nMüller’s “owls” hunt – at night.\n\nThey cost €5 
     [
         *(ESSAY.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         ESSAY.encode("cp1252"),
+        ESSAY.replace("hunt", "\x1b[1;31mhunt\x1b[0m").encode(),
         ESSAY.encode().replace("é".encode(), b"\xe9"),
         *(ESSAY.replace("\n", end).encode() for end in ("\r\n", "\r", "\n\n\n", " \n")),
         ESSAY.replace(" ", "\xa0").encode(),
