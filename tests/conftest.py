@@ -1,10 +1,18 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import settings as hypothesis_settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
-settings.load_profile("seeded")
+from cruxmap.accounts import tokens
+from cruxmap.history.log import Actor
+from tests.support.catalogue import FakeCatalogue
+
+pytest_plugins = ["tests.support.browser", "tests.support.network", "tests.support.skips"]
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None
+)
+hypothesis_settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
@@ -13,3 +21,36 @@ def shared():
     if not (folder / "papers").is_dir():
         pytest.skip("the sample data is not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def actor(db):
+    return Actor("owner")
+
+
+@pytest.fixture
+def catalogue(settings):
+    """An empty stand-in for arXiv, Crossref and DataCite, which the product is pointed at."""
+    with FakeCatalogue() as fake:
+        for name, value in fake.environment.items():
+            if name.endswith("_URL"):
+                setattr(settings, name.removeprefix("CRUXMAP_"), value)
+        yield fake
+
+
+@pytest.fixture
+def web(client, db):
+    """Django's test client, signed in."""
+    client.force_login(tokens.owner())
+    return client
+
+
+@pytest.fixture
+def api(db):
+    """DRF's test client, with a token."""
+    from rest_framework.test import APIClient
+
+    client = APIClient()
+    client.default_format = "json"
+    client.credentials(HTTP_AUTHORIZATION=f"Token {tokens.issue(tokens.owner(), 'tests')}")
+    return client

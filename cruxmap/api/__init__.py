@@ -1,0 +1,1 @@
+"""The REST API. Thin: it reads through queries and writes through services."""

@@ -1,0 +1,223 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import F, Q
+
+from cruxmap import folding
+from cruxmap.claims.reasoning.graph import Arrow, Basis, Kind, Status
+from cruxmap.corpus.models import Passage
+from cruxmap.history.models import Recorded, RecordedQuerySet
+from cruxmap.papers.models import Paper
+
+
+def _exactly_one(first: str, second: str) -> Q:
+    one, other = f"{first}__isnull", f"{second}__isnull"
+    return Q((one, True), (other, False)) | Q((one, False), (other, True))
+
+
+class Definition(Recorded):
+    """One sense of a term, and its source."""
+
+    term = models.TextField()
+    sense = models.TextField()
+    source = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="definitions")
+    passage = models.ForeignKey(Passage, models.PROTECT, null=True, related_name="definitions")
+
+    objects = RecordedQuerySet["Definition"].as_manager()
+
+    class Meta:
+        ordering = ["term", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.term}: {self.sense}"
+
+
+class Claim(Recorded):
+    """One sentence that can be argued for and against."""
+
+    derived = ("status", "live", "firm", "search_text")
+
+    text = models.TextField()
+    scope = models.TextField(blank=True)
+    limitations = models.TextField(blank=True)
+    falsified_by = models.TextField(blank=True)
+    revisit_when = models.TextField(blank=True)
+    definitions = models.ManyToManyField(Definition, related_name="claims", blank=True)
+
+    # Kept up to date by standing.py.
+    status = models.CharField(
+        max_length=10, choices=[(s.value, s.value) for s in Status], default=Status.OPEN.value
+    )
+    live = models.BooleanField(default=False)
+    firm = models.BooleanField(default=False)
+    search_text = models.TextField(blank=True)
+
+    objects = RecordedQuerySet["Claim"].as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def save(self, **options: object) -> None:  # type: ignore[override]
+        self.search_text = f" {' '.join(folding.words(self.text))} "
+        super().save(**options)  # type: ignore[arg-type]
+
+
+class Debate(Recorded):
+    """A question. A large one opens into smaller ones."""
+
+    slug = models.SlugField(max_length=100, unique=True)
+    question = models.TextField()
+    description = models.TextField(blank=True)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
+    # Where the debate came from and how far to trust it, such as "Model-labelled".
+    note = models.TextField(blank=True)
+
+    objects = RecordedQuerySet["Debate"].as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.question
+
+
+class Position(Recorded):
+    """A claim put forward as an answer in a debate."""
+
+    debate = models.ForeignKey(Debate, models.PROTECT, related_name="positions")
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="positions")
+    label = models.TextField()
+
+    objects = RecordedQuerySet["Position"].as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["debate", "claim"], condition=Q(withdrawn_at=None), name="one_position"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class LinkQuerySet(RecordedQuerySet["Link"]):
+    def counting(self) -> Self:
+        return self.filter(in_force=True)
+
+    def arrows(self) -> list[Arrow]:
+        return [Arrow(*row) for row in self.order_by("id").values_list(*Arrow._fields)]
+
+
+class Link(Recorded):
+    """What a paper or a claim does to a claim, or to another link."""
+
+    derived = ("in_force", "live", "firm", "defeated")
+
+    kind = models.CharField(max_length=10, choices=[(k.value, k.value) for k in Kind])
+    source_paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="links")
+    source_claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="links_out")
+    target_claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="links_in")
+    target_link = models.ForeignKey("self", models.PROTECT, null=True, related_name="links_in")
+    basis = models.CharField(max_length=10, choices=[(b.value, b.value) for b in Basis], blank=True)
+    # What a reader makes of the evidence, kept apart from what the passages say.
+    note = models.TextField(blank=True)
+    passages = models.ManyToManyField(Passage, related_name="links", blank=True)
+
+    # Kept up to date by standing.py. A link is in force unless it or one of its claims is
+    # withdrawn, or its paper is withdrawn or retracted. It is defeated when firmly undercut.
+    in_force = models.BooleanField(default=True)
+    live = models.BooleanField(default=False)
+    firm = models.BooleanField(default=False)
+    defeated = models.BooleanField(default=False)
+
+    objects = LinkQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=_exactly_one("source_paper", "source_claim"), name="link_has_one_source"
+            ),
+            models.CheckConstraint(
+                condition=_exactly_one("target_claim", "target_link"), name="link_has_one_target"
+            ),
+            models.CheckConstraint(
+                condition=~Q(source_claim=F("target_claim")), name="link_is_not_to_itself"
+            ),
+            # One constraint for each shape, as SQLite takes any two nulls to differ.
+            *(
+                models.UniqueConstraint(
+                    fields=[source, "kind", target],
+                    condition=Q(withdrawn_at=None),
+                    name=f"one_link_{source}_{target}",
+                )
+                for source in ("source_paper", "source_claim")
+                for target in ("target_claim", "target_link")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.kind} {self.target}"
+
+    @property
+    def source(self) -> Paper | Claim:
+        source = self.source_paper or self.source_claim
+        assert source
+        return source
+
+    @property
+    def target(self) -> "Claim | Link":
+        target = self.target_claim or self.target_link
+        assert target
+        return target
+
+
+class Attribution(Recorded):
+    """Who asserts or concedes a claim or a link, and where. It is no evidence for either."""
+
+    class Stance(models.TextChoices):
+        ASSERTS = "asserts"
+        CONCEDES = "concedes"
+
+    claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="attributions")
+    link = models.ForeignKey(Link, models.PROTECT, null=True, related_name="attributions")
+    paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="attributions")
+    # A person's name, when it is not a paper that speaks. It outlives their account.
+    user = models.TextField(blank=True)
+    stance = models.CharField(max_length=10, choices=Stance, default=Stance.ASSERTS)
+    passage = models.ForeignKey(Passage, models.PROTECT, null=True, related_name="attributions")
+
+    objects = RecordedQuerySet["Attribution"].as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=_exactly_one("claim", "link"), name="attribution_has_one_subject"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.paper or self.user} {self.stance} {self.claim or self.link}"
+
+
+class Decision(Recorded):
+    """Something a person concluded or did, and the claims that it depends on."""
+
+    text = models.TextField()
+    claims = models.ManyToManyField(Claim, related_name="decisions", blank=True)
+    # Set when one of those claims is demoted; cleared by the person who has looked again.
+    needs_review = models.BooleanField(default=False)
+
+    objects = RecordedQuerySet["Decision"].as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text

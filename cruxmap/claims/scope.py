@@ -1,0 +1,69 @@
+"""What belongs to a debate: its sub-questions, and whatever bears on any of their positions."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from cruxmap.claims import reach
+from cruxmap.claims.models import Attribution, Claim, Debate, Link, LinkQuerySet, Position
+from cruxmap.claims.reasoning.graph import Arrow
+from cruxmap.corpus.models import Citation
+from cruxmap.papers.models import Paper, PaperQuerySet
+
+
+def positions() -> QuerySet[Position]:
+    """The positions that stand: not withdrawn themselves, nor through their claim or debate."""
+    return Position.objects.active().filter(claim__withdrawn_at=None, debate__withdrawn_at=None)
+
+
+def positions_reached(links: LinkQuerySet) -> QuerySet[Position]:
+    """The positions that these links bear on, however indirectly."""
+    return positions().filter(claim__in=reach.onwards(links.counting()).values("target_claim"))
+
+
+class Scope:
+    def __init__(self, debate: Debate) -> None:
+        self.debate = debate
+
+    @cached_property
+    def debates(self) -> list[Debate]:
+        """The debate, then its sub-questions at every depth."""
+        children = defaultdict(list)
+        for child in Debate.objects.active().exclude(parent=None):
+            children[child.parent_id].append(child)
+        family = [self.debate]
+        for debate in family:
+            family += children.pop(debate.pk, [])
+        return family
+
+    @cached_property
+    def positions(self) -> list[Position]:
+        return list(positions().filter(debate__in=self.debates).select_related("claim", "debate"))
+
+    @cached_property
+    def arrows(self) -> list[Arrow]:
+        return reach.behind([position.claim_id for position in self.positions]).arrows()
+
+    @cached_property
+    def claim_ids(self) -> set[int]:
+        sources = {arrow.source_claim for arrow in self.arrows if arrow.source_claim}
+        return sources | {position.claim_id for position in self.positions}
+
+    def links(self) -> LinkQuerySet:
+        return Link.objects.filter(pk__in=[arrow.id for arrow in self.arrows])
+
+    def claims(self) -> QuerySet[Claim]:
+        return Claim.objects.filter(pk__in=self.claim_ids)
+
+    def attributions(self) -> QuerySet[Attribution]:
+        about = Q(claim__in=self.claim_ids) | Q(link__in=[arrow.id for arrow in self.arrows])
+        return Attribution.objects.active().filter(about, paper__withdrawn_at=None)
+
+    def papers(self) -> PaperQuerySet:
+        """The papers that give evidence or speak in the debate, and the works its essays cite."""
+        ids = {arrow.source_paper for arrow in self.arrows if arrow.source_paper}
+        ids.update(self.attributions().exclude(paper=None).values_list("paper", flat=True))
+        cited = Citation.objects.filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
+        ids.update(cited.exclude(paper=None).values_list("paper", flat=True))
+        return Paper.objects.listed().filter(pk__in=ids)

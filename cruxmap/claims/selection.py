@@ -1,0 +1,119 @@
+"""Choosing papers. The library page, the API and the exports all take these same filters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db.models import F
+
+from cruxmap.claims import scope, sides
+from cruxmap.claims.models import Debate
+from cruxmap.claims.reasoning.graph import Side
+from cruxmap.corpus import search
+from cruxmap.corpus.models import Citation
+from cruxmap.errors import Invalid
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper, PaperQuerySet
+
+_ORDERS = {"citekey": "citekey", "title": "title_key", "year": "year", "added": "id"}
+_UNKNOWN = {"invalid_choice": "The library has no such record."}
+
+
+class _Year(filters.NumberFilter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+
+class _Form(forms.Form):
+    def clean_reader(self) -> str:
+        reader: str = self.cleaned_data["reader"]
+        if reader in ("", sides.AUTHORS) or reader.startswith(sides.USER_PREFIX):
+            return reader
+        return _paper(reader).citekey
+
+    def clean_cited_by(self) -> Paper | None:
+        citekey = self.cleaned_data["cited_by"]
+        return _paper(citekey) if citekey else None
+
+    def clean(self) -> None:
+        for name in ("side", "reader"):
+            if self.cleaned_data.get(name) and not self.data.get("position"):
+                self.add_error(name, "This needs a position too.")
+
+
+class PaperFilter(filters.FilterSet):  # type: ignore[misc]
+    q = filters.CharFilter(method="_words", help_text="Words of the title, authors or abstract.")
+    debate = filters.ModelChoiceFilter(
+        method="_debate",
+        queryset=Debate.objects.active(),
+        to_field_name="slug",
+        error_messages=_UNKNOWN,
+        help_text="A debate's slug.",
+    )
+    position = filters.ModelChoiceFilter(
+        method="_position",
+        queryset=scope.positions(),
+        error_messages=_UNKNOWN,
+        help_text="A position's id.",
+    )
+    side = filters.ChoiceFilter(method="_with_position", choices=[(s.value, s) for s in Side])
+    reader = filters.CharFilter(
+        method="_with_position",
+        help_text="Follow only the links of one reader: a citekey, user:NAME or authors.",
+    )
+    cited_by = filters.CharFilter(method="_cited_by", help_text="The citing paper's citekey.")
+    kind = filters.ChoiceFilter(choices=Paper.Kind.choices)
+    year = _Year()
+    year_from = _Year("year", "gte")
+    year_to = _Year("year", "lte")
+    has_full_text = filters.TypedChoiceFilter(
+        method="_has_full_text", choices=[(v, v) for v in ("true", "false")]
+    )
+    ordering = filters.ChoiceFilter(
+        method="_order", choices=[(sign + o, sign + o) for o in _ORDERS for sign in ("", "-")]
+    )
+
+    class Meta:
+        form = _Form
+
+    def _words(self, papers: PaperQuerySet, name: str, query: str) -> PaperQuerySet:
+        return search.matching(papers, query)
+
+    def _debate(self, papers: PaperQuerySet, name: str, debate: Debate) -> PaperQuerySet:
+        return papers.filter(pk__in=scope.Scope(debate).papers())
+
+    def _position(self, papers: PaperQuerySet, name: str, position: Any) -> PaperQuerySet:
+        side, reader = self.form.cleaned_data["side"], self.form.cleaned_data["reader"]
+        found = sides.paths(position, reader)
+        return papers.filter(pk__in={pk for s in found if side in ("", s) for pk in found[s]})
+
+    def _with_position(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
+        return papers
+
+    def _cited_by(self, papers: PaperQuerySet, name: str, citing: Paper) -> PaperQuerySet:
+        return papers.filter(pk__in=Citation.objects.filter(citing=citing).values("paper"))
+
+    def _has_full_text(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
+        keep = papers.filter if value == "true" else papers.exclude
+        return keep(full_text=Paper.FullText.STORED)
+
+    def _order(self, papers: PaperQuerySet, name: str, order: str) -> PaperQuerySet:
+        column = F(_ORDERS[order.lstrip("-")])
+        direction = column.desc if order.startswith("-") else column.asc
+        return papers.order_by(direction(nulls_last=True), "citekey")
+
+
+def select(choices: Mapping[str, Any]) -> PaperQuerySet:
+    """The papers that pass these filters. A value that makes no sense is an error."""
+    chosen = PaperFilter(choices, Paper.objects.listed())
+    for name, messages in chosen.errors.items():
+        raise Invalid(f"{name}={choices[name]}: {messages[0]}", name)
+    papers: PaperQuerySet = chosen.qs
+    return papers
+
+
+def _paper(citekey: str) -> Paper:
+    paper = library.by_citekey(citekey)
+    if not paper:
+        raise forms.ValidationError("The library has no paper with that citekey.")
+    return paper

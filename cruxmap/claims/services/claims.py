@@ -1,0 +1,47 @@
+"""Making and editing claims."""
+
+from typing import Any
+
+from cruxmap import folding
+from cruxmap.claims.models import Claim
+from cruxmap.claims.services import checks
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+
+DETAILS = ("scope", "limitations", "falsified_by", "revisit_when")
+
+
+@writing()
+def create(actor: Actor, text: str, **values: Any) -> Claim:
+    """A new claim, with any of `DETAILS`, `definitions` and `uid`."""
+    definitions = values.pop("definitions", ())
+    claim = log.create(actor, Claim(**_checked({"text": text, **values})))
+    if definitions:
+        log.set_related(actor, claim, "definitions", definitions)
+    return claim
+
+
+@writing()
+def find_or_create(actor: Actor, text: str) -> Claim:
+    """For a claim typed where one could also be picked: the same words are the same claim."""
+    words = f" {' '.join(folding.words(text))} "
+    typed = folding.one_line(text).casefold().rstrip(".")
+    alike = Claim.objects.active().filter(search_text=words)
+    same = next((claim for claim in alike if claim.text.casefold().rstrip(".") == typed), None)
+    return same or create(actor, text)
+
+
+@writing()
+def edit(actor: Actor, claim: Claim, *, version: int | None = None, **values: Any) -> None:
+    """Set any of `text`, `DETAILS` and `definitions`."""
+    definitions = values.pop("definitions", None)
+    log.update(actor, claim, _checked(values), version=version)
+    if definitions is not None:
+        log.set_related(actor, claim, "definitions", definitions)
+
+
+def _checked(values: dict[str, Any]) -> dict[str, Any]:
+    checked = values | {name: checks.note(values[name], name) for name in DETAILS if name in values}
+    if "text" in values:
+        checked["text"] = checks.line(values["text"], "text", "Write the claim as one sentence.")
+    return checked

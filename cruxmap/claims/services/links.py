@@ -1,0 +1,98 @@
+"""Making and editing links."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cruxmap.claims import standing
+from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.reasoning.graph import Basis, Kind
+from cruxmap.claims.services import checks
+from cruxmap.corpus.models import Passage
+from cruxmap.errors import Invalid
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers.models import Paper
+
+
+def ends(source: Paper | Claim, target: Claim | Link) -> dict[str, Any]:
+    """The link fields that hold this source and this target."""
+    return {
+        "source_paper" if isinstance(source, Paper) else "source_claim": source,
+        "target_claim" if isinstance(target, Claim) else "target_link": target,
+    }
+
+
+@writing()
+def connect(
+    actor: Actor,
+    source: Paper | Claim,
+    kind: str,
+    target: Claim | Link,
+    *,
+    basis: str = "",
+    note: str = "",
+    passages: Iterable[Passage] = (),
+    **identity: str,
+) -> Link:
+    """The one active link of this kind between these ends, made if there is none.
+
+    A link that is already there gains the passages and the note, and keeps its basis.
+    """
+    fields = ends(source, target)
+    _check_shape(source, kind, target)
+    for field, end in fields.items():
+        checks.not_withdrawn(end, field)
+    basis, note = _basis(source, basis), checks.note(note, "note")
+    link = Link.objects.active().filter(kind=kind, **fields).first()
+    if not link:
+        link = log.create(actor, Link(kind=kind, basis=basis, note=note, **fields, **identity))
+        _refresh(actor, link)
+    elif note not in link.note:
+        log.update(actor, link, {"note": f"{link.note}\n\n{note}".strip()})
+    if passages := list(passages):
+        set_passages(actor, link, [*link.passages.all(), *passages])
+    return link
+
+
+@writing()
+def edit(actor: Actor, link: Link, *, version: int | None = None, **values: str) -> None:
+    """Set `basis` or `note`. A link's kind and ends are what it is: withdraw it to change those."""
+    if "basis" in values:
+        values["basis"] = _basis(link.source, values["basis"])
+    if "note" in values:
+        values["note"] = checks.note(values["note"], "note")
+    if "basis" in log.update(actor, link, values, version=version):
+        _refresh(actor, link)
+
+
+@writing()
+def set_passages(actor: Actor, link: Link, passages: list[Passage]) -> None:
+    if link.source_paper_id and any(p.paper_id != link.source_paper_id for p in passages):
+        raise Invalid("A link from a paper can only quote that paper.", "quote")
+    log.set_related(actor, link, "passages", passages)
+
+
+def _refresh(actor: Actor, link: Link) -> None:
+    standing.refresh(actor, Link.objects.filter(pk=link.pk))
+    link.refresh_from_db(fields=Link.derived)
+
+
+def _check_shape(source: Paper | Claim, kind: str, target: Claim | Link) -> None:
+    if kind not in tuple(Kind):
+        raise Invalid(f"A link's kind is one of {', '.join(Kind)}; not {kind!r}.", "kind")
+    if Kind(kind).points_at_link != isinstance(target, Link):
+        wanted = "link" if Kind(kind).points_at_link else "claim"
+        raise Invalid(f"A link that {kind} must point at a {wanted}.", f"target_{wanted}")
+    if source == target:
+        raise Invalid("A claim cannot be linked to itself.", "target_claim")
+
+
+def _basis(source: Paper | Claim, basis: str) -> str:
+    if isinstance(source, Claim):
+        if basis:
+            raise Invalid("Only a link from a paper has a basis.", "basis")
+        return ""
+    if basis and basis not in tuple(Basis):
+        raise Invalid(f"A link's basis is finding or argument, not {basis!r}.", "basis")
+    usual = Basis.ARGUMENT if source.kind == Paper.Kind.ESSAY else Basis.FINDING
+    return basis or usual.value

@@ -1,0 +1,57 @@
+"""The everyday path: a passage, a paper or a claim, and what it does to another claim."""
+
+from typing import Any
+
+from cruxmap.claims.models import Attribution, Claim, Link
+from cruxmap.claims.services import checks, links
+from cruxmap.corpus.models import Passage
+from cruxmap.errors import Invalid
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers.models import Paper
+
+
+@writing()
+def tag(
+    actor: Actor,
+    source: Paper | Claim,
+    kind: str,
+    target: Claim | Link,
+    *,
+    passage: Passage | None = None,
+    basis: str = "",
+    note: str = "",
+) -> Link:
+    """Link them, as this person's reading. An essay's own argument is its reading too."""
+    passages = [passage] if passage else []
+    link = links.connect(actor, source, kind, target, basis=basis, note=note, passages=passages)
+    attribute(actor, link, actor.name)
+    if isinstance(source, Paper) and source.kind == Paper.Kind.ESSAY:
+        attribute(actor, link, source, passage=passage)
+    return link
+
+
+@writing()
+def attribute(
+    actor: Actor,
+    subject: Claim | Link,
+    speaker: Paper | str,
+    stance: str = Attribution.Stance.ASSERTS,
+    passage: Passage | None = None,
+) -> Attribution:
+    """Record that a paper or a person asserts or concedes something. No status changes."""
+    if stance not in Attribution.Stance.values:
+        raise Invalid(f"A stance is asserts or concedes, not {stance!r}.", "stance")
+    about = "claim" if isinstance(subject, Claim) else "link"
+    checks.not_withdrawn(subject, about)
+    values: dict[str, Any] = {about: subject, "stance": stance}
+    if isinstance(speaker, Paper):
+        checks.not_withdrawn(speaker, "paper")
+        values["paper"] = speaker
+    else:
+        values["user"] = checks.line(speaker, "user", "Say who asserts it.")
+    if passage and passage.paper != speaker:
+        raise Invalid("The passage must be in the text of whoever says it.", "quote")
+    said = Attribution.objects.active().filter(**values)
+    same = said.filter(passage=passage).first() if passage else said.first()
+    return same or log.create(actor, Attribution(passage=passage, **values))

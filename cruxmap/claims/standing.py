@@ -1,0 +1,113 @@
+"""Keeping the stored statuses equal to what the rules give.
+
+A change can only affect what lies onwards from it, so that part alone is evaluated again, with
+everything that feeds into it held at its stored standing.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from django.db.models import Q
+
+from cruxmap.claims import reach
+from cruxmap.claims.models import Claim, Decision, Link, LinkQuerySet
+from cruxmap.claims.reasoning.graph import Arrow, Status
+from cruxmap.claims.reasoning.status import Evaluation, Standing, evaluate
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Event
+
+_OUT_OF_FORCE = (
+    Q(withdrawn_at__isnull=False)
+    | Q(source_claim__withdrawn_at__isnull=False)
+    | Q(target_claim__withdrawn_at__isnull=False)
+    | Q(source_paper__withdrawn_at__isnull=False)
+    | Q(source_paper__retracted=True)
+)
+# From the least to the most that can be built on.
+_RANK = [Status.OPPOSED, Status.OPEN, Status.CONTESTED, Status.TENTATIVE, Status.SUPPORTED]
+_BATCH = 5000
+_deferring = ContextVar("deferring", default=False)
+
+
+@writing()
+def refresh(actor: Actor, changed: LinkQuerySet) -> None:
+    """Update what depends on links that are new or changed, or whose ends have changed."""
+    changed.filter(_OUT_OF_FORCE, in_force=True).update(in_force=False)
+    changed.filter(in_force=False).exclude(_OUT_OF_FORCE).update(in_force=True)
+    if _deferring.get():
+        return
+    affected = list(reach.onwards(changed).values_list("pk", flat=True))
+    if len(affected) > _BATCH:
+        _refresh_everything(actor)
+        return
+    links = Link.objects.filter(pk__in=affected)
+    claims = Claim.objects.filter(pk__in=links.values("target_claim"))
+    feeding = Q(pk__in=affected) | Q(target_claim__in=claims) | Q(target_link__in=affected)
+    rows = Link.objects.counting().filter(feeding).order_by()
+    columns = (*Arrow._fields, "live", "firm", "source_claim__live", "source_claim__firm")
+    open_links, open_claims = set(affected), set(claims.values_list("pk", flat=True))
+    arrows, fixed_links, fixed_claims = [], {}, {}
+    for *fields, live, firm, source_live, source_firm in rows.values_list(*columns):
+        arrows.append(arrow := Arrow(*fields))
+        if arrow.id not in open_links:
+            fixed_links[arrow.id] = Standing(live, firm)
+        if arrow.source_claim and arrow.source_claim not in open_claims:
+            fixed_claims[arrow.source_claim] = Standing(source_live, source_firm)
+    _store(actor, evaluate(arrows, open_claims, fixed_claims, fixed_links), claims, links)
+
+
+@contextmanager
+def in_bulk(actor: Actor) -> Iterator[None]:
+    """One transaction for many changes, such as an import, with one evaluation at its end."""
+    with writing():
+        outer = _deferring.set(True)
+        try:
+            yield
+        finally:
+            _deferring.reset(outer)
+        if not _deferring.get():
+            _refresh_everything(actor)
+
+
+def _refresh_everything(actor: Actor) -> None:
+    evaluation = evaluate(Link.objects.counting().arrows())
+    _store(actor, evaluation, Claim.objects.all(), Link.objects.all())
+
+
+def _store(actor: Actor, evaluation: Evaluation, claims: Any, links: LinkQuerySet) -> None:
+    link_changes, claim_changes, was = defaultdict(list), defaultdict(list), {}
+    for pk, *stored in links.values_list("pk", "live", "firm", "defeated"):
+        if (new := (*evaluation.link(pk), pk in evaluation.defeated)) != tuple(stored):
+            link_changes[new].append(pk)
+    for pk, status, *standing in claims.values_list("pk", "status", "live", "firm"):
+        if (now := (evaluation.status(pk).value, *evaluation.claim(pk))) != (status, *standing):
+            claim_changes[now].append(pk)
+            if now[0] != status:
+                was[pk] = status
+    for (live, firm, defeated), ids in link_changes.items():
+        for batch in _batches(ids):
+            Link.objects.filter(pk__in=batch).update(live=live, firm=firm, defeated=defeated)
+    for (status, live, firm), ids in claim_changes.items():
+        for batch in _batches(ids):
+            Claim.objects.filter(pk__in=batch).update(status=status, live=live, firm=firm)
+    for batch in _batches(list(was)):
+        _log_moves(actor, list(Claim.objects.filter(pk__in=batch)), was)
+
+
+def _log_moves(actor: Actor, claims: list[Claim], was: dict[int, str]) -> None:
+    events = [log.event(actor, "status", c, before={"status": was[c.pk]}) for c in claims]
+    for event, claim in zip(events, claims, strict=True):
+        event.snapshot["status"] = claim.status
+    Event.objects.bulk_create(events)
+    demoted = [c for c in claims if _RANK.index(Status(c.status)) < _RANK.index(Status(was[c.pk]))]
+    for decision in Decision.objects.active().filter(claims__in=demoted).distinct():
+        reason = "A claim that it depends on was demoted."
+        log.update(actor, decision, {"needs_review": True}, action="flagged", reason=reason)
+
+
+def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))

@@ -1,0 +1,63 @@
+"""Giving a paper its text."""
+
+from cruxmap.corpus import passages
+from cruxmap.corpus.citations import storing
+from cruxmap.corpus.models import Document
+from cruxmap.corpus.readers.reading import Reading
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers.models import Paper
+
+
+def current(paper: Paper) -> Document | None:
+    return paper.documents.filter(current=True).first()
+
+
+@writing()
+def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: str) -> bool:
+    """Make this reading the paper's text. Returns False if the paper has had it before."""
+    if any(_is_same(document, reading, file_hash) for document in paper.documents.all()):
+        return False
+    previous = current(paper)
+    # A scan is kept, but does not push aside a text that can be read.
+    replaces = bool(reading.text) or not (previous and previous.text)
+    if previous and replaces:
+        log.update(actor, previous, {"current": False}, action="superseded")
+    document = Document(
+        paper=paper,
+        current=replaces,
+        format=reading.format,
+        file_name=name,
+        file_hash=file_hash,
+        text=reading.text,
+        pages=list(reading.pages),
+        sections=[list(section) for section in reading.sections],
+        links=[list(link) for link in reading.links],
+        notice=reading.notice,
+    )
+    log.create(actor, document)
+    if replaces:
+        set_state(paper, Paper.FullText.STORED if reading.text else Paper.FullText.UNREADABLE)
+        passages.reanchor(actor, document)
+        storing.scan(document)
+    return True
+
+
+def set_state(paper: Paper, state: Paper.FullText) -> None:
+    """Record what became of the paper's full text. Once it is stored, nothing else matters."""
+    Paper.objects.filter(pk=paper.pk).exclude(full_text=Paper.FullText.STORED).update(
+        full_text=state
+    )
+    paper.refresh_from_db(fields=["full_text"])
+
+
+def _is_same(document: Document, reading: Reading, file_hash: str) -> bool:
+    if document.file_hash == file_hash:
+        return True
+    # The same words saved in another encoding. Two PDFs can still differ in their highlights.
+    addresses = [url for _, _, url in document.links]
+    return (
+        document.format == reading.format != "pdf"
+        and document.text == reading.text
+        and addresses == [link.url for link in reading.links]
+    )

@@ -1,0 +1,20 @@
+"""Word search. Every word must begin some word of the row, whatever its case or accents."""
+
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+
+from cruxmap import folding
+
+_Rows = TypeVar("_Rows", bound=QuerySet[Model])
+_MOST_WORDS = 30
+
+
+def matching(rows: _Rows, query: str) -> _Rows:
+    """Those of these papers or claims that hold all the query's words."""
+    words = folding.words(query)[:_MOST_WORDS]
+    if query.strip() and not words:
+        return rows.none()
+    for word in words:
+        rows = rows.filter(search_text__contains=f" {word}")
+    return rows

@@ -1,0 +1,85 @@
+"""Reading the CRUXMAP_* variables, with a clear error for a value that makes no sense."""
+
+import math
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from platformdirs import user_data_path
+
+from cruxmap.errors import Invalid
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(f"CRUXMAP_{name}", "").strip() or default
+
+
+def flag(name: str) -> bool:
+    value = text(name, "0").lower()
+    if value not in ("0", "1", "true", "false", "yes", "no", "on", "off"):
+        raise Invalid(f"CRUXMAP_{name} must be 1 or 0, not {value!r}.")
+    return value in ("1", "true", "yes", "on")
+
+
+def items(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def address(name: str, default: str) -> str:
+    value = text(name, default).rstrip("/")
+    if not value.startswith(("http://", "https://")):
+        raise Invalid(f"CRUXMAP_{name} must begin with http:// or https://, not {value!r}.")
+    return value
+
+
+def home() -> Path:
+    return Path(text("HOME") or user_data_path("cruxmap", appauthor=False)).expanduser().resolve()
+
+
+def arxiv_delay(arxiv_url: str) -> float:
+    """Seconds between API requests. arXiv's terms ask for 3; only a stand-in may have less."""
+    value = text("ARXIV_DELAY", "3")
+    try:
+        delay = float(value)
+    except ValueError:
+        delay = math.nan
+    if not 0 <= delay < math.inf:
+        raise Invalid(f"CRUXMAP_ARXIV_DELAY must be a number of seconds, not {value!r}.")
+    host = (urlsplit(arxiv_url).hostname or "").rstrip(".")
+    return max(delay, 3) if f".{host}".endswith(".arxiv.org") else delay
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := text("DATABASE_URL"):
+        if not url.startswith(("postgres://", "postgresql://")):
+            raise Invalid("CRUXMAP_DATABASE_URL must begin with postgres://. Unset it for SQLite.")
+        try:
+            return dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+        except ValueError as error:
+            raise Invalid(f"CRUXMAP_DATABASE_URL cannot be read: {error}") from error
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "library.sqlite3",
+        "CONN_MAX_AGE": 600,
+        "OPTIONS": {
+            # A deferred transaction that turns into a write fails at once if another is writing.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL",
+        },
+    }
+
+
+def secret_key(folder: Path) -> str:
+    """CRUXMAP_SECRET_KEY, or else a key made on first use and kept in the data folder."""
+    if key := text("SECRET_KEY"):
+        return key
+    path = folder / "secret_key"
+    if not path.exists() or not path.stat().st_size:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(secrets.token_urlsafe(50))
+    return path.read_text().strip()

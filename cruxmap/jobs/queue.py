@@ -1,0 +1,81 @@
+"""Asking for work, and finding the work that can run now."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from cruxmap.history.log import writing
+from cruxmap.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
+
+
+@writing()
+def enqueue(kind: str, key: object, label: str) -> None:
+    """Ask for a job, in the transaction that causes it. Asking twice runs it once."""
+    values = {"label": label, "priority": list(settings.JOBS).index(kind)}
+    job, created = Job.objects.get_or_create(kind=kind, key=str(key), defaults=values)
+    if not created:
+        row = Job.objects.filter(pk=job.pk)
+        if not row.filter(state=Job.State.RUNNING).update(again=True, queued_at=timezone.now()):
+            row.update(**values, **_afresh())
+    transaction.on_commit(lambda: announce([job]))
+
+
+@writing()
+def retry(jobs: QuerySet[Job]) -> int:
+    """Make the waiting and failed ones among these jobs run now. Returns how many there were."""
+    held = jobs.filter(state__in=(Job.State.WAITING, Job.State.FAILED))
+    announced = list(held)
+    held.update(**_afresh())
+    transaction.on_commit(lambda: announce(announced))
+    return len(announced)
+
+
+def due() -> QuerySet[Job]:
+    """Jobs that a worker may take now, most urgent first: waiting, or left by a dead worker."""
+    jobs = Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())
+    for kind, spec in settings.JOBS.items():
+        if "after" in spec and under_way().filter(kind=spec["after"]).exists():
+            jobs = jobs.exclude(kind=kind)
+    return jobs
+
+
+def under_way() -> QuerySet[Job]:
+    """Jobs that are running or only need a free worker, unlike those that wait for a service."""
+    return Job.objects.filter(state__in=UNFINISHED).exclude(
+        state=Job.State.WAITING, due_at__gt=timezone.now()
+    )
+
+
+def announce(jobs: Iterable[Job]) -> None:
+    """Tell Celery's workers, if there are any. A lost message only delays a job: see `sweep`."""
+    if not settings.REDIS_URL:
+        return
+    from kombu.exceptions import OperationalError
+
+    from cruxmap.jobs.celery import send
+
+    try:
+        for job in jobs:
+            send(job.pk, settings.JOBS[job.kind]["queue"])
+    except OperationalError as error:
+        logger.warning("Redis is not answering (%s). The work will start when it is back.", error)
+
+
+def _afresh() -> dict[str, Any]:
+    now = timezone.now()
+    return {
+        "state": Job.State.WAITING,
+        "message": "",
+        "queued_at": now,
+        "due_at": now,
+        "deferrals": 0,
+        "lost_runs": 0,
+    }

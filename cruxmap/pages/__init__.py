@@ -1,0 +1,1 @@
+"""The web pages. Thin: they read through queries and write through services."""

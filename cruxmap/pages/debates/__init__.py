@@ -1,0 +1,1 @@
+"""Pages about debates, positions, claims and links."""

@@ -1,0 +1,1 @@
+"""Pages about papers: adding, browsing, reading and exporting them."""

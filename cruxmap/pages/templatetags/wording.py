@@ -1,0 +1,44 @@
+"""The plain words and badges that every page uses for statuses and links."""
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+_MEANINGS = {
+    "supported": "Backed by a finding, with no evidenced objection",
+    "tentative": "Has some backing, but not enough to depend on",
+    "contested": "There is evidence on both sides",
+    "opposed": "There is evidence against it, and none for it",
+    "open": "No evidence either way yet",
+}
+_VERBS = {"undercuts": "doesn’t follow", "underpins": "depends on"}
+_PASSAGE_STATES = {
+    "review": "Check: the text has changed here",
+    "orphaned": "Not in the current text",
+    "waiting": "Not yet checked against the text",
+}
+
+
+@register.filter
+def badge(status: str) -> SafeString:
+    return format_html(
+        '<span class="badge {}" title="{}">{}</span>', status, _MEANINGS[status], status.title()
+    )
+
+
+@register.filter
+def meaning(status: str) -> str:
+    return _MEANINGS[status]
+
+
+@register.filter
+def verb(kind: str) -> SafeString:
+    """A link's kind, or a side."""
+    return format_html('<span class="verb {}">{}</span>', kind, _VERBS.get(kind, kind))
+
+
+@register.filter
+def passage_state(state: str) -> str:
+    return _PASSAGE_STATES[state]

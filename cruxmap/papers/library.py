@@ -1,0 +1,175 @@
+"""Finding a paper in the library, and admitting one without doubling it."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+from django.db.models import Value
+from django.db.models.functions import Lower
+
+from cruxmap import folding
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers import citekeys, names
+from cruxmap.papers.models import Identifier, Paper, title_key
+from cruxmap.papers.record import ARXIV, DOI, FORMER_KEY, Csl, Record, WorkId
+from cruxmap.papers.signals import paper_changed
+
+_LONGEST_IDENTIFIER = 600
+# Addresses under /papers/ that a citekey must not hide.
+_RESERVED_KEYS = {"new", "export"}
+
+
+def by_citekey(citekey: str) -> Paper | None:
+    """The paper that has or had this key, withdrawn or not."""
+    paper = Paper.objects.filter(citekey=folding.storable(citekey)).first()
+    return _survivor(paper) if paper else by_identifier(WorkId(FORMER_KEY, citekey))
+
+
+def by_identifier(work: WorkId) -> Paper | None:
+    value = folding.storable(work.value)
+    paper = Paper.objects.filter(identifiers__scheme=work.scheme, identifiers__value=value).first()
+    return _survivor(paper) if paper else None
+
+
+def match(record: Record) -> Paper | None:
+    """The paper that this record describes, by an identifier or else by a telling title."""
+    for work in record.identifiers:
+        paper = by_identifier(work)
+        # Several preprints can give the DOI of the one volume that they appeared in.
+        if paper and (work == record.identifiers[0] or not _told_apart(paper, record)):
+            return paper
+    return match_title(record)
+
+
+def match_title(record: Record) -> Paper | None:
+    """The one paper with this title, unless identifiers, edition or first author set them apart."""
+    if not is_distinctive(record.title):
+        return None
+    fitting = [
+        paper
+        for paper in Paper.objects.filter(title_key=title_key(record.title), merged_into=None)
+        if not (_is_catalogued(paper.record) and _is_catalogued(record))
+        and paper.csl.get("edition") == record.csl.get("edition")
+        and len({_first_author(paper.csl), _first_author(record.csl)} - {""}) < 2
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def is_distinctive(title: str) -> bool:
+    """Whether a title is long enough that two works are unlikely to share it."""
+    return len(folding.words(title)) >= 4 and len(folding.letters(title)) >= 20
+
+
+@writing()
+def admit(actor: Actor, record: Record, kind: str = Paper.Kind.RESEARCH) -> Paper:
+    """The record's paper: the one already there, improved by the record, or else a new one."""
+    paper = match(record)
+    if not paper:
+        return create(actor, record, kind)
+    improve(actor, paper, record)
+    revive(actor, paper)
+    return paper
+
+
+@writing()
+def create(actor: Actor, record: Record, kind: str, citekey: str = "", **values: Any) -> Paper:
+    """A new paper, under the key asked for or one like it."""
+    paper = Paper(
+        citekey=_free_key(citekey or citekeys.propose(record.csl)),
+        kind=kind,
+        csl=record.csl,
+        catalogue=record.catalogue,
+        retracted=record.retracted,
+        **{"verified": bool(record.catalogue), **values},
+    )
+    log.create(actor, paper)
+    add_identifiers(actor, paper, record.identifiers)
+    paper_changed.send(Paper, actor=actor, paper=paper, fields={"csl"})
+    return paper
+
+
+@writing()
+def hold_place(actor: Actor, work: WorkId) -> Paper:
+    """A paper known only by an identifier, until a catalogue answers."""
+    key = re.sub("[^a-z0-9]+", "-", str(work).lower())[:80].strip("-")
+    record = Record({"title": str(work)}, (work,))
+    return create(actor, record, Paper.Kind.RESEARCH, key, placeholder=True)
+
+
+@writing()
+def improve(actor: Actor, paper: Paper, record: Record) -> None:
+    """Take what a record adds. A catalogue's replaces a guess, but never a person's correction."""
+    paper.refresh_from_db()
+    replaces = paper.placeholder or (record.catalogue and not paper.verified)
+    csl = dict(record.csl) if replaces else record.csl | paper.csl
+    for name in paper.corrected:
+        csl.pop(name, None)
+        csl |= {name: paper.csl[name]} if name in paper.csl else {}
+    changes: dict[str, Any] = {"csl": csl, "placeholder": False}
+    if record.catalogue:
+        changes |= {"catalogue": paper.catalogue or record.catalogue, "verified": True}
+    if record.retracted and "retracted" not in paper.corrected:
+        changes["retracted"] = True
+    if paper.placeholder:
+        Identifier.objects.create(paper=paper, scheme=FORMER_KEY, value=paper.citekey)
+        changes["citekey"] = _free_key(citekeys.propose(csl))
+    change(actor, paper, changes)
+    add_identifiers(actor, paper, record.identifiers)
+
+
+@writing()
+def add_identifiers(actor: Actor, paper: Paper, works: Iterable[WorkId]) -> None:
+    """Give the paper those of these identifiers that no paper has yet."""
+    for work in works:
+        if len(work.value.encode()) > _LONGEST_IDENTIFIER:
+            continue
+        _, new = Identifier.objects.get_or_create(**work._asdict(), defaults={"paper": paper})
+        if new:
+            log.event(actor, "identified", paper, reason=str(work)).save()
+
+
+def revive(actor: Actor, paper: Paper) -> None:
+    """Bring back a withdrawn paper that is needed again, unless a person chose to withdraw it."""
+    if paper.withdrawn_at and log.events_of(paper).filter(action="withdrawn").latest("id").method:
+        change(actor, paper, {"withdrawn_at": None}, action="restored")
+
+
+@writing()
+def change(actor: Actor, paper: Paper, changes: dict[str, Any], **how: Any) -> None:
+    """Every change to a stored paper comes through here, so that the layers above hear of it."""
+    if fields := log.update(actor, paper, changes, **how):
+        paper_changed.send(Paper, actor=actor, paper=paper, fields=fields)
+
+
+def _survivor(paper: Paper) -> Paper:
+    while paper.merged_into:
+        paper = paper.merged_into
+    return paper
+
+
+def _is_catalogued(record: Record) -> bool:
+    return bool(record.identifier(ARXIV) or record.identifier(DOI))
+
+
+def _told_apart(paper: Paper, record: Record) -> bool:
+    ours, theirs = paper.arxiv_id, record.identifier(ARXIV)
+    return bool(ours and theirs and ours != theirs)
+
+
+def _first_author(csl: Csl) -> str:
+    return "".join(folding.letters(names.family_name(n)) for n in names.credited(csl)[:1])
+
+
+def _free_key(wanted: str) -> str:
+    keys = (wanted if n == 1 else f"{wanted}-{n}" for n in count(1))
+    return next(key for key in keys if not _is_taken(key))
+
+
+def _is_taken(key: str) -> bool:
+    return (
+        key.lower() in _RESERVED_KEYS
+        or Paper.objects.alias(lower=Lower("citekey")).filter(lower=Lower(Value(key))).exists()
+        or Identifier.objects.filter(scheme=FORMER_KEY, value=key).exists()
+    )

@@ -1,0 +1,175 @@
+from typing import Self
+
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from cruxmap import folding
+from cruxmap.history.models import Recorded, RecordedQuerySet
+from cruxmap.papers import names
+from cruxmap.papers.catalogues import markup
+from cruxmap.papers.record import ARXIV, DOI, URL, Record, WorkId, year_of
+
+
+def title_key(title: str) -> str:
+    """What two spellings of one title share. Cut short, as Postgres limits an index's entries."""
+    return folding.letters(markup.plain(title))[:300]
+
+
+class PaperQuerySet(RecordedQuerySet["Paper"]):
+    def listed(self) -> Self:
+        """The papers of the library, with what is needed to show them in a list."""
+        return self.active().prefetch_related("identifiers")
+
+
+class Paper(Recorded):
+    """A citable work, essays included."""
+
+    class Kind(models.TextChoices):
+        RESEARCH = "research"
+        ESSAY = "essay"
+
+    class FullText(models.TextChoices):
+        NONE = "none", "Not fetched"
+        PENDING = "pending", "On its way"
+        STORED = "stored", "Stored"
+        MISSING = "missing", "No PDF is available"
+        UNREADABLE = "unreadable", "The PDF has no readable text"
+
+    derived = ("title", "title_key", "year", "search_text", "wants_record", "full_text")
+
+    citekey = models.CharField(max_length=200, unique=True)
+    # Known only by an identifier so far. It gets its lasting key when its record arrives.
+    placeholder = models.BooleanField(default=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.RESEARCH)
+    csl = models.JSONField(default=dict)
+    # The CSL fields that a person has set, which no catalogue overwrites.
+    corrected = models.JSONField(default=list)
+    tags = models.JSONField(default=list)
+    # The catalogue that the record came from. A record from a file can be verified without one.
+    catalogue = models.CharField(max_length=20, blank=True)
+    verified = models.BooleanField(default=False)
+    retracted = models.BooleanField(default=False)
+    # A merged paper is also withdrawn; its key and identifiers lead to the paper that was kept.
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="merged"
+    )
+
+    wants_record = models.BooleanField(default=False, db_index=True)
+    full_text = models.CharField(max_length=10, choices=FullText, default=FullText.NONE)
+    title = models.TextField(blank=True)
+    title_key = models.CharField(max_length=300, blank=True, db_index=True)
+    year = models.IntegerField(null=True, db_index=True)
+    search_text = models.TextField(blank=True)
+
+    objects = PaperQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["citekey"]
+        constraints = [models.UniqueConstraint(Lower("citekey"), name="citekey_ignoring_case")]
+
+    def __str__(self) -> str:
+        return self.title or self.citekey
+
+    def save(self, **options: object) -> None:  # type: ignore[override]
+        self.derive()
+        super().save(**options)  # type: ignore[arg-type]
+
+    def derive(self) -> None:
+        """Fill the columns that are copied from the CSL record for sorting and searching."""
+        self.title = markup.plain(str(self.csl.get("title", "")))
+        self.title_key = title_key(self.title)
+        self.year = year_of(self.csl)
+        parts = [self.citekey, self.title, *self.authors, self.venue, self.abstract, *self.tags]
+        self.search_text = f" {' '.join(folding.words(' '.join([*parts, str(self.year or '')])))} "
+
+    @property
+    def authors(self) -> list[str]:
+        return [names.full_name(name) for name in self.csl.get("author", [])]
+
+    @property
+    def byline(self) -> str:
+        return names.byline(self.csl)
+
+    @property
+    def short_name(self) -> str:
+        """How running text names it: "Wei et al. 2022", or an essay's title."""
+        if self.kind == Paper.Kind.ESSAY or not self.byline:
+            return str(self)
+        return f"{self.byline} {self.year or ''}".strip()
+
+    @property
+    def abstract(self) -> str:
+        return str(self.csl.get("abstract", ""))
+
+    @property
+    def venue(self) -> str:
+        return str(self.csl.get("container-title") or self.csl.get("publisher") or "")
+
+    @property
+    def has_full_text(self) -> bool:
+        return self.full_text == Paper.FullText.STORED
+
+    @property
+    def work_ids(self) -> tuple[WorkId, ...]:
+        return tuple(WorkId(row.scheme, row.value) for row in self.identifiers.all())
+
+    @property
+    def record(self) -> Record:
+        return Record(self.csl, self.work_ids, self.catalogue, self.retracted)
+
+    @property
+    def arxiv_id(self) -> str | None:
+        return self.record.identifier(ARXIV)
+
+    @property
+    def doi(self) -> str | None:
+        return self.record.identifier(DOI)
+
+    @property
+    def url(self) -> str | None:
+        """Where to read it on the web. Only http(s), as it is shown as a link."""
+        if self.doi:
+            return f"https://doi.org/{self.doi}"
+        if self.arxiv_id:
+            return f"https://arxiv.org/abs/{self.arxiv_id}"
+        address = str(self.csl.get("URL") or self.record.identifier(URL) or "")
+        return address if address.startswith(("http://", "https://")) else None
+
+
+class Identifier(models.Model):
+    paper = models.ForeignKey(Paper, models.PROTECT, related_name="identifiers")
+    scheme = models.CharField(max_length=20)
+    value = models.CharField(max_length=600)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["scheme", "value"], name="one_work_per_id")]
+
+    def __str__(self) -> str:
+        return str(WorkId(self.scheme, self.value))
+
+
+class Pace(models.Model):
+    """When an outside service may next be asked, shared by every process of the library."""
+
+    service = models.CharField(max_length=20, primary_key=True)
+    free_at = models.DateTimeField(default=timezone.now)
+    # After a refusal nobody asks until then.
+    resting_until = models.DateTimeField(default=timezone.now)
+    refusals = models.PositiveIntegerField(default=0)
+    reason = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.service
+
+
+class Answer(models.Model):
+    """What a catalogue said to one question, kept so that it need not be asked again."""
+
+    question = models.CharField(max_length=64, primary_key=True)
+    records = models.JSONField()
+    answered_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.question

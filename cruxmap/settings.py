@@ -1,0 +1,130 @@
+"""Django settings. What a user may change comes from the environment: see docs/settings.md."""
+
+import hashlib
+from pathlib import Path
+
+from django.utils.functional import SimpleLazyObject
+
+from cruxmap import __version__, environment
+
+PACKAGE = Path(__file__).parent
+
+HOME = environment.home()
+REDIS_URL = environment.text("REDIS_URL")
+OFFLINE = environment.flag("OFFLINE")
+CONTACT_EMAIL = environment.text("EMAIL")
+ARXIV_URL = environment.address("ARXIV_URL", "https://export.arxiv.org")
+ARXIV_DELAY = environment.arxiv_delay(ARXIV_URL)
+CROSSREF_URL = environment.address("CROSSREF_URL", "https://api.crossref.org")
+DATACITE_URL = environment.address("DATACITE_URL", "https://api.datacite.org")
+
+# The kinds of job, most urgent first. One with "after" waits while jobs of that kind can run,
+# so that essays added together share their catalogue requests.
+JOBS = {
+    "read-source": {"queue": "read", "run": "cruxmap.corpus.ingest.read_source"},
+    "look-up": {"queue": "fetch", "run": "cruxmap.corpus.lookup.run", "after": "read-source"},
+    "fetch-pdf": {"queue": "fetch", "run": "cruxmap.corpus.full_text.fetch_pdf"},
+    "read-pdf": {"queue": "read", "run": "cruxmap.corpus.full_text.read_pdf"},
+}
+
+DEBUG = environment.flag("DEBUG")
+# Lazy, so that importing the settings writes nothing.
+SECRET_KEY = SimpleLazyObject(lambda: environment.secret_key(HOME))
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *environment.items("ALLOWED_HOSTS")]
+
+# Browsers share cookies between ports, so two libraries on one machine need their own names.
+_LIBRARY = hashlib.sha256(bytes(HOME)).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"cruxmap_session_{_LIBRARY}"
+CSRF_COOKIE_NAME = f"cruxmap_csrf_{_LIBRARY}"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "cruxmap.history",
+    "cruxmap.jobs",
+    "cruxmap.papers",
+    "cruxmap.corpus",
+    "cruxmap.claims",
+    "cruxmap.accounts",
+    "cruxmap.pages",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "cruxmap.accounts.middleware.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "cruxmap.accounts.middleware.require_sign_in",
+]
+ROOT_URLCONF = "cruxmap.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES = {"default": environment.database(HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+AUTH_USER_MODEL = "accounts.User"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+MEDIA_ROOT = HOME / "files"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [PACKAGE / "static"]
+# Served from the installed packages, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "cruxmap.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Cruxmap API",
+    "VERSION": __version__,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # These warn about things that the user is told in better words, or cannot act on.
+        name: {"level": "ERROR"}
+        for name in ("django.request", "pypdf", "waitress.queue", "arxiv", "pylatexenc")
+    },
+}

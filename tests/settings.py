@@ -1,0 +1,34 @@
+"""The product's settings, cut off from the developer's own library and from the network.
+
+CRUXMAP_TEST_DATABASE_URL runs the suite on Postgres. The catalogue addresses lead to a closed
+loopback port until a test asks for the `catalogue` fixture.
+"""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [n for n in os.environ if n.startswith("CRUXMAP_") and "_TEST_" not in n]:
+    del os.environ[name]
+os.environ |= {
+    "CRUXMAP_HOME": tempfile.mkdtemp(prefix="cruxmap-tests-"),
+    "CRUXMAP_DATABASE_URL": os.environ.get("CRUXMAP_TEST_DATABASE_URL", ""),
+    "CRUXMAP_ARXIV_DELAY": "0",
+    **{
+        f"CRUXMAP_{service}_URL": "http://127.0.0.1:9"
+        for service in ("ARXIV", "CROSSREF", "DATACITE", "UNPAYWALL")
+    },
+}
+atexit.register(shutil.rmtree, os.environ["CRUXMAP_HOME"], ignore_errors=True)
+
+from cruxmap.settings import *  # noqa: E402, F403
+from cruxmap.settings import DATABASES, HOME  # noqa: E402
+
+# A file, not memory: WAL and locking between threads are part of what is tested.
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+if not os.environ["CRUXMAP_DATABASE_URL"]:
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
+else:
+    DATABASES["default"]["TEST"] = {"NAME": f"cruxmap_test_{os.getpid()}"}
+WHITENOISE_AUTOREFRESH = True
