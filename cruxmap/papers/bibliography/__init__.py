@@ -1,1 +1,1 @@
-"""Bibliography formats, one module each, all written from records."""
+"""Bibliography formats, one module for each. They know nothing of Django."""
