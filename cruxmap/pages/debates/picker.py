@@ -1,0 +1,81 @@
+"""Picking a claim or a paper by typing some of its words. The browser's half is picker.js."""
+
+from django import forms
+from django.db.models import Case, When
+from django.db.models.functions import Length
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cruxmap import folding
+from cruxmap.claims.models import Claim
+from cruxmap.claims.services import claims
+from cruxmap.corpus import search
+from cruxmap.errors import Invalid
+from cruxmap.history.log import Actor
+from cruxmap.papers.models import Paper
+
+_SHOWN = 6
+
+
+class ClaimPickerForm(forms.Form):
+    """The fields that parts/claim_picker.html posts. Subclass it to add the rest of a form."""
+
+    claim_text = forms.CharField(required=False)
+    claim = forms.ModelChoiceField(
+        Claim.objects.active(),
+        required=False,
+        widget=forms.HiddenInput,
+        error_messages={"invalid_choice": "That claim has been withdrawn. Pick or type another."},
+    )
+
+    def clean(self) -> None:
+        given = self.cleaned_data.get("claim") or self.cleaned_data.get("claim_text")
+        if not given and not {"claim", "claim_text"} & set(self.errors):
+            self.add_error("claim_text", "Pick a claim, or type a new one.")
+
+    def chosen(self, actor: Actor) -> Claim:
+        """The picked claim, or the typed one, made if new. Call it inside `saving(form)`."""
+        picked: Claim | None = self.cleaned_data["claim"]
+        try:
+            return picked or claims.find_or_create(actor, self.cleaned_data["claim_text"])
+        except Invalid as error:
+            raise Invalid(str(error), "claim_text") from error
+
+
+class PaperPickerForm(forms.Form):
+    """The fields that parts/paper_picker.html posts. `paper` is always set once it is valid."""
+
+    paper_text = forms.CharField(required=False)
+    paper = forms.ModelChoiceField(
+        Paper.objects.active(),
+        required=False,
+        error_messages={"invalid_choice": "That paper has been withdrawn. Pick another."},
+    )
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("paper") or {"paper", "paper_text"} & set(self.errors):
+            return
+        words = self.cleaned_data["paper_text"]
+        found = list(search.matching(Paper.objects.active(), words)[:2]) if words else []
+        if len(found) == 1:
+            self.cleaned_data["paper"] = found[0]
+        elif found or not words:
+            self.add_error("paper_text", "Pick a paper: type words of its title or authors.")
+        else:
+            self.add_error("paper_text", "No paper in the library has those words. Add it first.")
+
+
+def claim_options(request: HttpRequest) -> HttpResponse:
+    # Of the claims that hold all the words, the shortest are the closest.
+    found = search.matching(Claim.objects.active(), request.GET.get("q", ""))
+    closest = found.order_by(Length("text"), "id")[:_SHOWN]
+    return render(request, "parts/picker_options.html", {"claims": closest})
+
+
+def paper_options(request: HttpRequest) -> HttpResponse:
+    words = request.GET.get("q", "")
+    found = search.matching(Paper.objects.active(), words)
+    # A paper with the words in its title comes before one that has them only in its abstract.
+    in_title = Case(When(title__icontains=folding.one_line(words), then=0), default=1)
+    closest = found.order_by(in_title, "citekey")[:_SHOWN]
+    return render(request, "parts/picker_options.html", {"papers": closest})
