@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import F, Q
@@ -60,9 +60,9 @@ class Claim(Recorded):
     def __str__(self) -> str:
         return self.text
 
-    def save(self, **options: object) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.search_text = f" {' '.join(folding.words(self.text))} "
-        super().save(**options)  # type: ignore[arg-type]
+        super().save(**options)
 
 
 class Debate(Recorded):

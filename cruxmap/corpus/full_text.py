@@ -1,4 +1,4 @@
-"""Fetching a paper's PDF, and reading it. They are two jobs, as one waits and the other computes."""
+"""Fetching a paper's PDF and reading it: two jobs, as one waits and the other computes."""
 
 from cruxmap.corpus import documents, files, readers
 from cruxmap.errors import Unreadable

@@ -26,7 +26,7 @@ _WORDS_IN_A_NAME = 8
 
 @writing()
 def add_file(actor: Actor, name: str, file_hash: str, kind: str = "") -> Source:
-    """Queue a file from `files.store`. Without a kind, a PDF is research and the rest are essays."""
+    """Queue a file from `files.store`. With no kind, a PDF is research and the rest are essays."""
     source = _source(actor, name, file_hash=file_hash, kind=kind)
     enqueue("read-source", source.pk, f"Reading {source.name}")
     return source

@@ -5,7 +5,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
-_R = TypeVar("_R", bound="Recorded")
+_R = TypeVar("_R", bound=models.Model)
 
 
 def new_uid() -> str:
@@ -54,7 +54,7 @@ class Event(models.Model):
     def __str__(self) -> str:
         return f"{self.actor} {self.action} {self.object_type} {self.object_id}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if self.pk:
             raise TypeError("The history is append-only.")
         super().save(**options)

@@ -86,5 +86,6 @@ def _recall(question: str) -> list[Record] | None:
 
 
 def _record(stored: dict[str, Any]) -> Record:
-    ids = {name: tuple(WorkId(*i) for i in stored[name]) for name in ("identifiers", "versions")}
-    return Record(**(stored | ids))
+    for name in ("identifiers", "versions"):
+        stored[name] = tuple(WorkId(*work) for work in stored[name])
+    return Record(**stored)

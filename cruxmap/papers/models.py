@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models.functions import Lower
@@ -71,9 +71,9 @@ class Paper(Recorded):
     def __str__(self) -> str:
         return self.title or self.citekey
 
-    def save(self, **options: object) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.derive()
-        super().save(**options)  # type: ignore[arg-type]
+        super().save(**options)
 
     def derive(self) -> None:
         """Fill the columns that are copied from the CSL record for sorting and searching."""

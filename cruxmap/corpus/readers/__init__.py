@@ -15,6 +15,7 @@ _PLAIN = (".txt", ".text")
 SUFFIXES = (*_PLAIN, *_MARKDOWN, ".pdf")
 
 _LARGEST_MB = 100
+LARGEST = _LARGEST_MB * 2**20
 _FRONT_MATTER = re.compile(r"\s*---\n+[\w-]+:")
 _MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://", re.MULTILINE)
 _WEB_PAGE = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,500}?-->\s*)?<(?:!doctype )?html\b")
@@ -31,7 +32,7 @@ def read(data: bytes, name: str) -> Reading:
 def _read(data: bytes, suffix: str) -> Reading:
     if not data:
         raise Unreadable("the file is empty.")
-    if len(data) > _LARGEST_MB * 2**20:
+    if len(data) > LARGEST:
         raise Unreadable(f"the file is larger than {_LARGEST_MB} MB.")
     # A PDF may have other bytes before its header, but so may an essay about PDFs.
     if data.lstrip().startswith(b"%PDF-") or (

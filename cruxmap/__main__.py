@@ -1,0 +1,5 @@
+import sys
+
+from cruxmap.cli import main
+
+sys.exit(main())

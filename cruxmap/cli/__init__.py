@@ -1,0 +1,37 @@
+"""The `cruxmap` command. Django is loaded only after the arguments, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from cruxmap.cli.arguments import parser
+from cruxmap.errors import CruxmapError
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Bibliographies and JSON are UTF-8, whatever the terminal's code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        from cruxmap.startup import open_library
+
+        open_library()
+        module, function = options.run.split(".")
+        status: int | None = getattr(import_module(f"cruxmap.cli.{module}"), function)(options)
+        sys.stdout.flush()
+    except CruxmapError as error:
+        print(f"cruxmap: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nStopped. Unfinished work is kept: `cruxmap retry` resumes it.", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status or 0

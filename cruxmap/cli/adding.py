@@ -1,0 +1,129 @@
+"""`add` and `retry`: start work, wait for it, and say what came of it."""
+
+import os
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from cruxmap.accounts import actors
+from cruxmap.cli.terminal import StatusLine, print_json, say
+from cruxmap.corpus import files, ingest, progress, readers
+from cruxmap.corpus.citations import report
+from cruxmap.corpus.models import Source
+from cruxmap.errors import Unreadable
+from cruxmap.history.log import Actor, writing
+from cruxmap.jobs import queue, runner
+from cruxmap.jobs.models import Job
+from cruxmap.papers import identifiers
+
+_SECONDS_BEFORE_HINT = 5
+
+
+def add(options: Namespace) -> int:
+    actor, start = actors.of_command(), timezone.now()
+    given = [found for source in options.sources for found in _expand(source)]
+    stored = [_store(source) for source in given]
+    with writing():
+        sources = [_submit(actor, *pair, options.kind) for pair in zip(given, stored, strict=True)]
+    _wait(start)
+    results = [_result(*pair, quiet=options.json) for pair in zip(given, sources, strict=True)]
+    _warn()
+    if options.json:
+        print_json(results)
+    return int(any(result["error"] for result in results))
+
+
+def retry(options: Namespace) -> int:
+    count = progress.retry()
+    _wait(None)
+    held_up = _warn()
+    say(f"Ran {count} job{'s' * (count != 1)} again." if count else "Nothing was waiting.")
+    return int(any(job.state == Job.State.FAILED for job in held_up))
+
+
+def _expand(source: str) -> Iterator[str]:
+    """A folder stands for the files in it that can be read, hidden ones aside."""
+    inside = sorted(
+        path
+        for path in (Path(source).rglob("*") if source and os.path.isdir(source) else ())
+        if path.suffix.lower() in readers.SUFFIXES
+        and path.is_file()
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(source).parts)
+    )
+    yield from map(str, inside) if inside else [source]
+
+
+def _store(source: str) -> str | Unreadable | None:
+    """The stored file's hash, or why there is none. None for an identifier."""
+    if os.path.isdir(source):
+        return Unreadable(f"the folder has no {', '.join(sorted(readers.SUFFIXES))} file")
+    if not os.path.lexists(source):
+        if identifiers.parse(source):
+            return None
+        return Unreadable("there is no such file, and it is not an arXiv id or a DOI")
+    try:
+        with Path(source).open("rb") as file:
+            # One byte too many is enough for the reader to refuse it.
+            return files.store(file.read(readers.LARGEST + 1))
+    except OSError as error:
+        return Unreadable(error.strerror or str(error))
+
+
+def _submit(actor: Actor, source: str, stored: str | Unreadable | None, kind: str) -> Source:
+    if stored is None:
+        return ingest.add_identifier(actor, source)
+    if isinstance(stored, Unreadable):
+        return ingest.refuse(actor, source, str(stored))
+    return ingest.add_file(actor, Path(source).name, stored, kind)
+
+
+def _wait(start: datetime | None) -> None:
+    """Until nothing more can be done now. With no workers to wait for, do the work here."""
+    line, last_seen_working = StatusLine(), time.monotonic()
+    while (state := progress.since(start)).busy:
+        counter = f"[{state.done}/{state.total}]"
+        if not settings.REDIS_URL and (job := queue.due().first()):
+            line.show(counter, job.label)
+            runner.run(job.pk)
+            continue
+        if state.running:
+            last_seen_working = time.monotonic()
+            line.show(counter, state.running[0].message or state.running[0].label)
+        elif time.monotonic() - last_seen_working > _SECONDS_BEFORE_HINT:
+            line.show(counter, "Waiting for a worker. Is `cruxmap worker` running?")
+        time.sleep(0.1)
+    line.clear()
+
+
+def _result(given: str, source: Source, quiet: bool) -> dict[str, str | None]:
+    source.refresh_from_db()
+    paper, error = progress.outcome(source)
+    if not paper:
+        error = error or f"{source.name}: it has not been read yet."
+        say(f"Error: {error}")
+        return {"source": given, "citekey": None, "error": error}
+    if source.notice:
+        say(f"Note: {source.name}: {source.notice}")
+    if not quiet:
+        details = filter(None, ["already there" * source.already_there, report.summary(paper)])
+        print(f"{paper.citekey}  {paper.title}" + "".join(f" ({detail})" for detail in details))
+    return {"source": given, "citekey": paper.citekey, "error": None}
+
+
+def _warn() -> list[Job]:
+    held_up = progress.since(None).held_up
+    causes = Counter((job.state, job.message) for job in held_up)
+    for (state, message), count in causes.items():
+        label = next(job.label for job in held_up if job.message == message)
+        others = f" and {count - 1} more" if count > 1 else ""
+        outcome = "failed" if state == Job.State.FAILED else "pending"
+        say(f"Warning: {label}{others}: {outcome}. {message}")
+    if held_up:
+        say("`cruxmap retry` tries again now; `cruxmap serve` retries pending work by itself.")
+    return held_up

@@ -1,0 +1,83 @@
+"""The commands and their flags. Each names the function that runs it, as "module.function"."""
+
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+
+from cruxmap import __version__
+
+# The filters of claims/selection.py, repeated here because that needs Django.
+PAPER_FILTERS = {
+    "q": "words of the title, authors or abstract",
+    "debate": "a debate's slug",
+    "position": "a position's id",
+    "side": "for, against or defends; needs --position",
+    "reader": "follow one reader's links: a citekey, user:NAME or authors",
+    "cited_by": "the citekey of the paper whose references you want",
+    "kind": "research or essay",
+    "year": "published in this year",
+    "year_from": "published in this year or later",
+    "year_to": "published in this year or earlier",
+    "has_full_text": "true or false",
+    "ordering": "citekey, title, year or added; --ordering=-year reverses",
+}
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        prog="cruxmap",
+        description="Essays in, a checked reading list and an argument map out.",
+        epilog="Start with: cruxmap serve",
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=f"cruxmap {__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: str, purpose: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        sub.set_defaults(run=run)
+        return sub
+
+    serve = command("serve", "serving.serve", "serve the pages and the API, and run jobs")
+    serve.add_argument("--port", type=_port, help="default: 8000, or the next that is free")
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    serve.add_argument("--no-browser", action="store_true", help="only print the sign-in link")
+
+    add = command("add", "adding.add", "add files, folders, arXiv ids or DOIs")
+    add.add_argument("sources", nargs="+", metavar="SOURCE")
+    add.add_argument(
+        "--kind",
+        choices=["essay", "research"],
+        default="",
+        help="what the files are; default: a PDF is research, anything else an essay",
+    )
+    add.add_argument("--json", action="store_true", help="print each source's outcome as JSON")
+
+    citations = command("citations", "citations.show", "list a document's citations")
+    citations.add_argument("citekey")
+    citations.add_argument("--json", action="store_true", help="print them as JSON")
+
+    export = command("export", "exporting.export", "print a bibliography or a debate file")
+    export.add_argument(
+        "--format", default="bibtex", help="bibtex (default), or json for a whole --debate"
+    )
+    export.add_argument(
+        "--no-quotes", action="store_true", help="in a debate file, give quotes only as hashes"
+    )
+    filters = export.add_argument_group("which papers")
+    for name, meaning in PAPER_FILTERS.items():
+        filters.add_argument(f"--{name.replace('_', '-')}", metavar="VALUE", help=meaning)
+
+    command("import", "debates.import_debate", "read a debate file").add_argument("file")
+    example = command("example", "debates.change_example", "load or remove the example debate")
+    example.add_argument("action", choices=["load", "remove"])
+
+    command("retry", "adding.retry", "run waiting and failed jobs now")
+    worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")
+    worker.add_argument("--child", action="store_true", help=SUPPRESS)
+    command("token", "serving.token", "print a new API token")
+    return top
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)

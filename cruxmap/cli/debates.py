@@ -1,0 +1,36 @@
+"""`import` and `example`: whole debates in and out of the library."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from cruxmap.accounts import actors
+from cruxmap.claims import example
+from cruxmap.claims.exchange import importing
+from cruxmap.cli.terminal import say
+from cruxmap.errors import Unreadable
+
+
+def import_debate(options: Namespace) -> None:
+    path = Path(options.file)
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"{options.file}: {error.strerror}") from error
+    imported = importing.import_file(actors.of_command("import"), data, path.name)
+    for debate in imported.debates:
+        print(f"{debate.slug}  {debate.question}")
+    counts = [
+        f"{n} {kind.removesuffix('s')}{'s' * (n != 1)}" for kind, n in imported.created.items() if n
+    ]
+    say(f"Added {', '.join(counts)}." if counts else "The library had all of it already.")
+    for note in imported.notes:
+        say(f"Note: {note}")
+
+
+def change_example(options: Namespace) -> None:
+    actor = actors.of_command()
+    if options.action == "load":
+        say(f"Loaded “{example.load(actor)}”")
+    else:
+        example.remove(actor)
+        say("The example is removed. Whatever you had built on it is kept.")

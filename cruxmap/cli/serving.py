@@ -1,0 +1,67 @@
+"""`serve` and `token`."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from contextlib import nullcontext
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from waitress.server import create_server
+
+from cruxmap.accounts import actors, tokens
+from cruxmap.claims import example
+from cruxmap.cli.terminal import say
+from cruxmap.cli.working import child_worker
+from cruxmap.errors import CruxmapError
+
+_USUAL_PORTS = range(8000, 8020)
+_THREADS = 8
+
+
+def serve(options: Namespace) -> None:
+    listener = _listen(options.host, _USUAL_PORTS if options.port is None else [options.port])
+    if example.load_if_new(actors.of_command()):
+        say("Loaded the example debate.")
+    host = "127.0.0.1" if options.host in ("0.0.0.0", "::") else options.host
+    host = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(host)
+    secret = tokens.issue_for_sign_in(tokens.owner())
+    link = f"http://{host}:{listener.getsockname()[1]}/?token={secret}"
+    connection.close()
+    server = create_server(
+        get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Cruxmap"
+    )
+    # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with nullcontext() if settings.REDIS_URL else child_worker():
+        say(f"Cruxmap keeps this library in {settings.HOME}. Ctrl-C stops it. Sign in at:\n")
+        print(f"    {link}\n", flush=True)
+        if not options.no_browser and _has_screen():
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        server.run()
+
+
+def token(options: Namespace) -> None:
+    print(tokens.issue(tokens.owner(), "Command line"))
+
+
+def _listen(host: str, ports: range | list[int]) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in ports:
+        try:
+            return socket.create_server((host, port), family=family, backlog=1024)
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+    raise CruxmapError(f"Cannot listen on {host} port {port}: {cause}. Choose another with --port.")
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would take over the terminal with a text browser."""
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, names))

@@ -1,0 +1,82 @@
+"""`worker`, and the child process that runs jobs for `serve` on a laptop."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+
+from cruxmap.cli.terminal import say
+from cruxmap.jobs import runner
+
+_SECONDS_TO_STOP = 5
+
+
+def work(options: Namespace) -> None:
+    if settings.REDIS_URL:
+        _celery_worker()
+        return
+    # The runner hands its job back on the way out, so nobody waits for the lease to end.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    orphaned = threading.Event()
+    if options.child:
+        # Ctrl-C reaches the whole process group; the parent decides when this one stops.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Thread(target=_watch_parent, args=[orphaned], daemon=True).start()
+    else:
+        say("CRUXMAP_REDIS_URL is not set, so this worker polls the job table. Ctrl-C stops it.")
+    runner.poll(lambda seconds: not orphaned.wait(seconds))
+
+
+@contextmanager
+def child_worker() -> Iterator[None]:
+    """Run jobs in a child process, which is replaced if it dies. A thread would slow the pages."""
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        # -P keeps the current folder, which may hold anything, off the import path.
+        command = [sys.executable, "-P", "-m", "cruxmap", "worker", "--child"]
+        while not stopping.is_set():
+            with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
+                while not stopping.wait(1) and child.poll() is None:
+                    pass
+                child.terminate()
+                try:
+                    child.wait(_SECONDS_TO_STOP)
+                except subprocess.TimeoutExpired:
+                    child.kill()
+
+    supervisor = threading.Thread(target=supervise)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+
+
+def _watch_parent(orphaned: threading.Event) -> None:
+    """The pipe closes when the parent ends, however it ends."""
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    orphaned.set()
+
+
+def _celery_worker() -> None:
+    from cruxmap.jobs.celery import QUEUES, SWEEP_QUEUE, app
+
+    # The pool's processes are forked, and must not share this connection.
+    connection.close()
+    queues = ",".join([*QUEUES, SWEEP_QUEUE])
+    say(f"Running jobs from the queues {queues}. Ctrl-C stops the worker.")
+    name = f"cruxmap-{os.getpid()}@%h"
+    app.worker_main(
+        ["--quiet", "worker", "--beat", f"--queues={queues}", f"--hostname={name}"]
+        + [f"--without-{chatter}" for chatter in ("gossip", "mingle", "heartbeat")]
+    )
