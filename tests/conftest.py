@@ -1,18 +1,33 @@
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from cruxmap.accounts import tokens
 from cruxmap.history.log import Actor
 from tests.support.catalogue import FakeCatalogue
 
-pytest_plugins = ["tests.support.browser", "tests.support.network", "tests.support.skips"]
+pytest_plugins = [f"tests.support.{name}" for name in ("browser", "installation", "network")]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The run on Postgres repeats only the tests that touch a database."""
+    if connection.vendor != "postgresql":
+        return
+    fixtures = {"db", "transactional_db", "installation"}
+    others = {
+        item
+        for item in items
+        if not (fixtures & set(item.fixturenames) or item.get_closest_marker("django_db"))
+    }
+    config.hook.pytest_deselected(items=list(others))
+    items[:] = [item for item in items if item not in others]
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """The product's settings, cut off from the developer's own library and from the network.
 
-CRUXMAP_TEST_DATABASE_URL runs the suite on Postgres. The catalogue addresses lead to a closed
-loopback port until a test asks for the `catalogue` fixture.
+CRUXMAP_TEST_ON=postgres runs the suite on the server at CRUXMAP_TEST_POSTGRES_URL. The catalogue
+addresses lead to a closed loopback port until a test asks for the `catalogue` fixture.
 """
 
 import atexit
@@ -9,11 +9,12 @@ import os
 import shutil
 import tempfile
 
+_ON_POSTGRES = os.environ.get("CRUXMAP_TEST_ON") == "postgres"
 for name in [n for n in os.environ if n.startswith("CRUXMAP_") and "_TEST_" not in n]:
     del os.environ[name]
 os.environ |= {
     "CRUXMAP_HOME": tempfile.mkdtemp(prefix="cruxmap-tests-"),
-    "CRUXMAP_DATABASE_URL": os.environ.get("CRUXMAP_TEST_DATABASE_URL", ""),
+    "CRUXMAP_DATABASE_URL": os.environ["CRUXMAP_TEST_POSTGRES_URL"] if _ON_POSTGRES else "",
     "CRUXMAP_ARXIV_DELAY": "0",
     **{
         f"CRUXMAP_{service}_URL": "http://127.0.0.1:9"
@@ -26,9 +27,6 @@ from cruxmap.settings import *  # noqa: E402, F403
 from cruxmap.settings import DATABASES, HOME  # noqa: E402
 
 # A file, not memory: WAL and locking between threads are part of what is tested.
-DATABASES["default"]["CONN_MAX_AGE"] = 0
-if not os.environ["CRUXMAP_DATABASE_URL"]:
-    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
-else:
-    DATABASES["default"]["TEST"] = {"NAME": f"cruxmap_test_{os.getpid()}"}
+_NAME = f"cruxmap_test_{os.getpid()}" if _ON_POSTGRES else HOME / "test.sqlite3"
+DATABASES["default"] |= {"CONN_MAX_AGE": 0, "TEST": {"NAME": _NAME}}
 WHITENOISE_AUTOREFRESH = True

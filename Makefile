@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
+
+.PHONY: run test lint pins
+
+run: .venv/installed
+	$(BIN)/cruxmap serve $(ARGS)
+
+test: lint
+	$(PYTEST)
+ifdef CRUXMAP_TEST_POSTGRES_URL
+	CRUXMAP_TEST_ON=postgres $(PYTEST)
+else
+	@echo "Skipped: the same tests on Postgres. Set CRUXMAP_TEST_POSTGRES_URL to run them."
+endif
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check --quiet .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+pins:
+	$(COMPILE) pyproject.toml -o requirements.txt
+	$(COMPILE) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
+		"Cruxmap needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12 run")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,113 @@
+"""The `cruxmap` command as a user runs it: real processes on a library of their own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from django.db import connection
+
+from tests.support.skips import server
+
+
+class Installation:
+    def __init__(self, folder, environment):
+        self.folder = folder
+        self.program = [sys.executable, "-m", "cruxmap"]
+        # The inherited catalogue addresses are the closed port of tests/settings.py.
+        self.environment = os.environ | {"CRUXMAP_HOME": str(folder / "home")} | environment
+        self._processes = []
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def run(self, *arguments, status=0):
+        done = subprocess.run(
+            [*self.program, *map(str, arguments)],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def json(self, *arguments, status=0):
+        return json.loads(self.run(*arguments, "--json", status=status).stdout)
+
+    def start(self, *arguments):
+        process = subprocess.Popen(
+            [*self.program, *arguments],
+            env=self.environment,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self._processes.append(process)
+        return process
+
+    def serve(self):
+        """Starts `serve`, and returns its process, base address and sign-in link."""
+        process = self.start("serve", "--port", "0", "--no-browser")
+        link = process.stdout.readline().strip()
+        assert link.startswith("http://127.0.0.1:")
+        return process, link.partition("/?")[0], link
+
+    def close(self):
+        for process in self._processes:
+            process.terminate()
+        for process in self._processes:
+            process.wait(60)
+            process.stdout.close()
+
+
+def eventually(condition, seconds=90):
+    """Waits for another process. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result
+
+
+@contextmanager
+def postgres_database():
+    url, name = server("POSTGRES"), f"cruxmap_{uuid.uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(url)._replace(path=f"/{name}").geturl()
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def installation(tmp_path, catalogue):
+    """An empty library, on the kind of database that the suite is running on."""
+    with ExitStack() as stack:
+        on_postgres = connection.vendor == "postgresql"
+        url = stack.enter_context(postgres_database()) if on_postgres else ""
+        made = Installation(tmp_path, catalogue.environment | {"CRUXMAP_DATABASE_URL": url})
+        stack.callback(made.close)
+        yield made
+
+
+@pytest.fixture
+def server_installation(tmp_path, catalogue):
+    """An empty library on Postgres and Redis. No worker runs until the test starts one."""
+    with postgres_database() as url:
+        servers = {"CRUXMAP_DATABASE_URL": url, "CRUXMAP_REDIS_URL": server("REDIS")}
+        made = Installation(tmp_path, catalogue.environment | servers)
+        yield made
+        made.close()
