@@ -1,0 +1,94 @@
+"""Adding files, text and identifiers, and watching the work that follows."""
+
+from datetime import datetime
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from cruxmap.accounts import actors
+from cruxmap.corpus import files, ingest, progress
+from cruxmap.pages.forms import saving
+from cruxmap.pages.library import arrivals
+from cruxmap.papers.models import Paper
+
+
+class _AddForm(forms.Form):
+    """The files are no field: a form would refuse them all because one was empty."""
+
+    text = forms.CharField(
+        label="Or paste an essay, or a list of arXiv ids and DOIs",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 4}),
+    )
+    essays = forms.BooleanField(
+        label="These PDFs are essays",
+        required=False,
+        help_text="An essay’s citations are looked up, and what it says counts as argument.",
+    )
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    form = _AddForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        _add_batch(request, form)
+        if not form.errors:
+            return redirect("add")
+    context = {"form": form, "offline": settings.OFFLINE, **_work(request, arrivals.work_began())}
+    return render(request, "library/add.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+def poll(request: HttpRequest) -> HttpResponse:
+    try:
+        start = datetime.fromisoformat(request.GET.get("since", ""))
+    except ValueError:
+        start = arrivals.work_began()
+    start = start if timezone.is_aware(start) else timezone.make_aware(start)
+    return render(request, "library/progress.html", _work(request, start))
+
+
+@require_POST
+def retry(request: HttpRequest) -> HttpResponse:
+    progress.retry()
+    return redirect("add")
+
+
+def _add_batch(request: HttpRequest, form: _AddForm) -> None:
+    actor, text = actors.of_request(request), form.cleaned_data["text"]
+    uploads = request.FILES.getlist("files")
+    if not uploads and not text.strip():
+        form.add_error(None, "Choose some files, or paste an essay or some identifiers.")
+        return
+    stored, refused = [], []
+    for upload in uploads:
+        name = upload.name or "Unnamed file"
+        try:
+            stored.append((name, files.store(upload.read())))
+        except OSError as error:
+            refused.append((name, f"it could not be stored ({error.strerror})."))
+    kind = Paper.Kind.ESSAY if form.cleaned_data["essays"] else ""
+    with saving(form):
+        for name, file_hash in stored:
+            ingest.add_file(actor, name, file_hash, kind)
+        for name, cause in refused:
+            ingest.refuse(actor, name, cause)
+        if text.strip():
+            ingest.add_text(actor, text)
+
+
+def _work(request: HttpRequest, start: datetime) -> dict[str, object]:
+    # What is held up or still running matters however long ago it was asked for.
+    overall = progress.since(None)
+    return {
+        "since": start.isoformat(),
+        "overall": overall,
+        "counted": progress.since(start),
+        "holdups": arrivals.holdups(overall),
+        "awaited": arrivals.awaited(),
+        **arrivals.recent(request.GET.get("page"), overall),
+    }
