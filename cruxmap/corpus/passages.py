@@ -79,6 +79,20 @@ def reanchor(actor: Actor, document: Document) -> None:
             log.update(actor, passage, {"state": state}, action="unanchored")
 
 
+@writing()
+def anchor_in_abstract(actor: Actor, paper: Paper) -> None:
+    """Place the passages that have no text yet and stand in the abstract. The others wait on."""
+    if not paper.abstract:
+        return
+    haystack = anchors.Haystack(paper.abstract)
+    for passage in paper.passages.filter(document=None):
+        state, start, end = _locate(haystack, passage)
+        if state == Passage.State.EXACT:
+            # An abstract has no pages, so the page that the file gave is kept.
+            place = _at(_abstract(actor, paper), start, end) | {"page": passage.page}
+            log.update(actor, passage, place, action="anchored")
+
+
 def _locate(haystack: anchors.Haystack, passage: Passage) -> tuple[str, int, int]:
     if passage.prefix or passage.suffix or (passage.document and passage.state != "waiting"):
         anchored = haystack.reanchor(passage.quote, passage.prefix, passage.suffix)
