@@ -21,7 +21,7 @@ _RESERVED_SLUGS = {"new", "import"}
 def create(actor: Actor, question: str, slug: str = "", **values: Any) -> Debate:
     """A new debate, with any of `description`, `parent`, `note` and `uid`. Its slug is for good."""
     checked = _checked({"question": question, **values})
-    return log.create(actor, Debate(slug=_free_slug(slug or checked["question"]), **checked))
+    return log.create(actor, Debate(slug=free_slug(slug or checked["question"]), **checked))
 
 
 @writing()
@@ -64,7 +64,7 @@ def _checked(values: dict[str, Any]) -> dict[str, Any]:
     return checked
 
 
-def _free_slug(words: str) -> str:
+def free_slug(words: str) -> str:
     wanted = slugify(anyascii(words))[:80].strip("-") or "debate"
     slugs = (wanted if n == 1 else f"{wanted}-{n}" for n in count(1))
     return next(

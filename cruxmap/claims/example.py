@@ -1,0 +1,157 @@
+"""The example debate: loading it, and taking it out again without harm to a person's own work."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from django.db.models import Q, QuerySet
+
+from cruxmap.claims import standing
+from cruxmap.claims.exchange import identity, model, native, shelving
+from cruxmap.claims.exchange.importing import EXAMPLE, import_file
+from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
+from cruxmap.claims.services import withdrawal
+from cruxmap.corpus.models import Citation, Source
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Event, Recorded
+from cruxmap.papers import editing
+from cruxmap.papers.models import Paper
+
+_R = TypeVar("_R", bound=Recorded)
+_FILE = files("cruxmap") / "examples" / "do-language-models-understand.json"
+_REASON = "The example was removed."
+
+
+def debate() -> Debate | None:
+    """The example's main question, if it is loaded and not removed."""
+    root = next(given for given in _content().debates if not given.parent)
+    row, _ = identity.find(Debate, root.id, question=root.question)
+    return row if row and not row.withdrawn_at else None
+
+
+@writing()
+def load(actor: Actor) -> Debate:
+    """Load it, or bring back what `remove` withdrew. A person's own changes to it stay."""
+    actor = replace(actor, method=EXAMPLE)
+    [root] = import_file(actor, _FILE.read_bytes(), _FILE.name).debates
+    withdrawal.restore(actor, root)
+    for own in Debate.objects.filter(parent=None):
+        moved = log.events_of(own).filter(before__has_key="parent").last()
+        if moved and moved.method == EXAMPLE and moved.before["parent"]:
+            _put_back(actor, own, Debate.objects.get(pk=moved.before["parent"]))
+    return root
+
+
+@writing()
+def load_if_new(actor: Actor) -> bool:
+    """Load it into a library in which nothing has happened yet. Returns whether it did."""
+    if Event.objects.exists() or Source.objects.exists():
+        return False
+    load(actor)
+    return True
+
+
+def remove(actor: Actor) -> None:
+    """Withdraw the example, except what a person has edited, added or built on."""
+    actor, content = replace(actor, method=EXAMPLE), _content()
+    with standing.in_bulk(actor):
+        debates = _found(identity.find(Debate, d.id, question=d.question) for d in content.debates)
+        claims = _found(identity.find(Claim, c.id, text=c.text) for c in content.claims)
+        definitions = _found(
+            identity.find(Definition, d.id, term=d.term, sense=d.sense) for d in content.definitions
+        )
+        # A sub-question of the person's own would be out of sight under a withdrawn parent.
+        for own in Debate.objects.active().filter(parent__in=debates).exclude(pk__in=debates):
+            log.update(actor, own, {"parent": None}, reason=_REASON)
+        # Each step leaves standing what the next one has to keep.
+        _withdraw(actor, Debate.objects.filter(pk__in=debates))
+        _withdraw(actor, _unused(Position.objects.filter(debate__in=debates)))
+        _withdraw(actor, _spare_links(content))
+        _withdraw(actor, _spare_claims(claims))
+        in_use = Claim.objects.active().filter(definitions__in=definitions).values("definitions")
+        _withdraw(actor, _unused(Definition.objects.filter(pk__in=definitions), in_use))
+        for paper in _spare_papers(content):
+            editing.withdraw(actor, paper, _REASON)
+
+
+@cache
+def _content() -> model.DebateFile:
+    return native.parse(_FILE.read_bytes(), _FILE.name)
+
+
+def _put_back(actor: Actor, own: Debate, parent: Debate) -> None:
+    ancestor: Debate | None = parent
+    while ancestor and ancestor != own:
+        ancestor = ancestor.parent
+    if not ancestor and not parent.withdrawn_at:
+        log.update(actor, own, {"parent": parent})
+
+
+def _found(results: Iterable[tuple[Recorded | None, str]]) -> list[int]:
+    return [row.pk for row, _ in results if row]
+
+
+def _withdraw(actor: Actor, rows: Iterable[withdrawal.Withdrawable]) -> None:
+    for row in rows:
+        if not row.withdrawn_at:
+            withdrawal.withdraw(actor, row, _REASON)
+
+
+def _by_hand(table: type[Recorded]) -> set[int]:
+    """The rows that a person has made, edited or restored."""
+    events = Event.objects.filter(
+        object_type=table._meta.model_name, method="", action__in=("created", "edited", "restored")
+    )
+    return set(events.values_list("object_id", flat=True))
+
+
+def _unused(rows: QuerySet[_R], *uses: Iterable[Mapping[str, Any]]) -> QuerySet[_R]:
+    """Those of the rows that no person has touched, and whose ids are in none of the uses."""
+    kept = _by_hand(rows.model)
+    for use in uses:
+        kept.update(pk for row in use for pk in row.values() if pk)
+    return rows.filter(withdrawn_at=None).exclude(pk__in=kept)
+
+
+def _own_attributions() -> QuerySet[Attribution]:
+    return Attribution.objects.active().filter(Q(pk__in=_by_hand(Attribution)) | ~Q(user=""))
+
+
+def _spare_links(content: model.DebateFile) -> list[Link]:
+    shipped = Link.objects.filter(uid__in=[link.id for link in content.links])
+    spare = _unused(shipped, _own_attributions().values("link")).in_bulk()
+    kept = list(Link.objects.active().exclude(pk__in=spare).exclude(target_link=None))
+    for link in kept:
+        if link.target_link_id in spare:
+            kept.append(spare.pop(link.target_link_id))
+    return list(spare.values())
+
+
+def _spare_claims(claims: list[int]) -> QuerySet[Claim]:
+    return _unused(
+        Claim.objects.filter(pk__in=claims),
+        Link.objects.active().values("source_claim", "target_claim"),
+        Position.objects.active().values("claim"),
+        Decision.objects.active().values("claims"),
+        _own_attributions().values("claim"),
+    )
+
+
+def _spare_papers(content: model.DebateFile) -> QuerySet[Paper]:
+    shipped = Paper.objects.filter(uid__in=[shelving.uid_of(paper) for paper in content.papers])
+    added = Source.objects.exclude(paper=None).values("paper")
+    own = Paper.objects.active().filter(Q(pk__in=added) | ~Q(pk__in=shipped))
+    claims, links = Claim.objects.active(), Link.objects.active()
+    return _unused(
+        shipped,
+        added,
+        Citation.objects.filter(citing__in=own).values("paper"),
+        links.values("source_paper", "passages__paper"),
+        Definition.objects.active().values("source"),
+        Attribution.objects.active()
+        .filter(Q(claim__in=claims) | Q(link__in=links))
+        .values("paper"),
+    )

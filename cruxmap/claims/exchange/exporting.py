@@ -1,0 +1,191 @@
+"""Writing a debate out, with everything that bears on it.
+
+That is more than `claims.scope` shows. Withdrawn records and the links of retracted papers count
+for nothing, but they go too, so that they can be restored wherever the file is read.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Q
+
+from cruxmap.claims.exchange import integrity, model, native
+from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
+from cruxmap.claims.services.claims import DETAILS
+from cruxmap.corpus.models import Citation, Passage
+from cruxmap.history.models import Recorded
+from cruxmap.papers.models import Paper
+from cruxmap.papers.record import FORMER_KEY
+
+
+def export_debate(debate: Debate, *, quotes: bool = True) -> str:
+    """The native file. Without quotes, passages are fingerprints and abstracts are left out."""
+    return native.dump(_Export(debate, quotes).file())
+
+
+class _Export:
+    def __init__(self, root: Debate, quotes: bool) -> None:
+        self.quotes = quotes
+        self.debates = _family(root)
+        self.positions = list(Position.objects.filter(debate__in=self.debates))
+        claims, links = _behind({position.claim_id for position in self.positions})
+        self.claims = Claim.objects.prefetch_related("definitions").in_bulk(claims)
+        self.links = Link.objects.prefetch_related("passages").in_bulk(links)
+        used = {d.pk for claim in self.claims.values() for d in claim.definitions.all()}
+        self.definitions = list(Definition.objects.filter(pk__in=used).select_related("passage"))
+        self.decisions = Decision.objects.filter(claims__in=claims).distinct()
+        self.said: dict[tuple[int | None, int | None], list[Attribution]] = defaultdict(list)
+        about = Q(claim__in=claims) | Q(link__in=links)
+        for said in Attribution.objects.filter(about).select_related("passage"):
+            self.said[said.claim_id, said.link_id].append(said)
+        ids = self._paper_ids()
+        self.papers = Paper.objects.prefetch_related("identifiers").in_bulk(ids)
+        self.cites: dict[int, set[str]] = defaultdict(set)
+        citations = Citation.objects.filter(citing__in=ids, paper__in=ids)
+        for citing, cited in citations.values_list("citing", "paper"):
+            if citing != cited:
+                self.cites[citing].add(self.papers[cited].citekey)
+
+    def file(self) -> model.DebateFile:
+        papers = sorted(self.papers.values(), key=lambda paper: paper.citekey)
+        return model.DebateFile(
+            papers=[self._paper(paper) for paper in papers],
+            definitions=[self._definition(d) for d in sorted(self.definitions, key=lambda d: d.pk)],
+            claims=[self._claim(self.claims[pk]) for pk in sorted(self.claims)],
+            links=integrity.in_order([self._link(self.links[pk]) for pk in sorted(self.links)]),
+            debates=[self._debate(debate) for debate in self.debates],
+            decisions=[self._decision(d) for d in self.decisions.prefetch_related("claims")],
+        )
+
+    def _paper_ids(self) -> set[int]:
+        named = [link.source_paper_id for link in self.links.values()]
+        named += [p.paper_id for link in self.links.values() for p in link.passages.all()]
+        named += [said.paper_id for group in self.said.values() for said in group]
+        named += [definition.source_id for definition in self.definitions]
+        named += [d.passage.paper_id for d in self.definitions if d.passage]
+        ids = {pk for pk in named if pk}
+        cited = Citation.objects.filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
+        return ids | set(cited.exclude(paper=None).values_list("paper", flat=True))
+
+    def _paper(self, row: Paper) -> model.Paper:
+        plain = ("citekey", "kind", "corrected", "tags", "verified", "placeholder", "retracted")
+        # Postgres reorders the keys of a JSON object, so the file gives them an order of its own.
+        csl = {k: v for k, v in _sorted(row.csl).items() if self.quotes or k != "abstract"}
+        works = [work for work in row.work_ids if work.scheme != FORMER_KEY]
+        # Whatever the library holds must get out, so papers are not held to the file's checks.
+        return model.Paper.model_construct(
+            csl=csl,
+            identifiers=[model.Identifier.model_construct(**work._asdict()) for work in works],
+            cites=sorted(self.cites[row.pk]),
+            **_fields(row, *plain),
+        )
+
+    def _definition(self, row: Definition) -> model.Definition:
+        return model.Definition(
+            source=self._citekey(row.source_id),
+            passage=self._passage(row.passage, row.source_id) if row.passage else None,
+            **_fields(row, "term", "sense"),
+        )
+
+    def _claim(self, row: Claim) -> model.Claim:
+        return model.Claim(
+            definitions=_uids(row.definitions.all()),
+            attributions=[self._attribution(said) for said in self.said[row.pk, None]],
+            **_fields(row, "text", *DETAILS),
+        )
+
+    def _link(self, row: Link) -> model.Link:
+        passages = [self._passage(passage, row.source_paper_id) for passage in row.passages.all()]
+        distinct = {passage.model_dump_json(): passage for passage in passages}
+        return model.Link(
+            source_paper=self._citekey(row.source_paper_id),
+            source_claim=self.claims[row.source_claim_id].uid if row.source_claim_id else None,
+            target_claim=self.claims[row.target_claim_id].uid if row.target_claim_id else None,
+            target_link=self.links[row.target_link_id].uid if row.target_link_id else None,
+            passages=[distinct[key] for key in sorted(distinct)],
+            attributions=[self._attribution(said) for said in self.said[None, row.pk]],
+            **_fields(row, "kind", "basis", "note") | ({} if row.basis else {"basis": None}),
+        )
+
+    def _debate(self, row: Debate) -> model.Debate:
+        positions = [
+            model.Position(
+                label=p.label, claim=self.claims[p.claim_id].uid, withdrawn=bool(p.withdrawn_at)
+            )
+            for p in self.positions
+            if p.debate_id == row.pk
+        ]
+        return model.Debate(
+            parent=next((d.uid for d in self.debates if d.pk == row.parent_id), None),
+            positions=positions,
+            **_fields(row, "slug", "question", "description", "note"),
+        )
+
+    def _decision(self, row: Decision) -> model.Decision:
+        claims = _uids(claim for claim in row.claims.all() if claim.pk in self.claims)
+        return model.Decision(claims=claims, **_fields(row, "text", "needs_review"))
+
+    def _attribution(self, row: Attribution) -> model.Attribution:
+        return model.Attribution.model_validate(
+            {
+                "paper": self._citekey(row.paper_id),
+                "user": row.user or None,
+                "stance": row.stance,
+                "passage": self._passage(row.passage, row.paper_id) if row.passage else None,
+                "withdrawn": bool(row.withdrawn_at),
+            }
+        )
+
+    def _passage(self, row: Passage, owner: int | None) -> model.Passage:
+        paper = None if row.paper_id == owner else self._citekey(row.paper_id)
+        if self.quotes and row.quote:
+            return model.Passage(
+                paper=paper, quote=row.quote, prefix=row.prefix, suffix=row.suffix, page=row.page
+            )
+        return model.Passage(paper=paper, fingerprint=row.fingerprint, page=row.page)
+
+    def _citekey(self, pk: int | None) -> str | None:
+        return self.papers[pk].citekey if pk else None
+
+
+def _family(root: Debate) -> list[Debate]:
+    children = defaultdict(list)
+    for child in Debate.objects.exclude(parent=None):
+        children[child.parent_id].append(child)
+    family = [Debate.objects.get(pk=root.pk)]
+    for debate in family:
+        family += children.pop(debate.pk, [])
+    return family
+
+
+def _behind(positions: set[int]) -> tuple[set[int], set[int]]:
+    """These claims with the claims and links that bear on them, in force or not."""
+    aimed_at = defaultdict(list)
+    for arrow in Link.objects.all().arrows():
+        aimed_at[arrow.target_claim, arrow.target_link].append(arrow)
+    claims, links = set(positions), set()
+    targets: list[tuple[int | None, int | None]] = [(claim, None) for claim in positions]
+    while targets:
+        for arrow in aimed_at.pop(targets.pop(), []):
+            links.add(arrow.id)
+            targets.append((None, arrow.id))
+            if arrow.source_claim:
+                claims.add(arrow.source_claim)
+                targets.append((arrow.source_claim, None))
+    return claims, links
+
+
+def _fields(row: Recorded, *names: str) -> dict[str, Any]:
+    values = {name: getattr(row, name) for name in names}
+    return {"id": row.uid, "withdrawn": bool(row.withdrawn_at), **values}
+
+
+def _uids(rows: Iterable[Recorded]) -> list[str]:
+    return sorted(row.uid for row in rows)
+
+
+def _sorted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _sorted(value[key]) for key in sorted(value)}
+    return [_sorted(item) for item in value] if isinstance(value, list) else value

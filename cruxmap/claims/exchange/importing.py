@@ -1,0 +1,228 @@
+"""Bringing a debate file into the library.
+
+An import only adds. A record that the library has already keeps its wording, and stays withdrawn
+if a person withdrew it. The model has made the services' checks, and a file may hold what they
+refuse, such as the links of a withdrawn claim, so most rows go straight to the history's log.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from cruxmap.claims import standing
+from cruxmap.claims.exchange import identity, integrity, model, native
+from cruxmap.claims.exchange.shelving import Shelf
+from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
+from cruxmap.claims.reasoning.graph import Basis
+from cruxmap.claims.services import claims, debates, links, withdrawal
+from cruxmap.errors import Invalid, Unreadable
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Recorded
+from cruxmap.papers.models import Paper
+
+# The method of the example's changes. What its removal withdrew comes back when a file needs it.
+EXAMPLE = "example"
+
+_R = TypeVar("_R", bound=Recorded)
+_NAMED_IN_A_NOTE = 5
+
+
+@dataclass
+class Imported:
+    debates: list[Debate] = field(default_factory=list)
+    created: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+
+def import_file(actor: Actor, data: bytes, name: str) -> Imported:
+    file = native.parse(data, name)
+    try:
+        return _Import(replace(actor, method=actor.method or "import")).run(file)
+    except Invalid as error:
+        raise Unreadable(f"{name}: {error}") from error
+
+
+class _Import:
+    def __init__(self, actor: Actor) -> None:
+        self.actor, self.result = actor, Imported()
+        self.shelf = Shelf(actor, self.result.created, self.result.notes)
+        self.definitions: dict[str, Definition] = {}
+        self.claims: dict[str, Claim] = {}
+        self.links: dict[str, Link] = {}
+        self.debates: dict[str, Debate] = {}
+        self.new: set[Recorded] = set()
+        self.remarks: dict[str, list[str]] = {}
+
+    @writing()
+    def run(self, file: model.DebateFile) -> Imported:
+        with standing.in_bulk(self.actor):
+            self.shelf.admit(file)
+            for definition in file.definitions:
+                self.definitions[definition.id] = self._definition(definition)
+            for claim in file.claims:
+                self.claims[claim.id] = self._claim(claim)
+            for link in integrity.in_order(file.links):
+                self.links[link.id] = self._link(link)
+            for debate in integrity.in_order(file.debates):
+                self.debates[debate.id] = self._debate(debate, file.note)
+            self.shelf.anchor()
+            standing.refresh(self.actor, Link.objects.all())
+        # After the evaluation, which would take a new claim's first status for a demotion.
+        for decision in file.decisions:
+            self._decision(decision)
+        self.result.debates = [self.debates[d.id] for d in file.debates if not d.parent]
+        for remark, ids in self.remarks.items():
+            more = f" and {len(ids) - _NAMED_IN_A_NOTE} more" if ids[_NAMED_IN_A_NOTE:] else ""
+            self.result.notes.append(f"{remark}: {', '.join(ids[:_NAMED_IN_A_NOTE])}{more}.")
+        return self.result
+
+    def _definition(self, given: model.Definition) -> Definition:
+        wording = {"term": given.term, "sense": given.sense}
+        row, uid = self._find(Definition, given.id, **wording)
+        if row:
+            self._meet(row, given.id, given.withdrawn, **wording)
+            return row
+        source = self.shelf.papers.get(given.source or "")
+        passage = self.shelf.passage(given.source, given.passage) if given.passage else None
+        row = Definition(uid=uid, source=source, passage=passage, **wording)
+        return self._create(row, given.withdrawn)
+
+    def _claim(self, given: model.Claim) -> Claim:
+        values = given.model_dump(include={"text", *claims.DETAILS})
+        row, uid = self._find(Claim, given.id, text=given.text)
+        if row:
+            self._meet(row, given.id, given.withdrawn, **values)
+        else:
+            row = self._create(Claim(uid=uid, **values), given.withdrawn)
+        self._relate(row, "definitions", [self.definitions[i] for i in given.definitions])
+        self._attribute(row, given)
+        return row
+
+    def _link(self, given: model.Link) -> Link:
+        paper = self.shelf.papers.get(given.source_paper or "")
+        source = paper or self.claims[given.source_claim or ""]
+        target = self.claims.get(given.target_claim or "") or self.links[given.target_link or ""]
+        shape = {"kind": given.kind.value, **links.ends(source, target)}
+        row, uid = self._find_link(given, shape)
+        values = {"basis": given.basis or _usual_basis(paper), "note": given.note}
+        if row:
+            self._meet(row, given.id, given.withdrawn, **values)
+        else:
+            row = self._create(Link(uid=uid, **shape, **values), given.withdrawn)
+        held = set() if row in self.new else set(row.passages.values_list("fingerprint", flat=True))
+        fresh = [passage for passage in given.passages if passage.identity not in held]
+        self._relate(row, "passages", [self.shelf.passage(given.source_paper, p) for p in fresh])
+        self._attribute(row, given)
+        return row
+
+    def _find_link(self, given: model.Link, shape: dict[str, Any]) -> tuple[Link | None, str]:
+        """A link is known by its kind and ends, whatever its id."""
+        ends = [end for name, end in shape.items() if name != "kind"]
+        other_uid = identity.derived(given.id, shape["kind"], [end.uid for end in ends])
+        twins = list(Link.objects.filter(**shape))
+        same = [twin for twin in twins if twin.uid in (given.id, other_uid)]
+        if not given.withdrawn:
+            # Withdrawn twins that came with this file are its history, not a person's refusal.
+            same += [twin for twin in twins if not twin.withdrawn_at]
+            same += [twin for twin in twins if twin not in self.new]
+        if same:
+            return same[0], same[0].uid
+        return None, other_uid if Link.objects.filter(uid=given.id).exists() else given.id
+
+    def _debate(self, given: model.Debate, file_note: str) -> Debate:
+        values = {"question": given.question, "description": given.description}
+        row, uid = self._find(Debate, given.id, question=given.question)
+        if row:
+            self._meet(row, given.id, given.withdrawn, **values)
+        else:
+            note = given.note or ("" if given.parent else file_note)
+            slug = debates.free_slug(given.slug or given.question)
+            parent = self.debates.get(given.parent or "")
+            row = Debate(uid=uid, slug=slug, parent=parent, note=note, **values)
+            self._create(row, given.withdrawn)
+        earlier = list(row.positions.all())
+        for position in given.positions:
+            claim = self.claims[position.claim]
+            if same := [p for p in earlier if p.claim_id == claim.pk]:
+                if not position.withdrawn and all(p.withdrawn_at for p in same):
+                    self._meet(same[-1], position.claim, withdrawn=False)
+            else:
+                new = Position(debate=row, claim=claim, label=position.label)
+                self._create(new, position.withdrawn)
+        return row
+
+    def _decision(self, given: model.Decision) -> None:
+        row, uid = self._find(Decision, given.id, text=given.text)
+        if row:
+            self._meet(row, given.id, given.withdrawn, text=given.text)
+        else:
+            row = Decision(uid=uid, text=given.text, needs_review=given.needs_review)
+            self._create(row, given.withdrawn)
+        self._relate(row, "claims", [self.claims[i] for i in given.claims])
+
+    def _attribute(self, subject: Claim | Link, given: model.Claim | model.Link) -> None:
+        columns = ("paper", "user", "stance", "passage__fingerprint")
+        earlier = set() if subject in self.new else set(subject.attributions.values_list(*columns))
+        about: dict[str, Any] = {"claim" if isinstance(subject, Claim) else "link": subject}
+        for said in given.attributions:
+            paper, user = self.shelf.papers.get(said.paper or ""), said.user or ""
+            words = said.passage.identity if said.passage else None
+            if (paper.pk if paper else None, user, said.stance, words) not in earlier:
+                passage = self.shelf.passage(said.paper, said.passage) if said.passage else None
+                row = Attribution(
+                    paper=paper, user=user, stance=said.stance, passage=passage, **about
+                )
+                self._create(row, said.withdrawn)
+
+    def _find(self, table: type[_R], file_id: str, **wording: str) -> tuple[_R | None, str]:
+        row, uid = identity.find(table, file_id, **wording)
+        if not row and uid != file_id:
+            self._remark("Added separately, as other records here have the same ids", file_id)
+        return row, uid
+
+    def _create(self, row: _R, withdrawn: bool) -> _R:
+        # Withdrawn from the start, as an active twin may be there already.
+        row.withdrawn_at = row.created_at if withdrawn else None
+        log.create(self.actor, row)
+        if withdrawn:
+            log.event(self.actor, "withdrawn", row, reason="It was withdrawn in the file.").save()
+        self.new.add(row)
+        self.result.created[row._meta.model_name or ""] += 1
+        return row
+
+    def _meet(
+        self, row: withdrawal.Withdrawable, file_id: str, withdrawn: bool, **values: str
+    ) -> None:
+        """The library has this record already: say where it differs from the file's."""
+        if row.withdrawn_at and not withdrawn:
+            last = log.events_of(row).filter(action="withdrawn").last()
+            if last and last.method == EXAMPLE:
+                # Unless the same has been made again since.
+                with suppress(Invalid):
+                    withdrawal.restore(self.actor, row)
+            else:
+                self._remark("Withdrawn in this library, and left so", file_id)
+        elif withdrawn and not row.withdrawn_at:
+            self._remark("Withdrawn in the file, but left standing in this library", file_id)
+        if any(getattr(row, name) != value for name, value in values.items()):
+            self._remark("Different in this library, whose version was kept", file_id)
+
+    def _relate(self, row: Recorded, name: str, related: Sequence[Recorded]) -> None:
+        """Add to a many-to-many field, except what a person has taken out of it."""
+        if related and row not in self.new:
+            past = {pk for pks in identity.past_values(row, name) for pk in pks}
+            related = [*getattr(row, name).all(), *(r for r in related if r.pk not in past)]
+        if related:
+            log.set_related(self.actor, row, name, related)
+
+    def _remark(self, remark: str, file_id: str) -> None:
+        self.remarks.setdefault(remark, []).append(file_id)
+
+
+def _usual_basis(paper: Paper | None) -> str:
+    if not paper:
+        return ""
+    return (Basis.ARGUMENT if paper.kind == Paper.Kind.ESSAY else Basis.FINDING).value

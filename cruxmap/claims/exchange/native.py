@@ -1,0 +1,114 @@
+"""The native format: a `DebateFile` as JSON, under a format name and a version."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from cruxmap.claims.exchange import integrity
+from cruxmap.claims.exchange.model import DebateFile
+from cruxmap.errors import Invalid, Unreadable
+
+_FORMAT, _VERSION = "cruxmap", 1
+_DEEPEST = 20
+_TOO_DEEP = f"it is nested more than {_DEEPEST} levels deep"
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_CAUSES = {
+    "extra_forbidden": "the format has no such key",
+    "missing": "it is missing",
+    "model_type": "it should be an object",
+}
+
+
+def parse(data: bytes, name: str) -> DebateFile:
+    try:
+        content = _body(_decode(data))
+        _check_storable(content, ())
+        file = _validate(content)
+        integrity.check(file)
+    except Invalid as error:
+        # The message may quote the very character that could not be stored.
+        raise Unreadable(_UNSTORABLE.sub("\ufffd", f"{name}: {error}.")) from error
+    return file
+
+
+def dump(file: DebateFile) -> str:
+    content = file.model_dump(mode="json", exclude_defaults=True)
+    whole = {"format": _FORMAT, "version": _VERSION, **content}
+    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
+
+
+def _decode(data: bytes) -> Any:
+    try:
+        text = data.decode(json.detect_encoding(data))
+        if not text.strip():
+            raise Invalid("the file is empty")
+        return json.loads(text, object_pairs_hook=_object)
+    except UnicodeDecodeError as error:
+        raise Invalid(f"it is not JSON: byte {error.start} is not Unicode text") from error
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise Invalid(f"it is not JSON: {place}: {error.msg.removesuffix(' at')}") from error
+    except ValueError as error:
+        raise Invalid("it holds a number with too many digits") from error
+    except RecursionError as error:
+        raise Invalid(_TOO_DEEP) from error
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON lets the later of two equal keys win, which would drop the earlier without a word."""
+    content: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in content:
+            raise Invalid(f'an object has the key "{key}" twice')
+        content[key] = value
+    return content
+
+
+def _body(content: Any) -> dict[str, Any]:
+    if not isinstance(content, dict) or content.pop("format", None) != _FORMAT:
+        raise Invalid(f'it is JSON, but not a debate file: it lacks "format": "{_FORMAT}"')
+    version = content.pop("version", None)
+    if type(version) is not int or version < 1:
+        raise Invalid(f"version: it should be a whole number, such as {_VERSION}")
+    if version > _VERSION:
+        raise Invalid(
+            f"it is in version {version} of the format, and this Cruxmap reads up to version "
+            f"{_VERSION}. Upgrade Cruxmap to read it"
+        )
+    return content
+
+
+def _check_storable(value: Any, path: tuple[str | int, ...]) -> None:
+    if len(path) > _DEEPEST:
+        raise Invalid(f"{_place(path[:4])}: {_TOO_DEEP}")
+    if isinstance(value, str) and (found := _UNSTORABLE.search(value)):
+        what = "a NUL character" if found[0] == "\x00" else "half of a Unicode surrogate pair"
+        raise Invalid(f"{_place(path)}: it holds {what}")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise Invalid(f"{_place(path)}: it is not a finite number")
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _check_storable(key, (*path, key))
+            _check_storable(item, (*path, key))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _check_storable(item, (*path, index))
+
+
+def _validate(content: dict[str, Any]) -> DebateFile:
+    try:
+        return DebateFile.model_validate(content)
+    except ValidationError as error:
+        first, *others = error.errors()
+        cause = _CAUSES.get(first["type"]) or first["msg"].removeprefix("Value error, ")
+        cause = re.sub("^(Input|String) ", "it ", cause)
+        more = f" (and {len(others)} more)" if others else ""
+        raise Invalid(f"{_place(first['loc'])}: {cause}{more}") from error
+
+
+def _place(path: Sequence[str | int]) -> str:
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in path).lstrip(".")

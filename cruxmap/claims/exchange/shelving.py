@@ -1,0 +1,148 @@
+"""Bringing a debate file's papers into the library, with their citations and passages."""
+
+from collections import Counter
+
+from cruxmap.claims.exchange import identity, model
+from cruxmap.corpus import documents, passages
+from cruxmap.corpus.models import Citation, Passage
+from cruxmap.history import log
+from cruxmap.history.log import Actor
+from cruxmap.history.models import Event
+from cruxmap.papers import editing, library, names
+from cruxmap.papers.models import Paper
+from cruxmap.papers.record import Record, WorkId, year_of
+
+
+def uid_of(paper: model.Paper) -> str:
+    """The uid that this paper gets, if it is new to a library."""
+    if paper.id and identity.is_random(paper.id):
+        return paper.id
+    record = _record(paper)
+    described = (record.title, names.byline(paper.csl), record.year)
+    return identity.derived(paper.citekey, record.identifiers[:1] or described)
+
+
+class Shelf:
+    """The library's paper for each of a file's citekeys."""
+
+    def __init__(self, actor: Actor, created: Counter[str], notes: list[str]) -> None:
+        self.papers: dict[str, Paper] = {}
+        self._actor, self._created, self._notes = actor, created, notes
+        self._new: set[Paper] = set()
+        self._unplaced: dict[Paper, None] = {}
+        self._passages: dict[tuple[str, ...], Passage] = {}
+
+    def admit(self, file: model.DebateFile) -> None:
+        for paper in file.papers:
+            known = self._find(paper)
+            self.papers[paper.citekey] = self._join(paper, known) if known else self._create(paper)
+        for paper in file.papers:
+            self._cite(self.papers[paper.citekey], [self.papers[key] for key in paper.cites])
+        for citekey, passage in file.passages():
+            if passage.quote and self.papers[citekey] not in self._new:
+                self._reveal(self.papers[citekey], passage)
+
+    def passage(self, owner: str | None, passage: model.Passage) -> Passage:
+        paper = self.papers[passage.paper or owner or ""]
+        key = (paper.uid, passage.identity, passage.prefix, passage.suffix)
+        if key not in self._passages:
+            known = passage.model_dump(exclude={"paper"})
+            row = self._passages[key] = passages.expect(self._actor, paper, **known)
+            if row.state == Passage.State.WAITING:
+                self._unplaced[paper] = None
+        return self._passages[key]
+
+    def anchor(self) -> None:
+        """Look for the new passages in the texts that the library holds."""
+        for paper in self._unplaced:
+            if document := documents.current(paper):
+                passages.reanchor(self._actor, document)
+            passages.anchor_in_abstract(self._actor, paper)
+
+    def _find(self, paper: model.Paper) -> Paper | None:
+        if same := Paper.objects.filter(uid=uid_of(paper)).first():
+            return library.by_citekey(same.citekey)
+        record = _record(paper)
+        found = library.match(record) or _namesake(paper, record)
+        # Two entries of one file are two papers however alike, unless they have the same own id.
+        if found in self._new and not (found and set(record.identifiers[:1]) & set(found.work_ids)):
+            return None
+        return found
+
+    def _create(self, paper: model.Paper) -> Paper:
+        values = paper.model_dump(include={"verified", "placeholder", "tags", "corrected"})
+        row = library.create(
+            self._actor, _record(paper), paper.kind, paper.citekey, uid=uid_of(paper), **values
+        )
+        if row.citekey != paper.citekey:
+            self._notes.append(f"The citekey {paper.citekey} is taken: it became {row.citekey}.")
+        if paper.withdrawn:
+            editing.withdraw(self._actor, row)
+        self._new.add(row)
+        self._created["paper"] += 1
+        return row
+
+    def _join(self, paper: model.Paper, row: Paper) -> Paper:
+        if paper.withdrawn or paper.placeholder:
+            return row
+        was_retracted = row.retracted
+        library.improve(self._actor, row, _record(paper))
+        library.revive(self._actor, row)
+        if tags := [tag for tag in dict.fromkeys(paper.tags) if tag not in row.tags]:
+            dropped = {tag for past in identity.past_values(row, "tags") for tag in past}
+            tags = [tag for tag in tags if tag not in dropped]
+            library.change(self._actor, row, {"tags": [*row.tags, *tags]})
+        if row.retracted and not was_retracted:
+            self._notes.append(
+                f"The file marks {row.citekey} as retracted, so it no longer counts."
+            )
+        if row.withdrawn_at:
+            self._notes.append(f"The paper {row.citekey} is withdrawn here, and stays so.")
+        return row
+
+    def _cite(self, citing: Paper, cited: list[Paper]) -> None:
+        if not cited:
+            return
+        known = {citing.pk, *citing.citations.values_list("paper", flat=True)}
+        Citation.objects.bulk_create(
+            Citation(
+                citing=citing,
+                paper=paper,
+                text=paper.short_name,
+                state=Citation.State.RESOLVED if paper.verified else Citation.State.UNVERIFIED,
+            )
+            for paper in dict.fromkeys(cited)
+            if paper.pk not in known
+        )
+
+    def _reveal(self, paper: Paper, passage: model.Passage) -> None:
+        """Give its words to a passage that was shared without them before."""
+        if row := paper.passages.filter(fingerprint=passage.identity, quote="").first():
+            log.update(self._actor, row, passage.model_dump(include={"quote", "prefix", "suffix"}))
+            self._unplaced[paper] = None
+
+
+def _record(paper: model.Paper) -> Record:
+    works = tuple(WorkId(work.scheme, work.value) for work in paper.identifiers)
+    return Record(paper.csl, works, retracted=paper.retracted)
+
+
+def _namesake(paper: model.Paper, record: Record) -> Paper | None:
+    """What `library.match` cannot find: a short title under the same key, or a title since edited."""
+    candidates = [library.by_citekey(paper.citekey)]
+    if not record.identifiers and library.is_distinctive(record.title):
+        edits = Event.objects.filter(
+            object_type="paper", action="edited", before__csl__title=record.title
+        )
+        candidates += Paper.objects.filter(pk__in=edits.values("object_id"), merged_into=None)
+    return next((row for row in candidates if row and _was_described(row, record)), None)
+
+
+def _was_described(row: Paper, record: Record) -> bool:
+    if {work.scheme for work in row.work_ids} & {work.scheme for work in record.identifiers}:
+        return False
+    described = (record.title, names.byline(record.csl), record.year)
+    return any(
+        (csl.get("title", ""), names.byline(csl), year_of(csl)) == described
+        for csl in (row.csl, *identity.past_values(row, "csl"))
+    )
