@@ -1,0 +1,37 @@
+"""Everything that the template needs to draw a selection as SVG."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cruxmap.claims.map.argument import Argument
+from cruxmap.claims.map.layout import Box, lay_out
+from cruxmap.claims.map.selection import Selection
+from cruxmap.pages.map.faces import Face
+from cruxmap.pages.map.wires import Wire, wire
+
+
+class _Figure(NamedTuple):
+    face: Face
+    box: Box
+    wire: Wire | None
+
+
+@dataclass(frozen=True)
+class Drawing:
+    figures: list[_Figure]
+    width: int
+    height: int
+
+
+def draw(argument: Argument, selection: Selection) -> Drawing:
+    faces = [Face(card, argument, selection) for card in selection.cards]
+    boxes = lay_out(selection.cards, {face.card.key: (face.width, face.height) for face in faces})
+    figures = [
+        _Figure(face, boxes[card.key], card.link and wire(card, boxes, argument, selection))
+        for card, face in zip(selection.cards, faces, strict=True)
+    ]
+    return Drawing(
+        figures,
+        max((box.x + box.width for box in boxes.values()), default=0),
+        max((box.y + box.height for box in boxes.values()), default=0),
+    )

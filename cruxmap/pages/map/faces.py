@@ -1,0 +1,130 @@
+"""What is written on a card and where, in pixels from its top left corner."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cruxmap.claims.map import lettering
+from cruxmap.claims.map.argument import Argument, Statement
+from cruxmap.claims.map.selection import Branch, Card, Selection
+from cruxmap.claims.map.view import View
+from cruxmap.claims.reasoning.graph import Kind
+
+_MIDDLE_WIDTH, _WIDTH = 376, 308
+_PADDING = 12
+_ROW = 28
+_ICON = 24
+_SMALL = 11.5
+
+
+class _Type(NamedTuple):
+    name: str
+    size: float
+    leading: int
+    # Bold letters are wider than the estimate.
+    stretch: float = 1
+
+
+_TEXT = _Type("words", 14, 18)
+_HEADING = _Type("heading", 16.5, 22, 1.05)
+_LABEL = _Type("label", 12, 17, 1.05)
+
+
+class _Line(NamedTuple):
+    text: str
+    type: _Type
+    y: int
+
+
+@dataclass
+class Control:
+    """A link that changes the view. It shows its words, or else the icon named for its action."""
+
+    action: str
+    href: str
+    name: str
+    branch: str = ""
+    words: str = ""
+    x: int = 0
+    y: int = 0
+
+    @property
+    def width(self) -> int:
+        return round(lettering.width(self.words, _SMALL)) + 14 if self.words else _ICON
+
+
+class Face:
+    padding = _PADDING
+
+    def __init__(self, card: Card, argument: Argument, selection: Selection) -> None:
+        self.card = card
+        self.statement = argument.claims[card.claim]
+        self.width = _WIDTH if card.link else _MIDDLE_WIDTH
+        self.measure = self.width - 2 * _PADDING
+        self.lines = _lines(self.statement, _LABEL if card.link else _HEADING, self.measure)
+        self.papers_for = argument.papers_on_claim(card.claim, Kind.SUPPORTS)
+        self.papers_against = argument.papers_on_claim(card.claim, Kind.REBUTS)
+        self.badge_width = round(lettering.width(self.statement.status, _SMALL)) + 30
+        self.foot_y = (self.lines[-1].y if self.lines else 0) + 7
+        self.controls: list[Control] = []
+        self._set_foot(selection)
+
+    def _set_foot(self, selection: Selection) -> None:
+        """Each branch's controls go on the side that it grows from, and the status between."""
+        card = self.card
+        left, right = (
+            [c for b in card.branches if b.side == side for c in self._folding(b, selection)]
+            for side in (-1, 1)
+        )
+        outer = left if card.column < 0 else right
+        if card.unfolded_at:
+            name = "This claim’s reasons are shown at another of its cards"
+            outer.append(Control("repeat", f"#{card.unfolded_at}", name, words="repeated"))
+        if card.claim != selection.view.focus:
+            focus = Control("focus", View(card.claim).address(), "Focus on this claim")
+            (outer if card.link else right).append(focus)
+        self.controls = left + right
+
+        start, end = 7, self.width - 7
+        for control in left:
+            control.x, start = start, start + control.width + 2
+        for control in right:
+            control.x, end = end - control.width, end - control.width - 2
+        needed = self.badge_width
+        if self.papers_for or self.papers_against:
+            counts = f" Papers +{self.papers_for} −{self.papers_against}"
+            needed += round(lettering.width(counts, _SMALL)) + 2
+        row = self.foot_y
+        if needed > end - start - 3:
+            self.foot_x, row = _PADDING - 2, row + _ROW - 4
+        elif card.column < 0:
+            self.foot_x = end - needed - 3
+        elif card.column > 0:
+            self.foot_x = start + 3
+        else:
+            self.foot_x = max(start + 3, min((self.width - needed) // 2, end - needed))
+        for control in self.controls:
+            control.y = row
+        self.height = row + _ROW + 1
+
+    def _folding(self, branch: Branch, selection: Selection) -> list[Control]:
+        what = "reasons" if self.card.link else "reasons for" if branch.side < 0 else "objections"
+        controls = []
+        if branch.hidden:
+            words = f"‹ {branch.hidden} more" if branch.side < 0 else f"{branch.hidden} more ›"
+            name = f"{branch.hidden} more: show {what}"
+            address = selection.more(branch).address()
+            controls.append(Control("more", address, name, branch.key, words))
+        if branch.shown > branch.opening:
+            address = selection.folded(branch).address()
+            controls.append(Control("fold", address, f"Fold the {what}", branch.key))
+        return controls
+
+
+def _lines(statement: Statement, label: _Type, measure: int) -> list[_Line]:
+    lines, y = [], 5
+    for text, type_ in ((statement.label, label), (statement.text, _TEXT)):
+        for line in lettering.wrap(text, type_.size * type_.stretch, measure):
+            y += type_.leading
+            lines.append(_Line(line, type_, y))
+        y += 1
+    return lines
