@@ -1,0 +1,92 @@
+"""The small forms that add something to a page in place.
+
+A page has several. Each posts to the page's own address with its name in `do`, so an error comes
+back on the same page, in the form that caused it, with what was typed.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from cruxmap.accounts import actors
+from cruxmap.claims.models import Claim, Debate, Link, Position
+from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.services import debates, tagging
+from cruxmap.history.log import Actor
+from cruxmap.pages.debates import withdrawal
+from cruxmap.pages.debates.picker import ClaimPickerForm, PaperPickerForm
+from cruxmap.pages.forms import saving
+
+
+class Addition(forms.Form):
+    def add(self, actor: Actor, subject: Any) -> Debate | Position | Link:
+        raise NotImplementedError
+
+
+class _Tag(Addition):
+    kind = forms.ChoiceField(choices=[(kind.value, kind.value) for kind in Kind])
+
+
+class ClaimAsSource(ClaimPickerForm, _Tag):
+    def add(self, actor: Actor, subject: Claim | Link) -> Link:
+        return tagging.tag(actor, self.chosen(actor), self.cleaned_data["kind"], subject)
+
+
+class PaperAsSource(PaperPickerForm, _Tag):
+    def add(self, actor: Actor, subject: Claim | Link) -> Link:
+        return tagging.tag(actor, self.cleaned_data["paper"], self.cleaned_data["kind"], subject)
+
+
+class ClaimAsTarget(ClaimPickerForm, _Tag):
+    def add(self, actor: Actor, subject: Claim) -> Link:
+        return tagging.tag(actor, subject, self.cleaned_data["kind"], self.chosen(actor))
+
+
+class NewPosition(ClaimPickerForm, Addition):
+    label = forms.CharField(
+        label="Short label",
+        required=False,
+        help_text="Optional, such as “Yes, in part”. The claim’s first words are used otherwise.",
+    )
+
+    def add(self, actor: Actor, subject: Debate) -> Position:
+        return debates.add_position(actor, subject, self.chosen(actor), self.cleaned_data["label"])
+
+
+class SubQuestion(Addition):
+    question = forms.CharField(
+        label="A smaller question", error_messages={"required": "Write the question."}
+    )
+
+    def add(self, actor: Actor, subject: Debate) -> Debate:
+        return debates.create(actor, self.cleaned_data["question"], parent=subject)
+
+
+class Additions:
+    """A page's forms by name, with the posted one bound."""
+
+    def __init__(self, request: HttpRequest, offered: Mapping[str, type[Addition]]) -> None:
+        self._request = request
+        self._posted = request.POST.get("do", "")
+        self.forms = {
+            name: form(request.POST if name == self._posted else None, auto_id=f"{name}-%s")
+            for name, form in offered.items()
+        }
+
+    @property
+    def status(self) -> int:
+        """The HTTP status of the page, when nothing was added."""
+        return 400 if self._request.method == "POST" else 200
+
+    def add_to(self, subject: Debate | Claim | Link) -> bool:
+        """Add what was posted, if it is sound, and leave a message that says so."""
+        form = self.forms.get(self._posted)
+        if not form or not form.is_valid():
+            return False
+        with saving(form):
+            added = form.add(actors.of_request(self._request), subject)
+        if not form.errors:
+            withdrawal.announce(self._request, "debates/notes/added.html", added)
+        return not form.errors

@@ -1,0 +1,102 @@
+"""A claim's page: where it stands, what bears on it, and what it bears on."""
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from cruxmap.accounts import actors
+from cruxmap.claims import scope
+from cruxmap.claims.models import Claim, Link, LinkQuerySet
+from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.services import claims
+from cruxmap.pages.debates import additions, summaries
+from cruxmap.pages.debates.editing import edit_page, form_page, text_field
+from cruxmap.pages.forms import saving
+
+_PER_PAGE = 25
+
+
+class _ClaimForm(forms.Form):
+    folded = claims.DETAILS
+
+    text = text_field("Claim", "One sentence that could be argued for and against.", rows=3)
+    scope = text_field("Scope")
+    limitations = text_field("Limitations")
+    falsified_by = text_field("What would show it false")
+    revisit_when = text_field("When to revisit it")
+
+
+def show(request: HttpRequest, id: int) -> HttpResponse:
+    claim = get_object_or_404(Claim, pk=id)
+    adding = additions.Additions(
+        request,
+        {
+            "claim": additions.ClaimAsSource,
+            "paper": additions.PaperAsSource,
+            "onward": additions.ClaimAsTarget,
+        },
+    )
+    if adding.add_to(claim):
+        return redirect("claim", id)
+    inward = Link.objects.counting().filter(target_claim=claim)
+    onward = Link.objects.counting().filter(source_claim=claim)
+    reached = Q(claim=claim) | Q(pk__in=scope.positions_reached(onward))
+    positions = scope.positions().filter(reached).select_related("debate")
+    context = {
+        "claim": claim,
+        "details": [
+            (_ClaimForm.base_fields[name].label, value)
+            for name in claims.DETAILS
+            if (value := getattr(claim, name))
+        ],
+        "definitions": claim.definitions.filter(withdrawn_at=None),
+        "readings": summaries.attributions().filter(claim=claim),
+        "papers": summaries.paper_counts([claim.pk])[claim.pk],
+        "positions": positions.order_by("debate_id", "id"),
+        "forms": adding.forms,
+        **_lists(request, claim, inward, onward),
+    }
+    return render(request, "debates/claim.html", context, status=adding.status)
+
+
+def new(request: HttpRequest) -> HttpResponse:
+    form = _ClaimForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with saving(form):
+            claim = claims.create(actors.of_request(request), **form.cleaned_data)
+        if not form.errors:
+            return redirect("claim", claim.pk)
+    return form_page(request, form, title="Make a claim", button="Make the claim", back="/")
+
+
+def edit(request: HttpRequest, id: int) -> HttpResponse:
+    claim = get_object_or_404(Claim, pk=id)
+    back = reverse("claim", args=[id])
+    return edit_page(request, claim, _ClaimForm, claims.edit, back=back, title="Edit the claim")
+
+
+def _lists(
+    request: HttpRequest, claim: Claim, inward: LinkQuerySet, onward: LinkQuerySet
+) -> dict[str, object]:
+    """The page's lists of links. They turn their pages together."""
+    lists = {k.value: inward.filter(kind=k) for k in Kind if not k.points_at_link}
+    lists["onward"] = onward
+    lists["uncounted"] = Link.objects.active().filter(target_claim=claim, in_force=False)
+    totals = {
+        name: links.aggregate(
+            count=Count("id"),
+            papers=Count("source_paper", distinct=True),
+            claims=Count("source_claim", distinct=True),
+        )
+        for name, links in lists.items()
+    }
+    longest = max(total["count"] for total in totals.values())
+    page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
+    rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    for name, links in lists.items():
+        ordered = summaries.with_evidence(links).order_by(*summaries.STRONGEST_FIRST)
+        totals[name]["links"] = ordered[rows]
+    return {"page": page, **totals}

@@ -1,0 +1,102 @@
+"""A debate's own page, and making, editing, importing and downloading debates."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from cruxmap.accounts import actors
+from cruxmap.claims import scope
+from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.models import Debate
+from cruxmap.claims.services import debates
+from cruxmap.corpus import lookup
+from cruxmap.pages.debates import additions, summaries
+from cruxmap.pages.debates.editing import edit_page, form_page, text_field
+from cruxmap.pages.forms import saving
+
+
+class _DebateForm(forms.Form):
+    folded = ("note",)
+
+    question = text_field("Question", "Such as “Does sleep strengthen memory?”")
+    description = text_field("What it is about", "Optional.", rows=4)
+    note = text_field("Where it came from", "Who made it, and how far a reader should trust it.")
+
+
+class _ImportForm(forms.Form):
+    file = forms.FileField(
+        label="Debate file", help_text="A file that was downloaded from a debate’s page."
+    )
+
+
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
+    adding = additions.Additions(
+        request, {"position": additions.NewPosition, "question": additions.SubQuestion}
+    )
+    if adding.add_to(debate):
+        return redirect("debate", slug)
+    positions = scope.positions().filter(debate=debate).select_related("claim")
+    context = {
+        "debate": debate,
+        "summaries": summaries.summarise(list(positions)),
+        "sub_questions": summaries.with_positions(debate.children.filter(withdrawn_at=None)),
+        "forms": adding.forms,
+    }
+    return render(request, "debates/debate.html", context, status=adding.status)
+
+
+def new(request: HttpRequest) -> HttpResponse:
+    form = _DebateForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with saving(form):
+            debate = debates.create(actors.of_request(request), **form.cleaned_data)
+        if not form.errors:
+            return redirect("debate", debate.slug)
+    return form_page(request, form, title="Start a debate", button="Start the debate", back="/")
+
+
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate, slug=slug)
+    back = reverse("debate", args=[slug])
+    return edit_page(request, debate, _DebateForm, debates.edit, back=back, title="Edit the debate")
+
+
+def import_file(request: HttpRequest) -> HttpResponse:
+    form = _ImportForm(request.POST, request.FILES) if request.method == "POST" else _ImportForm()
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        data = file.read()
+        with saving(form):
+            imported = importing.import_file(actors.of_request(request), data, file.name)
+        if not form.errors:
+            messages.success(request, f"Imported {file.name}.")
+            for note in imported.notes:
+                messages.warning(request, note)
+            if not imported.debates:
+                return redirect("home")
+            return redirect("debate", imported.debates[0].slug)
+    return form_page(request, form, title="Import a debate", button="Import", back="/")
+
+
+def download(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate.objects.active(), slug=slug)
+    text = exporting.export_debate(debate, quotes=request.GET.get("quotes") != "false")
+    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.json")}
+    return HttpResponse(text, content_type="application/json", headers=headers)
+
+
+@require_POST
+def fetch_texts(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate.objects.active(), slug=slug)
+    lacking = lookup.complete(scope.Scope(debate).papers())
+    if not lacking:
+        messages.info(request, "There is nothing more that can be fetched for this debate.")
+        return redirect("debate", slug)
+    messages.success(request, f"Fetching what is missing for {lacking} paper{pluralize(lacking)}.")
+    return redirect("add")

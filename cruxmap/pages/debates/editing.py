@@ -1,0 +1,62 @@
+"""The page that edits one record, and what it does when two people edit at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from cruxmap.accounts import actors
+from cruxmap.history.models import Recorded
+from cruxmap.pages.forms import saving
+
+
+def text_field(label: str, help_text: str = "", rows: int = 2) -> forms.CharField:
+    """The services say which texts are required, and in better words than a form's."""
+    widget = forms.Textarea({"rows": rows})
+    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+def form_page(request: HttpRequest, form: forms.Form, **context: Any) -> HttpResponse:
+    """A page of one form. The fields named in its `folded` stay out of the way until used."""
+    names = getattr(form, "folded", ())
+    folded = [form[name] for name in names]
+    context |= {
+        "form": form,
+        "shown": [field for field in form.visible_fields() if field.name not in names],
+        "folded": folded,
+        "unfolded": any(field.value() for field in folded),
+    }
+    return render(request, "debates/form.html", context, status=400 if form.errors else 200)
+
+
+def edit_page(
+    request: HttpRequest,
+    record: Recorded,
+    form_class: type[forms.Form],
+    save: Callable[..., None],
+    *,
+    back: str,
+    **context: Any,
+) -> HttpResponse:
+    """Offer the record's fields, and pass what is posted to the service `save`."""
+    stored = {name: getattr(record, name) for name in [*form_class.base_fields, "version"]}
+    posted = request.POST.copy()
+    form = form_class(posted if request.method == "POST" else None, initial=stored)
+    form.fields["version"] = forms.IntegerField(widget=forms.HiddenInput)
+    theirs = []
+    if form.is_valid():
+        with saving(form):
+            save(actors.of_request(request), record, **form.cleaned_data)
+        if not form.errors:
+            return redirect(back)
+        if form.non_field_errors() and form.cleaned_data["version"] != record.version:
+            # They are now shown the other person's words, so a second save is meant.
+            posted["version"] = str(record.version)
+            theirs = [
+                (field.label, getattr(record, field.name))
+                for field in form.visible_fields()
+                if getattr(record, field.name) != form.cleaned_data[field.name]
+            ]
+    return form_page(request, form, back=back, theirs=theirs, button="Save", **context)

@@ -1,0 +1,41 @@
+"""The first page: the debates, the example, or what to do with an empty library."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from cruxmap.accounts import actors
+from cruxmap.claims import example
+from cruxmap.claims.models import Debate
+from cruxmap.pages.debates import summaries
+from cruxmap.papers.models import Paper
+
+_PER_PAGE = 10
+
+
+def show(request: HttpRequest) -> HttpResponse:
+    children = Prefetch("children", Debate.objects.active(), "sub_questions")
+    debates = summaries.with_positions(Debate.objects.active().filter(parent=None))
+    newest_first = debates.prefetch_related(children).order_by("-id")
+    context = {
+        "page": Paginator(newest_first, _PER_PAGE).get_page(request.GET.get("page")),
+        "example": example.debate(),
+        "paper_count": Paper.objects.active().count(),
+    }
+    return render(request, "debates/home.html", context)
+
+
+@require_POST
+def load_example(request: HttpRequest) -> HttpResponse:
+    example.load(actors.of_request(request))
+    return redirect("home")
+
+
+@require_POST
+def remove_example(request: HttpRequest) -> HttpResponse:
+    example.remove(actors.of_request(request))
+    messages.success(request, "The example is removed. You can load it again from this page.")
+    return redirect("home")

@@ -1,0 +1,48 @@
+"""A link's page: one step of an argument, its evidence, and what is said against it."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from cruxmap.claims.models import Link
+from cruxmap.claims.reasoning.graph import Basis, Kind
+from cruxmap.claims.services import links
+from cruxmap.pages.debates import additions, summaries
+from cruxmap.pages.debates.editing import edit_page, text_field
+
+
+class _NoteForm(forms.Form):
+    note = text_field("Note", "What you make of the evidence, apart from what it says.", rows=4)
+
+
+class _PaperLinkForm(_NoteForm):
+    basis = forms.ChoiceField(
+        label="Basis",
+        choices=[(Basis.FINDING.value, "A finding"), (Basis.ARGUMENT.value, "An argument")],
+        help_text="A finding can settle a claim. An argument can only raise doubt or make a case.",
+    )
+
+
+def show(request: HttpRequest, id: int) -> HttpResponse:
+    link = get_object_or_404(summaries.with_evidence(Link.objects.all()), pk=id)
+    adding = additions.Additions(
+        request, {"claim": additions.ClaimAsSource, "paper": additions.PaperAsSource}
+    )
+    if adding.add_to(link):
+        return redirect("link", id)
+    remarks = summaries.with_evidence(Link.objects.counting().filter(target_link=link))
+    context = {
+        "link": link,
+        "undercuts": [remark for remark in remarks if remark.kind == Kind.UNDERCUTS],
+        "premises": [remark for remark in remarks if remark.kind == Kind.UNDERPINS],
+        "forms": adding.forms,
+    }
+    return render(request, "debates/link.html", context, status=adding.status)
+
+
+def edit(request: HttpRequest, id: int) -> HttpResponse:
+    link = get_object_or_404(Link, pk=id)
+    form = _PaperLinkForm if link.source_paper_id else _NoteForm
+    back = reverse("link", args=[id])
+    return edit_page(request, link, form, links.edit, back=back, title="Edit the link", link=link)

@@ -1,0 +1,102 @@
+"""The papers for and against a position, each with the path that puts it there."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from cruxmap.claims import reach, scope, sides
+from cruxmap.claims.models import Debate, Link, Position
+from cruxmap.claims.services import debates
+from cruxmap.pages.debates import summaries
+from cruxmap.pages.debates.editing import edit_page
+from cruxmap.papers.models import Paper
+
+_PER_PAGE = 40
+
+
+class _LabelForm(forms.Form):
+    label = forms.CharField(label="Short label", required=False)
+
+
+def show(request: HttpRequest, id: int) -> HttpResponse:
+    position = get_object_or_404(Position.objects.select_related("claim", "debate"), pk=id)
+    return _page(request, position.debate, position)
+
+
+def show_first(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate, slug=slug)
+    return _page(request, debate, scope.positions().filter(debate=debate).first())
+
+
+def edit(request: HttpRequest, id: int) -> HttpResponse:
+    position = get_object_or_404(Position, pk=id)
+    return edit_page(
+        request,
+        position,
+        _LabelForm,
+        debates.relabel,
+        back=reverse("debate", args=[position.debate.slug]),
+        title="Relabel the position",
+        about=position.claim.text,
+    )
+
+
+def _page(request: HttpRequest, debate: Debate, position: Position | None) -> HttpResponse:
+    rivals = list(scope.positions().filter(debate=debate))
+    context = {
+        "debate": debate,
+        "position": position,
+        "rivals": rivals,
+        "stands": position in rivals,
+        "sub_questions": summaries.with_positions(debate.children.filter(withdrawn_at=None)),
+    }
+    if position:
+        context |= _papers(request, position)
+    return render(request, "debates/position.html", context)
+
+
+def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
+    readers, asked = _readers(position), request.GET.get("reader", "")
+    reader = asked if asked in readers else ""
+    found = sides.paths(position, reader)
+    longest = max(len(papers) for papers in found.values())
+    page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
+    rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    # The papers that bear most directly come first.
+    shown = {
+        side: sorted(papers.values(), key=lambda path: (len(path), path[0].id))[rows]
+        for side, papers in found.items()
+    }
+    ids = {arrow.id for paths in shown.values() for path in paths for arrow in path}
+    links = summaries.with_ends(Link.objects.all()).in_bulk(ids)
+    return {
+        "readers": readers,
+        "reader": reader,
+        "unknown_reader": asked != reader,
+        "page": page,
+        "sides": {
+            side.value: {
+                "name": side.value,
+                "count": len(found[side]),
+                "paths": [[links[arrow.id] for arrow in path] for path in paths],
+            }
+            for side, paths in shown.items()
+        },
+    }
+
+
+def _readers(position: Position) -> dict[str, str]:
+    """The values that `sides.paths` takes for this position, with their names."""
+    said = summaries.attributions().filter(link__in=reach.behind([position.claim_id]))
+    essays = Paper.objects.filter(kind=Paper.Kind.ESSAY, pk__in=said.values("paper"))
+    users = said.exclude(user="").order_by("user").values_list("user", flat=True).distinct()
+    return {
+        "": "Everyone",
+        **{essay.citekey: essay.short_name for essay in essays},
+        **{sides.USER_PREFIX + user: user for user in users},
+        sides.AUTHORS: "Each paper’s own authors",
+    }

@@ -1,0 +1,60 @@
+"""Withdrawing and restoring any record, with Undo offered on the page that follows."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from cruxmap.accounts import actors
+from cruxmap.claims.models import Attribution, Claim, Debate, Link, Position
+from cruxmap.claims.services import withdrawal
+from cruxmap.claims.services.withdrawal import Withdrawable
+from cruxmap.errors import Invalid
+
+_MODELS: dict[str, type[Withdrawable]] = {
+    "debate": Debate,
+    "position": Position,
+    "claim": Claim,
+    "link": Link,
+    "attribution": Attribution,
+}
+
+
+@require_POST
+def withdraw(request: HttpRequest, kind: str, id: int) -> HttpResponse:
+    record = _record(kind, id)
+    withdrawal.withdraw(actors.of_request(request), record)
+    announce(request, "debates/notes/withdrawn.html", record, next=_next(request))
+    return redirect(_next(request))
+
+
+@require_POST
+def restore(request: HttpRequest, kind: str, id: int) -> HttpResponse:
+    try:
+        withdrawal.restore(actors.of_request(request), _record(kind, id))
+    except Invalid as error:
+        messages.error(request, f"Not restored. {error}")
+    else:
+        messages.success(request, f"The {kind} is restored.")
+    return redirect(_next(request))
+
+
+def announce(request: HttpRequest, template: str, record: Withdrawable, **context: str) -> None:
+    """Leave a message about a record, which may hold a link or a button."""
+    values = {"record": record, "kind": record._meta.model_name, **context}
+    messages.success(request, render_to_string(template, values, request))
+
+
+def _record(kind: str, id: int) -> Withdrawable:
+    if kind not in _MODELS:
+        raise Http404
+    record: Withdrawable = get_object_or_404(_MODELS[kind], pk=id)  # type: ignore[assignment]
+    return record
+
+
+def _next(request: HttpRequest) -> str:
+    address = request.POST.get("next", "")
+    ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
+    return address if ours else "/"
