@@ -41,8 +41,10 @@ def add_identifier(actor: Actor, written: str) -> Source:
     paper = known or library.hold_place(actor, work)
     already_there = bool(known and not known.withdrawn_at)
     editing.restore(actor, paper)
+    # Before the job, as a batch's progress counts the jobs queued since its first source.
+    source = _source(actor, written, paper=paper, already_there=already_there)
     lookup.complete([paper])
-    return _source(actor, written, paper=paper, already_there=already_there)
+    return source
 
 
 def add_text(actor: Actor, text: str) -> list[Source]:
