@@ -1,6 +1,6 @@
 from django.urls import include, path
 
 urlpatterns = [
-    path("api/v1/", include("cruxmap.api.urls")),
+    path("api/", include("cruxmap.api.urls")),
     path("", include("cruxmap.pages.urls")),
 ]

@@ -1,1 +1,54 @@
-urlpatterns = []
+"""Everything under /api/. Released routes never change: add to them instead."""
+
+from django.urls import include, path, re_path
+from rest_framework.routers import SimpleRouter
+
+from cruxmap.api import entrance
+from cruxmap.api.attributions import Attributions
+from cruxmap.api.bibliography import Bibliography
+from cruxmap.api.claims import Claims
+from cruxmap.api.debates import Debates
+from cruxmap.api.events import Events
+from cruxmap.api.example import Example
+from cruxmap.api.jobs import Jobs
+from cruxmap.api.links import Links
+from cruxmap.api.papers import Papers
+from cruxmap.api.passages import Passages
+from cruxmap.api.positions import Positions
+from cruxmap.api.sources import Sources
+
+_RESOURCES = {
+    "papers": Papers,
+    "sources": Sources,
+    "jobs": Jobs,
+    "debates": Debates,
+    "positions": Positions,
+    "claims": Claims,
+    "links": Links,
+    "attributions": Attributions,
+    "passages": Passages,
+    "events": Events,
+    "bibliography": Bibliography,
+    "example": Example,
+}
+
+
+class _Router(SimpleRouter):
+    # A record's own route comes last: a citekey may hold slashes, and would swallow `/text/`.
+    routes = sorted(SimpleRouter.routes, key=lambda route: route.name == "{basename}-detail")
+
+
+_router = _Router(use_regex_path=False)
+for _name, _view in _RESOURCES.items():
+    _router.register(_name, _view, basename=_name)
+_index = {name: f"api:{name}-list" for name, view in _RESOURCES.items() if hasattr(view, "list")}
+_index |= {"schema": "api:schema", "docs": "api:docs"}
+
+app_name = "api"
+urlpatterns = [
+    path("v1/", entrance.Root.as_view(routes=_index), name="root"),
+    path("v1/schema/", entrance.Schema.as_view(), name="schema"),
+    path("v1/docs/", entrance.Docs.as_view(), name="docs"),
+    path("v1/", include(_router.urls)),
+    re_path("", entrance.Unknown.as_view()),
+]

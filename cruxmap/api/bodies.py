@@ -1,0 +1,93 @@
+"""Reading a request's body. This checks types and names; the services check what values mean."""
+
+from collections.abc import Mapping
+from typing import IO, Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import parsers, serializers
+from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.request import Request
+
+from cruxmap.errors import Invalid
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
+        try:
+            # JSON is UTF-8, whatever charset the header names.
+            return super().parse(stream)
+        except RecursionError:
+            raise ParseError("The JSON is nested too deeply.") from None
+
+
+class Body(serializers.Serializer[Any]):
+    """Refuses a field that it does not know, so that a misspelt one is never dropped in silence."""
+
+    @classmethod
+    def read(cls, request: Request) -> dict[str, Any]:
+        if not isinstance(request.data, Mapping):
+            raise ParseError("The body must be a JSON object.")
+        body = cls(data=request.data, partial=request.method == "PATCH")
+        if unknown := [name for name in request.data if name not in body.fields]:
+            message = f"This field cannot be set here. Fields: {', '.join(body.fields) or 'none'}."
+            raise ValidationError({name: [message] for name in unknown})
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+
+class Change(Body):
+    version = serializers.IntegerField(
+        min_value=1, help_text="The version that you read. If it has changed since, you get a 409."
+    )
+
+
+class Text(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+def optional_text(**options: Any) -> Text:
+    return Text(required=False, allow_blank=True, **options)
+
+
+@extend_schema_field(int)
+class Id(serializers.PrimaryKeyRelatedField[Any]):
+    default_error_messages = {"does_not_exist": "The library has no such record: {pk_value}."}
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(serializers.IntegerField().run_validation(data))
+
+
+@extend_schema_field(str)
+class Slug(serializers.SlugRelatedField[Any]):
+    default_error_messages = {"does_not_exist": "The library has no debate {value}."}
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(slug_field="slug", **options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(Text().run_validation(data))
+
+
+@extend_schema_field(str)
+class Citekey(serializers.Field[Paper, Any, str, Any]):
+    def to_internal_value(self, data: Any) -> Paper:
+        paper = library.by_citekey(Text().run_validation(data))
+        if not paper:
+            raise ValidationError(f"The library has no paper with the citekey {data}.")
+        return paper
+
+    def to_representation(self, value: Paper) -> str:
+        return value.citekey
+
+
+def one_of(values: Mapping[str, Any], first: str, second: str) -> Any:
+    """The value of whichever of the two fields was given."""
+    given = [values[name] for name in (first, second) if values.get(name)]
+    if len(given) != 1:
+        raise Invalid(f"Give exactly one of {first} and {second}.", first)
+    return given[0]

@@ -1,0 +1,155 @@
+"""Debates: their positions, their map and their file."""
+
+from typing import Any
+
+import django_filters as filters
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.bodies import Body, Change, Slug, Text, optional_text
+from cruxmap.api.claims import ClaimSerializer
+from cruxmap.api.links import LINKS, LinkSerializer
+from cruxmap.api.papers import PaperSerializer
+from cruxmap.api.positions import PositionSerializer
+from cruxmap.api.resource import RECORDED, Shown, Withdrawable
+from cruxmap.claims import scope
+from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.models import Debate, Position
+from cruxmap.claims.services import debates
+from cruxmap.corpus import lookup
+
+_DEBATES = Debate.objects.select_related("parent").prefetch_related(
+    Prefetch("positions", scope.positions())
+)
+
+
+class AnswerSerializer(Shown):
+    class Meta:
+        model = Position
+        fields = ("id", "label", "claim")
+
+
+class DebateSerializer(Shown):
+    parent = Slug(read_only=True, allow_null=True)  # type: ignore[assignment]
+    positions = AnswerSerializer(many=True)
+
+    class Meta:
+        model = Debate
+        fields = ("id", "slug", "question", "description", "note", "parent", "positions", *RECORDED)
+
+
+class MapSerializer(serializers.Serializer[Any]):
+    claims = ClaimSerializer(many=True)
+    links = LinkSerializer(many=True)
+    positions = PositionSerializer(many=True)
+    papers = PaperSerializer(many=True)
+    debates = DebateSerializer(many=True)
+
+
+class FetchingSerializer(serializers.Serializer[Any]):
+    queued = serializers.IntegerField(help_text="How many papers lack something to be fetched.")
+
+
+class ImportedSerializer(serializers.Serializer[Any]):
+    debates = serializers.ListField(child=serializers.CharField(), help_text="Their slugs.")
+    created = serializers.DictField(child=serializers.IntegerField())
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class _Editable(Body):
+    question = Text()
+    description = optional_text()
+    note = optional_text()
+    parent = Slug(queryset=Debate.objects.all(), required=False, allow_null=True)  # type: ignore[assignment]
+
+
+class NewDebate(_Editable):
+    slug = optional_text(help_text="A wish: the reply has the slug that was given.")
+
+
+class DebateChange(_Editable, Change):
+    pass
+
+
+class DebateFile(Body):
+    file = serializers.FileField(allow_empty_file=True)
+
+
+class _Filters(filters.FilterSet):  # type: ignore[misc]
+    parent = queries.record(Debate.objects.all(), "slug")
+    top_level = queries.choice(
+        None,
+        ("true", "false"),
+        method=lambda rows, _, value: rows.filter(parent__isnull=value == "true"),
+        help_text="Whether it is no other debate's sub-question.",
+    )
+
+
+class Debates(Withdrawable):
+    """Questions and their positions. The list includes sub-questions."""
+
+    queryset = _DEBATES
+    serializer_class = DebateSerializer
+    filters = _Filters
+    lookup_field = "slug"
+    lookup_value_converter = "slug"
+    parameters = Withdrawable.parameters | {
+        "export": {"quotes": queries.flag("With false, the file holds none of the papers' words.")}
+    }
+
+    @extend_schema(request=NewDebate, responses={201: DebateSerializer})
+    def create(self, request: Request) -> Response:
+        return self.shown(debates.create(self.actor, **NewDebate.read(request)), 201)
+
+    @extend_schema(request=DebateChange)
+    def partial_update(self, request: Request, **_: Any) -> Response:
+        debate = self.get_object()
+        debates.edit(self.actor, debate, **DebateChange.read(request))
+        return self.shown(debate)
+
+    @extend_schema(responses=MapSerializer)
+    @action(detail=True)
+    def map(self, request: Request, **_: Any) -> Response:
+        """The whole graph of the debate and its sub-questions."""
+        within = scope.Scope(self.get_object())
+        graph = {
+            "claims": within.claims(),
+            "links": LINKS.filter(pk__in=within.links()),
+            "positions": within.positions,
+            "papers": within.papers(),
+            "debates": _DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
+        }
+        return Response(MapSerializer(graph).data)
+
+    @extend_schema(request=None, responses={202: FetchingSerializer})
+    @action(detail=True, methods=["post"])
+    def fetch(self, request: Request, **_: Any) -> Response:
+        """Fetch the abstracts and full texts that its papers lack. Follow the work in `jobs/`."""
+        Body.read(request)
+        return Response({"queued": lookup.complete(scope.Scope(self.get_object()).papers())}, 202)
+
+    @extend_schema(responses=dict)
+    @action(detail=True)
+    def export(self, request: Request, **_: Any) -> HttpResponse:
+        """The debate as a file, which `debates/import/` and `cruxmap import` read."""
+        debate = self.get_object()
+        text = exporting.export_debate(debate, quotes=self.query.get("quotes", True))
+        saved_as = content_disposition_header(True, f"{debate.slug}.json")
+        return HttpResponse(text, "application/json", headers={"Content-Disposition": saved_as})
+
+    @extend_schema(request=DebateFile, responses=ImportedSerializer)
+    @action(detail=False, methods=["post"], url_path="import", parser_classes=[MultiPartParser])
+    def import_file(self, request: Request) -> Response:
+        """Read a debate file. Importing it twice doubles nothing."""
+        file = DebateFile.read(request)["file"]
+        result = importing.import_file(self.actor, file.read(), file.name)
+        slugs = [debate.slug for debate in result.debates]
+        return Response({"debates": slugs, "created": result.created, "notes": result.notes})

@@ -1,0 +1,62 @@
+"""The routes that are about the API itself: its root, its description and its 404."""
+
+from typing import Any
+
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+from rest_framework.views import APIView
+
+from cruxmap.accounts import tokens
+
+
+class _AnyAccept(APIView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+
+class Root(_AnyAccept):
+    schema = None
+    # Each route's name in the reply, and its name in urls.py.
+    routes: dict[str, str] = {}
+
+    def get(self, request: Request) -> Response:
+        return Response({key: reverse(name, request=request) for key, name in self.routes.items()})
+
+
+class Unknown(_AnyAccept):
+    schema = None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        raise NotFound("There is no such route. /api/v1/ lists them, and each ends in a slash.")
+
+
+class Schema(_AnyAccept, SpectacularJSONAPIView):
+    pass
+
+
+class Docs(_AnyAccept, SpectacularSwaggerSplitView):
+    """A page for people, so it signs them in as the other pages do."""
+
+    url_name = "api:schema"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        secret = request.GET.get("token", "")
+        if secret and (user := tokens.user_for(secret)):
+            login(request, user)
+            return redirect("api:docs")
+        return super().dispatch(request, *args, **kwargs)
+
+    def handle_exception(self, exc: Exception) -> Any:
+        refusal = super().handle_exception(exc)
+        context = {"wrong_token": "token" in self.request.GET}
+        page: HttpResponse = render(self.request._request, "signed_out.html", context)
+        page.status_code = refusal.status_code
+        page["WWW-Authenticate"] = "Token"
+        return page

@@ -1,0 +1,47 @@
+"""Jobs: the reading, looking up and fetching that go on in the background."""
+
+from typing import Any
+
+import django_filters as filters
+from django.conf import settings
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.bodies import Body
+from cruxmap.api.resource import Readable, Shown
+from cruxmap.corpus import progress
+from cruxmap.jobs.models import Job
+
+
+class JobSerializer(Shown):
+    class Meta:
+        model = Job
+        fields = ("id", "kind", "label", "state", "message", "queued_at", "due_at")
+
+
+class RetriedSerializer(serializers.Serializer[Any]):
+    queued = serializers.IntegerField()
+
+
+class _Filters(filters.FilterSet):  # type: ignore[misc]
+    state = queries.choice("state", Job.State.values)
+    kind = queries.choice("kind", settings.JOBS)
+
+
+class Jobs(Readable):
+    """Background work. `message` says what a job is doing, why it waits or why it failed."""
+
+    queryset = Job.objects.all()
+    serializer_class = JobSerializer
+    filters = _Filters
+
+    @extend_schema(request=None, responses={202: RetriedSerializer})
+    @action(detail=False, methods=["post"])
+    def retry(self, request: Request) -> Response:
+        """Run every waiting and failed job now, whatever its back-off."""
+        Body.read(request)
+        return Response({"queued": progress.retry()}, 202)

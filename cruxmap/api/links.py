@@ -1,0 +1,110 @@
+"""Links: what a paper or a claim does to a claim, or to another link."""
+
+from typing import Any
+
+import django_filters as filters
+from django.db.models import Prefetch
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.attributions import ATTRIBUTIONS, AttributionSerializer
+from cruxmap.api.bodies import Body, Change, Citekey, Id, one_of, optional_text
+from cruxmap.api.passages import Passages, PassageSerializer
+from cruxmap.api.resource import RECORDED, Shown, Withdrawable
+from cruxmap.claims.models import Claim, Debate, Link
+from cruxmap.claims.reasoning.graph import Basis, Kind
+from cruxmap.claims.scope import Scope
+from cruxmap.claims.services import links, tagging
+from cruxmap.corpus import passages
+from cruxmap.errors import Invalid
+from cruxmap.history.log import writing
+from cruxmap.papers.models import Paper
+
+_BASES = [basis.value for basis in Basis]
+LINKS = Link.objects.select_related("source_paper").prefetch_related(
+    Prefetch("passages", Passages.queryset),
+    Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None)),
+)
+
+
+class LinkSerializer(Shown):
+    source_paper = Citekey(allow_null=True)
+    passages = PassageSerializer(many=True)
+    attributions = AttributionSerializer(many=True)
+
+    class Meta:
+        model = Link
+        fields = (
+            *("id", "kind", "source_paper", "source_claim", "target_claim", "target_link"),
+            *("basis", "note", "in_force", "defeated", "passages", "attributions", *RECORDED),
+        )
+
+
+class NewLink(Body):
+    kind = serializers.ChoiceField([kind.value for kind in Kind])
+    source_paper = Citekey(required=False, allow_null=True)
+    source_claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
+    target_claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
+    target_link = Id(queryset=Link.objects.all(), required=False, allow_null=True)
+    basis = serializers.ChoiceField(_BASES, required=False, allow_blank=True, allow_null=True)
+    quote = optional_text(allow_null=True, help_text="Words of the paper's text or abstract.")
+    note = optional_text()
+
+
+class LinkChange(Change):
+    basis = serializers.ChoiceField(_BASES)
+    note = optional_text()
+
+
+class _Filters(filters.FilterSet):  # type: ignore[misc]
+    kind = queries.choice("kind", Kind)
+    basis = queries.choice("basis", Basis)
+    source_paper = queries.citekey()
+    source_claim = queries.record(Claim.objects.all())
+    target_claim = queries.record(Claim.objects.all())
+    target_link = queries.record(Link.objects.all())
+    debate = queries.record(
+        Debate.objects.active(),
+        "slug",
+        method=lambda rows, _, debate: rows.filter(pk__in=Scope(debate).links()),
+    )
+    ordering = queries.ordering(added="id")
+
+
+class Links(Withdrawable):
+    """What a paper or a claim does to a claim, or to another link."""
+
+    queryset = LINKS
+    serializer_class = LinkSerializer
+    filters = _Filters
+
+    @extend_schema(request=NewLink, responses=dict.fromkeys((200, 201), LinkSerializer))
+    def create(self, request: Request) -> Response:
+        """201 if the link is new. 200 if it was there: it then gains the quote and the note."""
+        values = NewLink.read(request)
+        source = one_of(values, "source_paper", "source_claim")
+        target = one_of(values, "target_claim", "target_link")
+        quote = values.get("quote")
+        if quote and not isinstance(source, Paper):
+            raise Invalid("Only a link from a paper can have a quote.", "quote")
+        with writing():
+            link = tagging.tag(
+                self.actor,
+                source,
+                values["kind"],
+                target,
+                passage=passages.quote(self.actor, source, quote) if quote else None,
+                basis=values.get("basis") or "",
+                note=values.get("note", ""),
+            )
+        return self.made_or_found(link)
+
+    @extend_schema(request=LinkChange)
+    def partial_update(self, request: Request, **_: Any) -> Response:
+        """A link's kind and ends are what it is: to change those, withdraw it and make another."""
+        link = self.get_object()
+        links.edit(self.actor, link, **LinkChange.read(request))
+        return self.shown(link)

@@ -1,0 +1,149 @@
+"""Papers: their records, their sides in a debate, their citations and their text."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.bodies import Change, Text, optional_text
+from cruxmap.api.citations import CitationSerializer, MentionSerializer
+from cruxmap.api.resource import RECORDED, Shown, Withdrawable
+from cruxmap.claims import sides
+from cruxmap.claims.reasoning.graph import Kind, Side
+from cruxmap.claims.selection import PaperFilter
+from cruxmap.corpus import documents
+from cruxmap.corpus.citations import report
+from cruxmap.corpus.models import Document
+from cruxmap.history.log import Actor
+from cruxmap.papers import editing, library
+from cruxmap.papers.models import Paper
+
+
+class StepSerializer(serializers.Serializer[Any]):
+    """A link on a path. The first is from the paper, and so has no `source_claim`."""
+
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField([kind.value for kind in Kind])
+    source_claim = serializers.IntegerField(allow_null=True)
+    target_claim = serializers.IntegerField(allow_null=True)
+    target_link = serializers.IntegerField(allow_null=True)
+
+
+class SideSerializer(serializers.Serializer[Any]):
+    side = serializers.ChoiceField([side.value for side in Side])
+    path = StepSerializer(many=True)
+
+
+class PaperSerializer(Shown):
+    authors = serializers.ListField(child=serializers.CharField())
+    tags = serializers.ListField(child=serializers.CharField())
+    csl = serializers.DictField(help_text="The whole record, as CSL-JSON.")
+    sides = serializers.SerializerMethodField(help_text="Null unless `position` is given.")
+
+    class Meta:
+        model = Paper
+        fields = (
+            *("id", "citekey", "kind", "title", "authors", "year", "venue", "abstract", "tags"),
+            *("arxiv_id", "doi", "url", "has_full_text", "full_text", "placeholder", "verified"),
+            *("retracted", "csl", "sides", *RECORDED),
+        )
+
+    @extend_schema_field(SideSerializer(many=True, allow_null=True))
+    def get_sides(self, paper: Paper) -> Any:
+        if (paths := self.context.get("paths")) is None:
+            return None
+        taken = [{"side": s, "path": paths[s][paper.pk]} for s in paths if paper.pk in paths[s]]
+        return SideSerializer(taken, many=True).data
+
+
+class TextSerializer(Shown):
+    pages = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The offset at which each page starts."
+    )
+    sections = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="Each heading's start, end and level.",
+    )
+
+    class Meta:
+        model = Document
+        fields = ("id", "format", "file_name", "notice", "text", "pages", "sections")
+
+
+class PaperChange(Change):
+    title = Text()
+    authors = serializers.ListField(child=Text())
+    year = serializers.IntegerField(allow_null=True)
+    venue = optional_text()
+    abstract = optional_text()
+    kind = serializers.ChoiceField(Paper.Kind.values)
+    tags = serializers.ListField(child=Text())
+    retracted = serializers.BooleanField()
+
+
+class Papers(Withdrawable):
+    """Citable works, essays included. Add them through `sources/`."""
+
+    queryset = Paper.objects.prefetch_related("identifiers")
+    serializer_class = PaperSerializer
+    filters = PaperFilter
+    lookup_field = "citekey"
+    lookup_value_converter = "path"
+    parameters = Withdrawable.parameters | dict.fromkeys(("citations", "cited_by"), queries.PAGING)
+
+    def get_object(self) -> Paper:
+        paper = library.by_citekey(self.kwargs["citekey"])
+        if not paper:
+            raise NotFound(f"The library has no paper with the citekey {self.kwargs['citekey']}.")
+        return paper
+
+    def withdraw(self, actor: Actor, record: Paper, reason: str) -> None:
+        editing.withdraw(actor, record, reason)
+
+    def bring_back(self, actor: Actor, record: Paper) -> None:
+        editing.restore(actor, record)
+
+    def list(self, request: Request) -> Response:
+        """With `position`, each paper also has its `sides`, and the path that puts it on each."""
+        papers, paths = self.rows(), None
+        if position := self.query.get("position"):
+            # The filter's own form turns a former citekey into today's.
+            form = PaperFilter(request.query_params, papers).form
+            form.is_valid()
+            paths = sides.paths(position, form.cleaned_data["reader"])
+        return self.paged(papers, PaperSerializer, paths=paths)
+
+    @extend_schema(request=PaperChange)
+    def partial_update(self, request: Request, **_: Any) -> Response:
+        """Correct the record. No catalogue overwrites what you set."""
+        paper = self.get_object()
+        editing.edit(self.actor, paper, **PaperChange.read(request))
+        return self.shown(paper)
+
+    @extend_schema(responses=CitationSerializer(many=True))
+    @action(detail=True)
+    def citations(self, request: Request, **_: Any) -> Response:
+        """The works that this paper cites, and their audit."""
+        return self.paged(report.of(self.get_object()), CitationSerializer)
+
+    @extend_schema(responses=MentionSerializer(many=True))
+    @action(detail=True, url_path="cited-by")
+    def cited_by(self, request: Request, **_: Any) -> Response:
+        """The places where other papers cite this one."""
+        mentions = self.get_object().cited_at.filter(citing__withdrawn_at=None)
+        return self.paged(mentions.select_related("citing"), MentionSerializer)
+
+    @extend_schema(responses=TextSerializer)
+    @action(detail=True)
+    def text(self, request: Request, **_: Any) -> Response:
+        """The full text. Offsets count Unicode code points, as Python's indices do."""
+        paper = self.get_object()
+        document = documents.current(paper)
+        if not document:
+            raise NotFound(f"The library does not hold the text of {paper.short_name}.")
+        return Response(TextSerializer(document).data)

@@ -1,0 +1,100 @@
+"""Reading a request's query string. What is not understood is an error, never a longer list."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
+from rest_framework.exceptions import ValidationError
+from rest_framework.pagination import PageNumberPagination
+
+from cruxmap.errors import Invalid
+from cruxmap.papers import library
+
+_MAY_BE_EMPTY = ("q", "reason")
+_TRUTHS = {"true": True, "false": False}
+
+
+class Pages(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+    invalid_page_message = "The list has no such page."
+
+
+def flag(help_text: str) -> forms.Field:
+    return forms.TypedChoiceField(
+        choices=[(word, word) for word in _TRUTHS], coerce=_TRUTHS.get, help_text=help_text
+    )
+
+
+PAGING: dict[str, forms.Field] = {
+    "page": forms.IntegerField(min_value=1, help_text="Counted from 1."),
+    "page_size": forms.IntegerField(min_value=1, help_text="100 unless given; at most 1000."),
+    "format": forms.ChoiceField(choices=[("json", "json")]),
+}
+
+
+def read(query: QueryDict, fields: Mapping[str, forms.Field]) -> dict[str, Any]:
+    """The values that were given, each cleaned by its field."""
+    values, errors = {}, {}
+    for name, given in query.lists():
+        if name not in fields:
+            errors[name] = [f"There is no such parameter here. Try: {', '.join(fields) or 'none'}."]
+        elif len(given) > 1:
+            errors[name] = ["Give this parameter only once."]
+        elif not given[0].strip() and name not in _MAY_BE_EMPTY:
+            errors[name] = ["Give this parameter a value, or leave it out."]
+        else:
+            try:
+                values[name] = fields[name].clean(given[0])
+            except forms.ValidationError as error:
+                errors[name] = [f"{given[0]}: {message}" for message in error.messages]
+    if errors:
+        raise ValidationError(errors)
+    return values
+
+
+def fields_of(filterset: type[filters.FilterSet]) -> dict[str, forms.Field]:
+    return {name: one.field for name, one in deepcopy(filterset.base_filters).items()}
+
+
+def choice(field: str | None, values: Any, **options: Any) -> filters.Filter:
+    return filters.ChoiceFilter(field, choices=[(str(v), str(v)) for v in values], **options)
+
+
+def record(rows: QuerySet[Any], by: str = "id", **options: Any) -> filters.Filter:
+    return filters.ModelChoiceFilter(
+        queryset=rows,
+        to_field_name=by,
+        error_messages={"invalid_choice": "The library has no such record."},
+        help_text=f"A {rows.model._meta.verbose_name}'s {by}.",
+        **options,
+    )
+
+
+def ordering(**columns: str) -> filters.Filter:
+    """`ordering=name` or `ordering=-name`. Ties go by id, so that pages never overlap."""
+
+    def order(rows: QuerySet[Any], _: str, value: str) -> QuerySet[Any]:
+        sign = "-" if value.startswith("-") else ""
+        return rows.order_by(sign + columns[value.lstrip("-")], "id")
+
+    return choice(None, [sign + name for name in columns for sign in ("", "-")], method=order)
+
+
+def citekey() -> filters.Filter:
+    def of_paper(rows: QuerySet[Any], name: str, key: str) -> QuerySet[Any]:
+        paper = library.by_citekey(key)
+        if not paper:
+            raise Invalid(f"{key}: The library has no paper with that citekey.", name)
+        return rows.filter(**{name: paper})
+
+    return filters.CharFilter(method=of_paper, help_text="A paper's citekey.")
+
+
+class Whole(filters.NumberFilter):  # type: ignore[misc]
+    field_class = forms.IntegerField

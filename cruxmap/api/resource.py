@@ -1,0 +1,133 @@
+"""What every route shares: checked parameters, paged lists, withdrawing and restoring.
+
+A subclass names its `serializer_class` and its `filters`. Every list leaves through
+`Endpoint.paged`, so that is the one place that decides how a list is written.
+"""
+
+from typing import Any, ClassVar
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from cruxmap.accounts import actors
+from cruxmap.api import queries
+from cruxmap.api.bodies import Body
+from cruxmap.claims.services import withdrawal
+from cruxmap.history.log import Actor, events_of
+
+RECORDED = ("uid", "version", "created_at", "withdrawn_at")
+
+
+class Shown(serializers.ModelSerializer[Any]):
+    """A record in a reply. Every field is always there, and the schema says so."""
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for field in fields.values():
+            field.read_only = True
+        return fields
+
+
+class Endpoint(GenericViewSet[Any]):
+    lookup_value_converter = "int"
+    # The query parameters of each action. Any other is refused.
+    parameters: ClassVar[dict[str, dict[str, forms.Field]]] = {}
+
+    def accepted_parameters(self) -> dict[str, forms.Field]:
+        return self.parameters.get(self.action, {})
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # This runs before the token is checked, so it must not be what refuses a caller.
+        return super().perform_content_negotiation(request, force=True)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.query = queries.read(request.query_params, self.accepted_parameters())
+        self.actor = actors.of_request(request)
+
+    def get_object(self) -> Any:
+        try:
+            return super().get_object()
+        except Http404:
+            name = self.get_queryset().model._meta.verbose_name
+            raise NotFound(f"The library has no {name} {self.kwargs[self.lookup_field]}.") from None
+
+    def filtered(self, filterset: Any, rows: QuerySet[Any]) -> Any:
+        chosen = filterset(self.request.query_params, rows)
+        if chosen.errors:
+            raise ValidationError(chosen.errors)
+        return chosen.qs
+
+    def paged(self, rows: Any, serializer: Any, **context: Any) -> Response:
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(serializer(page, many=True, context=context).data)
+
+    def shown(self, record: Any, status: int = 200) -> Response:
+        """The record as it stands now, after any change."""
+        return Response(self.get_serializer(self.get_queryset().get(pk=record.pk)).data, status)
+
+    def made_or_found(self, record: Any) -> Response:
+        """For a service that returns a record's twin, where there is one, in place of a new one."""
+        made = events_of(record).filter(action="created", batch=self.actor.batch).exists()
+        return self.shown(record, 201 if made else 200)
+
+
+class Listed(Endpoint):
+    filters: ClassVar[Any]
+
+    def accepted_parameters(self) -> dict[str, forms.Field]:
+        listing = queries.fields_of(self.filters) | queries.PAGING if self.action == "list" else {}
+        return listing | super().accepted_parameters()
+
+    def rows(self) -> Any:
+        return self.filtered(self.filters, self.get_queryset())
+
+    def list(self, request: Request) -> Response:
+        return self.paged(self.rows(), self.serializer_class)
+
+
+class Readable(Listed):
+    def retrieve(self, request: Request, **_: Any) -> Response:
+        return Response(self.get_serializer(self.get_object()).data)
+
+
+class Withdrawable(Readable):
+    parameters = {
+        "list": {"withdrawn": queries.flag("Whether to list withdrawn records too.")},
+        "destroy": {"reason": forms.CharField(required=False, help_text="Kept in the history.")},
+    }
+
+    def rows(self) -> Any:
+        return super().rows() if self.query.get("withdrawn") else self.standing(super().rows())
+
+    def standing(self, rows: Any) -> Any:
+        return rows.active()
+
+    def withdraw(self, actor: Actor, record: Any, reason: str) -> None:
+        withdrawal.withdraw(actor, record, reason)
+
+    def bring_back(self, actor: Actor, record: Any) -> None:
+        withdrawal.restore(actor, record)
+
+    def destroy(self, request: Request, **_: Any) -> Response:
+        """Withdraw it. Nothing is deleted: `restore/` brings it back."""
+        Body.read(request)
+        self.withdraw(self.actor, self.get_object(), self.query.get("reason", ""))
+        return Response(status=204)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, **_: Any) -> Response:
+        """Undo a withdrawal."""
+        Body.read(request)
+        record = self.get_object()
+        self.bring_back(self.actor, record)
+        return self.shown(record)
