@@ -98,6 +98,8 @@ class _Export:
     def _link(self, row: Link) -> model.Link:
         passages = [self._passage(passage, row.source_paper_id) for passage in row.passages.all()]
         distinct = {passage.model_dump_json(): passage for passage in passages}
+        values = _fields(row, "kind", "note")
+        values["basis"] = row.basis or None
         return model.Link(
             source_paper=self._citekey(row.source_paper_id),
             source_claim=self.claims[row.source_claim_id].uid if row.source_claim_id else None,
@@ -105,7 +107,7 @@ class _Export:
             target_link=self.links[row.target_link_id].uid if row.target_link_id else None,
             passages=[distinct[key] for key in sorted(distinct)],
             attributions=[self._attribution(said) for said in self.said[None, row.pk]],
-            **_fields(row, "kind", "basis", "note") | ({} if row.basis else {"basis": None}),
+            **values,
         )
 
     def _debate(self, row: Debate) -> model.Debate:

@@ -56,9 +56,9 @@ class Passage(_Part):
     # Only where it is not the paper that the passage's owner names.
     paper: Citekey | None = None
     fingerprint: Fingerprint | None = None
-    quote: Text = Field("", max_length=5000)
-    prefix: Text = Field("", max_length=1000)
-    suffix: Text = Field("", max_length=1000)
+    quote: Text = Field(default="", max_length=5000)
+    prefix: Text = Field(default="", max_length=1000)
+    suffix: Text = Field(default="", max_length=1000)
     page: Page | None = None
 
     @model_validator(mode="after")

@@ -128,7 +128,7 @@ def _record(paper: model.Paper) -> Record:
 
 
 def _namesake(paper: model.Paper, record: Record) -> Paper | None:
-    """What `library.match` cannot find: a short title under the same key, or a title since edited."""
+    """What `library.match` cannot find: a short title under the same key, or one since edited."""
     candidates = [library.by_citekey(paper.citekey)]
     if not record.identifiers and library.is_distinctive(record.title):
         edits = Event.objects.filter(

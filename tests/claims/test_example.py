@@ -1,0 +1,102 @@
+import json
+from importlib.resources import files
+
+import pytest
+
+from cruxmap import folding
+from cruxmap.claims import example
+from cruxmap.claims.exchange import native
+from cruxmap.claims.exchange.exporting import export_debate
+from cruxmap.claims.models import Claim, Debate, Link
+from cruxmap.claims.scope import Scope
+from cruxmap.claims.services import debates, tagging, withdrawal
+from cruxmap.corpus import files as store
+from cruxmap.corpus import ingest
+from cruxmap.corpus.models import Passage
+from cruxmap.jobs.models import Job
+from cruxmap.papers.models import Paper
+from tests.support.library import make_claim, make_paper
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    path = files("cruxmap") / "examples" / "do-language-models-understand.json"
+    return native.parse(path.read_bytes(), path.name)
+
+
+def test_it_is_large_attributed_and_holds_nobodys_words(shipped):
+    assert len(shipped.claims) >= 100
+    assert len(shipped.links) >= 180
+    assert [len(d.positions) for d in shipped.debates if not d.parent] == [5]
+    assert [len(d.positions) >= 2 for d in shipped.debates if d.parent] == [True] * 6
+    assert all(claim.attributions for claim in shipped.claims)
+    assert not any("abstract" in paper.csl for paper in shipped.papers)
+    assert not any(passage.quote for _, passage in shipped.passages())
+
+
+def test_it_loads_once_goes_wholly_and_comes_back(actor, shipped):
+    assert example.debate() is None
+    assert example.load_if_new(actor)
+    root = example.debate()
+    assert root.note.startswith("Model-labelled")
+    assert len(Scope(root).claim_ids) == len(shipped.claims)
+    assert not Job.objects.exists()
+    before = export_debate(root), dict(Claim.objects.values_list("uid", "status"))
+    example.remove(actor)
+    assert not any(table.objects.active().exists() for table in (Debate, Claim, Link, Paper))
+    assert not example.load_if_new(actor)
+    assert example.debate() is None
+    assert example.load(actor) == root
+    assert (export_debate(root), dict(Claim.objects.values_list("uid", "status"))) == before
+
+
+def test_it_stays_out_of_a_library_in_use(actor):
+    make_claim("Tea is hot.")
+    assert not example.load_if_new(actor)
+    assert not Debate.objects.exists()
+
+
+def test_removal_keeps_what_a_person_built_on(actor):
+    root = example.load(actor)
+    undercut, disliked = Link.objects.exclude(source_paper=None).exclude(target_claim=None)[:2]
+    mine = tagging.tag(actor, make_paper("Doubts"), "undercuts", undercut)
+    withdrawal.withdraw(actor, disliked)
+    question = debates.create(actor, "And my own question?", parent=root)
+    answer = debates.add_position(actor, question, Claim.objects.last()).claim
+    added = ingest.add_identifier(actor, "arXiv:2206.07682").paper
+    example.remove(actor)
+    assert set(Link.objects.active()) == {mine, undercut}
+    assert set(Claim.objects.active()) == {undercut.target_claim, answer}
+    assert {added, mine.source, undercut.source} <= set(Paper.objects.active())
+    assert Paper.objects.active().count() < 10
+    assert Debate.objects.active().get(parent=None) == question
+    example.load(actor)
+    assert list(Link.objects.exclude(withdrawn_at=None)) == [disliked]
+    assert Debate.objects.active().get(parent=None) == root
+
+
+def test_its_records_agree_with_the_sample_data(shipped, shared):
+    works = {w["key"]: w for w in json.loads((shared / "papers" / "works.json").read_bytes())}
+    compared = [(p, works[p.citekey]) for p in shipped.papers if p.citekey in works]
+    assert len(compared) >= 55
+    for paper, work in compared:
+        ids = {i.scheme: i.value for i in paper.identifiers}
+        assert folding.letters(paper.csl["title"]) == folding.letters(work["title"])
+        assert ids.get("arxiv") == work["arxiv_id"]
+        assert ids.get("doi", "") == (work["doi"] or "").lower()
+        assert len(paper.csl.get("author", [])) == len(work["authors"])
+
+
+@pytest.mark.parametrize("essays_first", [True, False])
+def test_the_essays_join_their_records_and_anchor(actor, shipped, shared, essays_first):
+    if not essays_first:
+        example.load(actor)
+    for path in (shared / "essays").glob("*.txt"):
+        source = ingest.add_file(actor, path.name, store.store(path.read_bytes()))
+        ingest.read_source(Job(key=str(source.pk)))
+    if essays_first:
+        example.load(actor)
+    assert Paper.objects.count() == len(shipped.papers)
+    quoted = Passage.objects.filter(paper__full_text="stored")
+    assert len({passage.paper_id for passage in quoted}) == 5
+    assert {passage.state for passage in quoted} == {"exact"}
