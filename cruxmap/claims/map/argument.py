@@ -48,7 +48,10 @@ class Argument:
         return _count_papers(self._at_link[link], kind)
 
     def _ranked(self, arrows: list[Arrow]) -> list[Arrow]:
-        return sorted((a for a in arrows if a.source_claim is not None), key=self._rank)
+        """The best of each kind leads, so that the first few cards never show one side only."""
+        ranked = sorted((a for a in arrows if a.source_claim is not None), key=self._rank)
+        best = {arrow.kind: arrow for arrow in reversed(ranked) if arrow.kind != Kind.QUALIFIES}
+        return sorted(ranked, key=lambda arrow: best.get(arrow.kind) != arrow)
 
     def _rank(self, arrow: Arrow) -> tuple[bool, bool, int, int]:
         """What carries evidence comes first, and then what is most argued over."""

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from cruxmap.claims.map.selection import Card
 
-_GUTTER = 126
-_GAP = 10
+_GUTTER = 138
+_GAP, _MIDDLE_GAP = 10, 20
 _BETWEEN_BRANCHES = 6
 _POINTS_PER_INCH = 72
 # How hard `dot` pulls two nodes level, or together.
@@ -68,7 +68,8 @@ def _describe(graph: Any, cards: Sequence[Card], sizes: Mapping[str, tuple[int, 
     columns = defaultdict(list)
     for card in cards:
         width, height = sizes[card.key]
-        graph.add_node(card.key, width=_inches(width), height=_inches(height + _GAP))
+        height += _GAP if card.column else _MIDDLE_GAP
+        graph.add_node(card.key, width=_inches(width), height=_inches(height))
         columns[card.column].append(card)
     for column, members in columns.items():
         order: list[str] = []

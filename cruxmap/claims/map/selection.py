@@ -101,7 +101,7 @@ class _Selector:
         roots = [Card(f"claim-{claim}", claim) for claim in claims[: middle.shown]]
         self._unfolded = {root.claim: root.key for root in roots}
         featured = set(self._unfolded)
-        # Every position has its opening cards before any branch can use up the room.
+        # The positions' own reasons have the first call on the room.
         wings = [self._wings(root, len(roots), featured) for root in roots]
         for root, reasons in zip(roots, wings, strict=True):
             self._cards.append(root)

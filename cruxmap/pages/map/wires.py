@@ -15,7 +15,7 @@ from cruxmap.pages.map.faces import Control
 
 _STEM = 5
 _TAG_HEIGHT = 20
-_TAG_WIDTHS = {Kind.UNDERCUTS: 104, Kind.UNDERPINS: 84, Kind.REBUTS: 64}
+_TAG_WIDTHS = {Kind.UNDERCUTS: 98, Kind.UNDERPINS: 84, Kind.REBUTS: 64}
 _TAG_WIDTH = 76
 _ARROWHEAD = 7
 
@@ -62,7 +62,7 @@ def _to_card(x: int, y: int, target: Box, inwards: int) -> str:
     arrival = target.middle + round(offset * (target.height / 2 - 8) / (abs(offset) + 170))
     if abs(offset) < 12:
         arrival = y
-    bend = (x + end) // 2
+    bend = (2 * x + 3 * end) // 5
     return f"H{x}C{bend} {y} {bend} {arrival} {end - inwards * 3} {arrival}H{end}"
 
 
