@@ -5,7 +5,7 @@ if a person withdrew it. The model has made the services' checks, and a file may
 refuse, such as the links of a withdrawn claim, so most rows go straight to the history's log.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -54,6 +54,7 @@ class _Import:
         self.links: dict[str, Link] = {}
         self.debates: dict[str, Debate] = {}
         self.new: set[Recorded] = set()
+        self.made: dict[tuple[Any, ...], list[Link]] = defaultdict(list)
         self.remarks: dict[str, list[str]] = {}
 
     @writing()
@@ -112,6 +113,7 @@ class _Import:
             self._meet(row, given.id, given.withdrawn, **values)
         else:
             row = self._create(Link(uid=uid, **shape, **values), given.withdrawn)
+            self.made[*shape.values()].append(row)
         held = set() if row in self.new else set(row.passages.values_list("fingerprint", flat=True))
         fresh = [passage for passage in given.passages if passage.identity not in held]
         self._relate(row, "passages", [self.shelf.passage(given.source_paper, p) for p in fresh])
@@ -122,7 +124,9 @@ class _Import:
         """A link is known by its kind and ends, whatever its id."""
         ends = [end for name, end in shape.items() if name != "kind"]
         other_uid = identity.derived(given.id, shape["kind"], [end.uid for end in ends])
-        twins = list(Link.objects.filter(**shape))
+        # Only this import can have linked a record that it has just made.
+        is_new = any(end in self.new for end in ends)
+        twins = self.made[*shape.values()] if is_new else list(Link.objects.filter(**shape))
         same = [twin for twin in twins if twin.uid in (given.id, other_uid)]
         if not given.withdrawn:
             # Withdrawn twins that came with this file are its history, not a person's refusal.

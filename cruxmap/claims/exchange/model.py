@@ -13,6 +13,7 @@ from cruxmap import folding
 from cruxmap.claims.exchange.values import Citekey, Csl, Fingerprint, Id, Line, Page, Text
 from cruxmap.claims.reasoning.graph import Kind
 from cruxmap.papers import identifiers
+from cruxmap.papers.catalogues import fields
 from cruxmap.papers.record import ARXIV, DOI, FORMER_KEY
 
 
@@ -28,7 +29,9 @@ class Identifier(_Part):
     def _normalise(self) -> Self:
         if self.scheme == FORMER_KEY:
             raise ValueError("a citekey is not an identifier")
-        if self.scheme in (ARXIV, DOI):
+        if self.scheme == DOI and self.value.startswith("10."):
+            self.scheme, self.value = fields.registered(self.value)
+        elif self.scheme in (ARXIV, DOI):
             work = identifiers.parse(f"{self.scheme}:{self.value}") or identifiers.parse(self.value)
             if not work:
                 name = "an arXiv id" if self.scheme == ARXIV else "a DOI"

@@ -76,3 +76,23 @@ def test_any_unicode_encoding_is_read(encoding):
 def test_what_is_written_reads_back():
     file = native.parse(encoded(), "tea.json")
     assert native.parse(native.dump(file).encode(), "again.json") == file
+
+
+@pytest.mark.parametrize(
+    ("scheme", "value", "normal"),
+    [
+        ("doi", "https://doi.org/10.1234/TEA", ("doi", "10.1234/tea")),
+        ("doi", "10.1234/tea.", ("doi", "10.1234/tea.")),
+        ("doi", "10.48550/arXiv.2101.00001", ("arxiv", "2101.00001")),
+        ("arxiv", "2101.00001v3", ("arxiv", "2101.00001")),
+    ],
+)
+def test_identifiers_take_the_form_that_the_library_keeps(scheme, value, normal):
+    works = [{"scheme": scheme, "value": value}]
+    papers = [{"citekey": "a", "csl": {}, "identifiers": works}]
+    [work] = (
+        native.parse(encoded(papers=papers, claims=[CLAIM], links=[]), "tea.json")
+        .papers[0]
+        .identifiers
+    )
+    assert (work.scheme, work.value) == normal
