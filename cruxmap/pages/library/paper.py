@@ -1,8 +1,79 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+"""A paper's page: what it bears on, its record and its citations."""
 
+from io import BytesIO
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from cruxmap.accounts import actors
+from cruxmap.claims.services import tagging
+from cruxmap.corpus import files
+from cruxmap.corpus.models import Document
+from cruxmap.pages.debates.picker import ClaimPickerForm
+from cruxmap.pages.forms import saving
+from cruxmap.pages.library import bearing, citations
 from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.papers import export
+from cruxmap.papers.models import Paper
+
+_PER_PAGE = 25
+
+
+class _TagForm(ClaimPickerForm):
+    kind = forms.ChoiceField(choices=[(kind, kind) for kind in ("supports", "rebuts")])
 
 
 def show(request: HttpRequest, citekey: str) -> HttpResponse:
-    return render(request, "library/paper.html", {"paper": paper_or_404(citekey)})
+    paper = paper_or_404(citekey)
+    form = _TagForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        actor, kind = actors.of_request(request), form.cleaned_data["kind"]
+        with saving(form):
+            claim = form.chosen(actor)
+            tagging.tag(actor, paper, kind, claim)
+        if not form.errors:
+            claim.refresh_from_db()
+            messages.success(request, f"Recorded that it {kind} “{claim}”, now {claim.status}.")
+            return redirect("paper", paper.citekey)
+    elif not form.is_bound and citekey != paper.citekey:
+        return redirect("paper", paper.citekey)
+    lists: dict[str, Any] = {
+        "links": bearing.links(paper),
+        "assertions": bearing.assertions(paper),
+        "stands": bearing.stands(paper),
+        "cited_by": citations.received(paper),
+        "cites": citations.made(paper),
+    }
+    context: dict[str, object] = {
+        "paper": paper,
+        "form": form,
+        "document": paper.documents.filter(current=True).defer("text", "links").first(),
+        "bibtex": "".join(export.named("bibtex").write(Paper.objects.filter(pk=paper.pk))).strip(),
+        "can_fetch": _can_fetch(paper),
+    }
+    for name, rows in lists.items():
+        context[name] = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
+    return render(request, "library/paper.html", context, status=400 if form.errors else 200)
+
+
+def original(request: HttpRequest, pk: int) -> HttpResponseBase:
+    document = get_object_or_404(Document.objects.exclude(file_hash=""), pk=pk)
+    try:
+        data = files.load(document.file_hash)
+    except OSError:
+        messages.error(request, f"{document} is missing from the data folder. Add the file again.")
+        return redirect("paper", document.paper.citekey)
+    # Always a download: a file shown in place could run script as this site.
+    return FileResponse(BytesIO(data), as_attachment=True, filename=document.file_name)
+
+
+def _can_fetch(paper: Paper) -> bool:
+    if paper.withdrawn_at or paper.wants_record:
+        return False
+    lacks_record = not paper.catalogue and bool(paper.arxiv_id or paper.doi)
+    return lacks_record or (bool(paper.arxiv_id) and paper.full_text == Paper.FullText.NONE)

@@ -1,13 +1,107 @@
+"""The reader: a paper's text, with its citations and what has been made of its passages."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
 
-from cruxmap.corpus.models import Passage
+from cruxmap import folding
+from cruxmap.corpus import documents
+from cruxmap.corpus.models import Citation, Document, Passage
+from cruxmap.pages.library import margin
 from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.pages.library.typesetting import Cite, Mark, typeset
+from cruxmap.papers.models import Paper
 
 
+@require_safe
 def read(request: HttpRequest, citekey: str) -> HttpResponse:
-    return render(request, "library/paper.html", {"paper": paper_or_404(citekey)})
+    """`?passage=ID` or `?citation=ID` opens the text that holds it, and highlights it."""
+    paper = paper_or_404(citekey)
+    sought = _sought(request, paper)
+    document, place = best_text(paper), None
+    if sought and sought.document and sought.start is not None and sought.end is not None:
+        document, place = sought.document, (sought.start, sought.end)
+    is_abstract = document.format == Document.ABSTRACT
+    context = {
+        "lost": sought if isinstance(sought, Passage) and not place else None,
+        "is_abstract": is_abstract,
+        "can_tag": (document.current or is_abstract) and not paper.withdrawn_at,
+        "fingerprint": "" if document.pk else folding.fingerprint(document.text),
+        **laid_out(paper, document, place),
+    }
+    return render(request, "library/reader.html", context)
 
 
+@require_safe
 def passage(request: HttpRequest, pk: int) -> HttpResponse:
-    return redirect("read", get_object_or_404(Passage, pk=pk).paper.citekey)
+    citekey = get_object_or_404(Passage, pk=pk).paper.citekey
+    return redirect(reverse("read", args=[citekey], query={"passage": pk}, fragment="here"))
+
+
+def best_text(paper: Paper) -> Document:
+    """The full text, or else the abstract, which is unsaved until somebody quotes it."""
+    document = documents.current(paper)
+    if document and document.text:
+        return document
+    values = {"format": Document.ABSTRACT, "text": paper.abstract, "current": False}
+    return paper.documents.filter(**values).first() or Document(paper=paper, **values)
+
+
+def laid_out(
+    paper: Paper, document: Document, place: tuple[int, int] | None = None
+) -> dict[str, Any]:
+    """What library/text.html and the table of contents need."""
+    notes = margin.notes(document)
+    blocks = typeset(
+        document.text,
+        sections=document.sections,
+        pages=document.pages,
+        links=document.links,
+        cites=_cites(document),
+        marks={Mark(n.passage.start or 0, n.passage.end or 0, n.passage.pk) for n in notes},
+        sought=place,
+    )
+    ends, beside = [block.end for block in blocks], defaultdict(list)
+    for note in notes:
+        beside[bisect_right(ends, note.passage.start or 0)].append(note)
+    opening = document.text[blocks[0].start : blocks[0].end] if blocks else ""
+    titled = bool(opening) and folding.letters(opening) == folding.letters(paper.title)
+    headings = [block for block in blocks[titled:] if block.level]
+    top = min((block.level for block in headings), default=1)
+    tags = {block.start: f"h{min(block.level - top + 2, 6)}" for block in headings}
+    if titled:
+        tags[blocks[0].start] = "h1"
+    return {
+        "paper": paper,
+        "document": document,
+        "titled": titled,
+        "blocks": [(b, tags.get(b.start, "p"), beside[n]) for n, b in enumerate(blocks)],
+        "contents": [
+            (b.start, b.level > top, document.text[b.start : b.end])
+            for b in headings
+            if b.level <= top + 1
+        ],
+    }
+
+
+def _sought(request: HttpRequest, paper: Paper) -> Passage | Citation | None:
+    if (pk := request.GET.get("passage", "")).isdecimal():
+        return paper.passages.filter(pk=pk).first()
+    if (pk := request.GET.get("citation", "")).isdecimal():
+        return paper.citations.filter(pk=pk).first()
+    return None
+
+
+def _cites(document: Document) -> list[Cite]:
+    if not document.pk:
+        return []
+    return [
+        Cite(c.start, c.end, reverse("paper", args=[c.paper.citekey]), str(c.paper))
+        for c in document.citations.select_related("paper")
+        if c.paper
+    ]

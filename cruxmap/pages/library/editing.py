@@ -1,0 +1,90 @@
+"""Changing a paper: its record, its full text, and whether it is in the library."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from cruxmap.accounts import actors
+from cruxmap.corpus import lookup
+from cruxmap.pages.forms import saving
+from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.papers import editing
+from cruxmap.papers.models import Paper
+
+
+class _Lines(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+class _RecordForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    title = forms.CharField()
+    authors = _Lines(required=False, widget=forms.Textarea({"rows": 4}), help_text="One a line.")
+    year = forms.IntegerField(required=False)
+    venue = forms.CharField(required=False)
+    kind = forms.ChoiceField(
+        choices=Paper.Kind.choices,
+        help_text="A new link from research counts as a finding; one from an essay, as argument.",
+    )
+    tags = _Lines(required=False, widget=forms.Textarea({"rows": 2}), help_text="One a line.")
+    retracted = forms.BooleanField(
+        required=False, help_text="A retracted paper’s links stop counting."
+    )
+
+
+def edit(request: HttpRequest, citekey: str) -> HttpResponse:
+    paper = paper_or_404(citekey)
+    stored = {name: getattr(paper, name) for name in _RecordForm.base_fields}
+    typed = request.POST.copy() if request.method == "POST" else None
+    form = _RecordForm(typed, initial=stored)
+    theirs = []
+    if typed is not None and form.is_valid():
+        values = form.cleaned_data
+        with saving(form):
+            editing.edit(actors.of_request(request), paper, **values)
+        if not form.errors:
+            messages.success(request, "Saved.")
+            return redirect("paper", paper.citekey)
+        if values["version"] != stored["version"]:
+            # They now see both versions, so saving again is a choice.
+            typed["version"] = str(stored["version"])
+            differing = [name for name in values if values[name] != stored[name]]
+            theirs = [
+                (form[name].label, form.fields[name].prepare_value(stored[name]))
+                for name in differing
+                if name != "version"
+            ]
+    context = {"paper": paper, "form": form, "theirs": theirs}
+    return render(request, "library/edit.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+def fetch(request: HttpRequest, citekey: str) -> HttpResponse:
+    paper = paper_or_404(citekey)
+    if lookup.complete([paper]):
+        return redirect("add")
+    messages.info(request, "There is nothing more to fetch for this paper.")
+    return redirect("paper", paper.citekey)
+
+
+@require_POST
+def withdraw(request: HttpRequest, citekey: str) -> HttpResponse:
+    paper = paper_or_404(citekey)
+    editing.withdraw(actors.of_request(request), paper, request.POST.get("reason", ""))
+    return redirect("paper", paper.citekey)
+
+
+@require_POST
+def restore(request: HttpRequest, citekey: str) -> HttpResponse:
+    paper = paper_or_404(citekey)
+    editing.restore(actors.of_request(request), paper)
+    messages.success(request, "The paper is back in the library.")
+    return redirect("paper", paper.citekey)
