@@ -15,7 +15,7 @@ from cruxmap.pages.debates import summaries
 from cruxmap.pages.debates.editing import edit_page
 from cruxmap.papers.models import Paper
 
-_PER_PAGE = 40
+_PER_PAGE = 20
 
 
 class _LabelForm(forms.Form):
@@ -82,6 +82,7 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
             side.value: {
                 "name": side.value,
                 "count": len(found[side]),
+                "more": max(len(found[side]) - rows.stop, 0),
                 "paths": [[links[arrow.id] for arrow in path] for path in paths],
             }
             for side, paths in shown.items()
