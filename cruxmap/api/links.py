@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from cruxmap.api import queries
 from cruxmap.api.attributions import ATTRIBUTIONS, AttributionSerializer
 from cruxmap.api.bodies import Body, Change, Citekey, Id, one_of, optional_text
-from cruxmap.api.passages import Passages, PassageSerializer
+from cruxmap.api.passages import PASSAGES, PassageSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
@@ -24,9 +24,10 @@ from cruxmap.history.log import writing
 from cruxmap.papers.models import Paper
 
 _BASES = [basis.value for basis in Basis]
-LINKS = Link.objects.select_related("source_paper").prefetch_related(
-    Prefetch("passages", Passages.queryset),
-    Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None)),
+LINKS = (
+    Link.objects.select_related("source_paper")
+    .prefetch_related(Prefetch("passages", PASSAGES))
+    .prefetch_related(Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None)))
 )
 
 

@@ -8,6 +8,8 @@ from cruxmap.api.resource import Readable, Shown
 from cruxmap.claims.models import Link
 from cruxmap.corpus.models import Passage
 
+PASSAGES = Passage.objects.select_related("paper").filter(withdrawn_at=None)
+
 
 class PassageSerializer(Shown):
     paper = Citekey()
@@ -37,6 +39,6 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
 class Passages(Readable):
     """Quoted spans of the papers' texts."""
 
-    queryset = Passage.objects.active().select_related("paper")
+    queryset = PASSAGES
     serializer_class = PassageSerializer
     filters = _Filters
