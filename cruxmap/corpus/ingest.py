@@ -84,10 +84,10 @@ def _shelve(actor: Actor, source: Source, reading: Reading) -> None:
     if paper:
         editing.restore(actor, paper)
         editing.edit(actor, paper, kind=source.kind or paper.kind)
-        library.add_identifiers(actor, paper, record.identifiers)
     else:
         paper = library.create(actor, record, kind)
-    is_new = documents.attach(actor, paper, reading, source.name, source.file_hash)
+    if is_new := documents.attach(actor, paper, reading, source.name, source.file_hash):
+        library.add_identifiers(actor, paper, record.identifiers)
     lookup.complete([paper])
     source.paper, source.notice = paper, reading.notice
     source.already_there = was_listed and not is_new

@@ -50,7 +50,8 @@ def run(job_id: int) -> None:
         _defer(job, str(error), error.retry_after)
     except (OperationalError, InterfaceError, OSError) as error:
         # A full disk or a restarted database is no fault of the job's.
-        connection.close_if_unusable_or_obsolete()
+        if not connection.is_usable():
+            connection.close()
         _defer(job, f"The library could not be read or written: {error}", None)
     except CruxmapError as error:
         _release(job, Job.State.FAILED, str(error))
