@@ -122,7 +122,9 @@ class Face:
 
 def _lines(statement: Statement, label: _Type, measure: int) -> list[_Line]:
     lines, y = [], 5
-    for text, type_ in ((statement.label, label), (statement.text, _TEXT)):
+    # A short position's label is often the whole of its text.
+    words = "" if statement.text == statement.label else statement.text
+    for text, type_ in ((statement.label, label), (words, _TEXT)):
         for line in lettering.wrap(text, type_.size * type_.stretch, measure):
             y += type_.leading
             lines.append(_Line(line, type_, y))

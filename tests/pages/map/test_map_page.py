@@ -42,6 +42,10 @@ def test_a_debate_without_positions_maps_its_sub_questions(web):
     assert "Bees count to four" in opened(web, debate)
 
 
+def test_a_label_that_is_the_whole_claim_is_written_once(web):
+    assert opened(web, make_debate("Do they?", "Bees count")[0]).count("Bees count") == 1
+
+
 def test_a_card_has_its_link_status_and_papers_and_is_escaped(web, actor):
     debate, position = make_debate("Do bees count?", "<b>Bees</b> & wasps")
     for title, kind in [("Hives", "supports"), ("Combs", "supports"), ("Cues", "rebuts")]:
