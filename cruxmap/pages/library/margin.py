@@ -8,6 +8,9 @@ from cruxmap.claims.models import Attribution, Link
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.pages.library.bearing import LINK_ENDS, standing_links
 
+# About as many characters of text as fill the height of one note.
+_ROOM_FOR_A_NOTE = 200
+
 
 class Note(NamedTuple):
     """With an attribution, the passage asserts a claim or a link; without, it is the evidence."""
@@ -33,3 +36,13 @@ def notes(document: Document) -> list[Note]:
         if attribution.passage and (attribution.passage, attribution.link) not in evidence:
             found.append(Note(attribution.passage, attribution.link, attribution))
     return sorted(found, key=lambda note: (note.passage.start or 0, note.passage.pk))
+
+
+def fit(beside: list[Note], characters: int) -> tuple[list[Note], list[Note]]:
+    """The notes that there is room for beside a paragraph this long, and the rest, to be folded.
+
+    What a passage says of others' links gives way first, and then the older passages.
+    """
+    ranked = sorted(beside, key=lambda n: (bool(n.attribution and n.link), -n.passage.pk))
+    shown = set(ranked[: max(1, characters // _ROOM_FOR_A_NOTE)])
+    return [n for n in beside if n in shown], [n for n in beside if n not in shown]

@@ -80,7 +80,10 @@ def laid_out(
         "paper": paper,
         "document": document,
         "titled": titled,
-        "blocks": [(b, tags.get(b.start, "p"), beside[n]) for n, b in enumerate(blocks)],
+        "blocks": [
+            (b, tags.get(b.start, "p"), *margin.fit(beside[n], b.end - b.start))
+            for n, b in enumerate(blocks)
+        ],
         "contents": [
             (b.start, b.level > top, document.text[b.start : b.end])
             for b in headings
