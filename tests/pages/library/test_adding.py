@@ -1,0 +1,55 @@
+from django.core.files.uploadedfile import SimpleUploadedFile as Upload
+
+from cruxmap.jobs import runner
+from cruxmap.papers.models import Paper
+from tests.support.library import run_jobs
+from tests.support.pdfs import make_pdf
+
+
+def test_bad_files_are_reported_and_the_rest_go_on(web):
+    uploads = [
+        Upload("empty.txt", b""),
+        Upload("cut.pdf", b"%PDF-1.4 and no more"),
+        Upload("view.pdf", make_pdf(["Otters seem to plan ahead."])),
+    ]
+    web.post("/add/", {"files": uploads, "essays": "on", "text": "Herons wait for hours."})
+    run_jobs()
+    response = web.get("/add/")
+    failed = {a.source.name for a in response.context["arrivals"] if a.error}
+    assert failed == {"empty.txt", "cut.pdf"}
+    assert [paper.kind for paper in Paper.objects.all()] == ["essay", "essay"]
+    assert "hx-get" not in response.text
+
+
+def test_nothing_given(web):
+    response = web.post("/add/", {"text": " "})
+    assert response.status_code == 400
+    assert "Choose some files" in response.text
+
+
+def test_refused_text_is_kept(web):
+    assert "Herons wait" in web.post("/add/", {"text": "Herons wait\0"}).text
+
+
+def test_a_cited_paper_appears_before_its_pdf(web, catalogue):
+    catalogue.add_preprint("2101.00001", "Stone use", ["Mia Roy"], pdf=make_pdf(["Stones."]))
+    web.post("/add/", {"text": "Otters are said to use stones, as in arXiv:2101.00001."})
+    runner.run_next()
+    runner.run_next()
+    text = web.get("/add/progress/?since=nonsense").text
+    assert "Stone use</a><span>PDF on its way" in text
+    assert 'hx-trigger="every 1s"' in text
+
+
+def test_an_outage_is_explained_and_can_be_retried(web, catalogue, settings):
+    catalogue.add_preprint("2101.00001", "Stone use", ["Mia Roy"])
+    settings.OFFLINE = True
+    web.post("/add/", {"text": "2101.00001"})
+    run_jobs()
+    response = web.get("/add/")
+    assert "offline" in response.context["holdups"][0].reason.lower()
+    assert "Try again now" in response.text
+    settings.OFFLINE = False
+    web.post("/add/retry/")
+    run_jobs()
+    assert "Stone use" in web.get("/add/").text
