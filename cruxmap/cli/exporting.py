@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from cruxmap.claims import selection
-from cruxmap.claims.exchange import exporting
+from cruxmap.claims.exchange.exporting import export_debate
 from cruxmap.claims.models import Debate
 from cruxmap.cli.arguments import PAPER_FILTERS
 from cruxmap.errors import Invalid
@@ -14,7 +14,7 @@ from cruxmap.papers import export as bibliographies
 def export(options: Namespace) -> None:
     filters = {name: value for name in PAPER_FILTERS if (value := getattr(options, name))}
     if options.format == "json":
-        print(exporting.export_debate(_debate(filters), quotes=not options.no_quotes))
+        print(export_debate(_debate(filters), quotes=not options.no_quotes))
     else:
         sys.stdout.writelines(bibliographies.named(options.format).write(selection.select(filters)))
 

@@ -16,14 +16,6 @@ def works(catalogue):
     catalogue.add_preprint("2101.00001", "Hunting by ear", ["Mia Roy"], pdf=pdf)
 
 
-def api(installation, base):
-    session = requests.Session()
-    session.headers["Authorization"] = f"Token {installation.run('token').stdout.strip()}"
-    return lambda path, method="GET", **how: session.request(
-        method, f"{base}/api/v1/{path}", timeout=60, **how
-    )
-
-
 def test_add_reports_each_source_in_order_and_export_gives_the_bibliography(installation):
     installation.write("notes/owls.md", ESSAY)
     installation.write("notes/.hidden/draft.md", "Not this one.")
@@ -64,7 +56,7 @@ def test_serve_opens_on_the_example_and_runs_jobs_in_a_child(installation, catal
     assert not catalogue.requests
     assert (installation.folder / "home/secret_key").stat().st_mode & 0o077 == 0
 
-    call = api(installation, base)
+    call = installation.api(base)
     assert call("sources/", "POST", json={"text": ESSAY}).status_code == 202
     eventually(lambda: call("papers/roy2021hunting/").json().get("has_full_text"))
 
@@ -73,7 +65,7 @@ def test_serve_opens_on_the_example_and_runs_jobs_in_a_child(installation, catal
     installation.run("example", "remove")
     server.terminate()
     assert server.wait(60) == 0
-    assert api(installation, installation.serve()[1])("debates/").json()["count"] == 0
+    assert installation.api(installation.serve()[1])("debates/").json()["count"] == 0
 
 
 @pytest.mark.parametrize(

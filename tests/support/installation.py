@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 import pytest
+import requests
 from django.db import connection
 
 from tests.support.skips import server
@@ -63,6 +64,14 @@ class Installation:
         link = process.stdout.readline().strip()
         assert link.startswith("http://127.0.0.1:")
         return process, link.partition("/?")[0], link
+
+    def api(self, base):
+        """A function that calls the API of a server at this address."""
+        session = requests.Session()
+        session.headers["Authorization"] = f"Token {self.run('token').stdout.strip()}"
+        return lambda path, method="GET", **how: session.request(
+            method, f"{base}/api/v1/{path}", timeout=60, **how
+        )
 
     def close(self):
         for process in self._processes:
