@@ -12,10 +12,12 @@ PACKAGE = Path(__file__).parent
 HOME = environment.home()
 REDIS_URL = environment.text("REDIS_URL")
 OFFLINE = environment.flag("OFFLINE")
+LIBRARY_ONLY = environment.flag("LIBRARY_ONLY")
 CONTACT_EMAIL = environment.text("EMAIL")
 ARXIV_URL = environment.address("ARXIV_URL", "https://export.arxiv.org")
 ARXIV_DELAY = environment.arxiv_delay(ARXIV_URL)
 CROSSREF_URL = environment.address("CROSSREF_URL", "https://api.crossref.org")
+UNPAYWALL_URL = environment.address("UNPAYWALL_URL", "https://api.unpaywall.org")
 DATACITE_URL = environment.address("DATACITE_URL", "https://api.datacite.org")
 
 # The kinds of job, most urgent first. One with "after" waits while jobs of that kind can run,

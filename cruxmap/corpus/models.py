@@ -1,9 +1,11 @@
 from bisect import bisect_right
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from cruxmap.corpus.citations.mention import Form, Written
 from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers.models import Paper
 
@@ -14,7 +16,7 @@ class Document(Recorded):
     # A paper's abstract, stored as a document once somebody quotes it. It is never current.
     ABSTRACT = "abstract"
 
-    derived = ("text", "pages", "sections", "links")
+    derived = ("text", "pages", "sections", "links", "emphasis", "keys", "bibliography")
 
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="documents")
     # The text that the reader shows. Earlier texts stay, for the passages that quote them.
@@ -27,6 +29,9 @@ class Document(Recorded):
     pages = models.JSONField(default=list)  # [start, ...]
     sections = models.JSONField(default=list)  # [[start, end, level], ...]
     links = models.JSONField(default=list)  # [[start, end, url], ...]
+    emphasis = models.JSONField(default=list)  # [[start, end], ...]
+    keys = models.JSONField(default=list)  # [[start, end, key], ...]
+    bibliography = models.JSONField(default=dict)  # {key: Record.to_json(), ...}
     notice = models.TextField(blank=True)
 
     objects = RecordedQuerySet["Document"].as_manager()
@@ -76,8 +81,26 @@ class Passage(Recorded):
         return self.quote or self.fingerprint
 
 
+class CitationQuerySet(models.QuerySet["Citation"]):
+    def shown(self) -> Self:
+        """Without what a person dismissed, and guesses that came to nothing.
+
+        A debate file's word that one paper cites another stands in until the text is there.
+        """
+        without_text = Q(document=None) & ~Q(citing__full_text=Paper.FullText.STORED)
+        return self.filter(
+            Q(document__current=True) | without_text,
+            Q(doubtful=False) | Q(paper__isnull=False),
+            dismissed=False,
+        )
+
+    def full(self) -> Self:
+        """Without the short mentions, which only follow their entry."""
+        return self.filter(entry=None)
+
+
 class Citation(models.Model):
-    """A place where one paper refers to a work."""
+    """A place where one paper refers to a work. See citations/mention.py for its forms."""
 
     class State(models.TextChoices):
         RESOLVED = "resolved"
@@ -89,23 +112,42 @@ class Citation(models.Model):
     citing = models.ForeignKey(Paper, models.PROTECT, related_name="citations")
     # None when a debate file says that the paper cites the work, without saying where.
     document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="citations")
+    form = models.CharField(max_length=12, default=Form.REFERENCE.value)
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
     page = models.PositiveIntegerField(null=True)
     text = models.TextField(blank=True)
     sentence = models.TextField(blank=True)
-    arxiv_id = models.CharField(max_length=40, blank=True)
-    doi = models.TextField(blank=True)
+    # The full citation that a short mention refers to. The mention copies its state and paper.
+    entry = models.ForeignKey("self", models.CASCADE, null=True, related_name="mentions")
+    written = models.JSONField(default=dict)  # Written.to_json()
+    doubtful = models.BooleanField(default=False)
+    # Copied from `written`, to find the citations that a new paper may fit.
+    arxiv_id = models.CharField(max_length=40, blank=True, db_index=True)
+    doi = models.CharField(max_length=600, blank=True, db_index=True)
+    title_key = models.CharField(max_length=300, blank=True, db_index=True)
+
     state = models.CharField(max_length=12, choices=State, default=State.PENDING, db_index=True)
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="cited_at")
-    candidates = models.JSONField(default=list)  # [{"title", "arxiv_id", "doi"}, ...]
-    findings = models.JSONField(default=list)  # [{"kind", "message"}, ...]
+    candidates = models.JSONField(default=list)  # [Candidate.to_json(), ...], best first
+    findings = models.JSONField(default=list)  # [{"kind", "message", "written", "record"}, ...]
+    # The person who confirmed, chose or dismissed it. No later run changes what they settled.
+    settled_by = models.TextField(blank=True)
+    dismissed = models.BooleanField(default=False)
+    # A person asked for this one to be looked up, though its paper's citations stay in the library.
+    requested = models.BooleanField(default=False)
+
+    objects = CitationQuerySet.as_manager()
 
     class Meta:
         ordering = ["citing_id", "start", "id"]
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def as_written(self) -> Written:
+        return Written.from_json(self.written)
 
 
 class Source(models.Model):
@@ -117,6 +159,11 @@ class Source(models.Model):
     # The file's name, or the identifier as it was typed.
     name = models.TextField()
     file_hash = models.CharField(max_length=64, blank=True)
+    # Where to fetch it from, when it was given as a web address.
+    url = models.TextField(blank=True)
+    # Files that came with it and that it refers to, such as its .bib: {name: hash}.
+    companions = models.JSONField(default=dict)
+    library_only = models.BooleanField(default=False)
     # What the user said it is, if they did.
     kind = models.CharField(max_length=10, choices=Paper.Kind, blank=True)
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="sources")

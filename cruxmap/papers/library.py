@@ -82,6 +82,7 @@ def create(actor: Actor, record: Record, kind: str, citekey: str = "", **values:
         csl=record.csl,
         catalogue=record.catalogue,
         retracted=record.retracted,
+        versions=[list(work) for work in record.versions],
         **{"verified": bool(record.catalogue), **values},
     )
     log.create(actor, paper)
@@ -110,6 +111,8 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
     changes: dict[str, Any] = {"csl": csl, "placeholder": False}
     if record.catalogue:
         changes |= {"catalogue": paper.catalogue or record.catalogue, "verified": True}
+    if record.versions:
+        changes["versions"] = [list(work) for work in record.versions]
     if record.retracted and "retracted" not in paper.corrected:
         changes["retracted"] = True
     if paper.placeholder:

@@ -36,7 +36,7 @@ class Paper(Recorded):
         MISSING = "missing", "No PDF is available"
         UNREADABLE = "unreadable", "The PDF has no readable text"
 
-    derived = ("title", "title_key", "year", "search_text", "wants_record", "full_text")
+    derived = ("title", "title_key", "year", "search_text", "wants_record", "is_news", "full_text")
 
     citekey = models.CharField(max_length=200, unique=True)
     # Known only by an identifier so far. It gets its lasting key when its record arrives.
@@ -50,12 +50,18 @@ class Paper(Recorded):
     catalogue = models.CharField(max_length=20, blank=True)
     verified = models.BooleanField(default=False)
     retracted = models.BooleanField(default=False)
+    # Other versions of the work that its catalogue names: [[scheme, value], ...].
+    versions = models.JSONField(default=list)
+    # Whether its citations stay within the library. Unless a person says, only an essay's go out.
+    library_only = models.BooleanField(null=True)
     # A merged paper is also withdrawn; its key and identifiers lead to the paper that was kept.
     merged_into = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="merged"
     )
 
     wants_record = models.BooleanField(default=False, db_index=True)
+    # New or changed since unsettled citations and possible duplicates were last checked.
+    is_news = models.BooleanField(default=False, db_index=True)
     full_text = models.CharField(max_length=10, choices=FullText, default=FullText.NONE)
     title = models.TextField(blank=True)
     title_key = models.CharField(max_length=300, blank=True, db_index=True)
@@ -116,7 +122,15 @@ class Paper(Recorded):
 
     @property
     def record(self) -> Record:
-        return Record(self.csl, self.work_ids, self.catalogue, self.retracted)
+        versions = tuple(WorkId(*work) for work in self.versions)
+        return Record(self.csl, self.work_ids, self.catalogue, self.retracted, versions)
+
+    @property
+    def asks_catalogues(self) -> bool:
+        """Whether the titles, names and keywords of its citations may be sent to catalogues."""
+        if self.library_only is None:
+            return self.kind == Paper.Kind.ESSAY
+        return not self.library_only
 
     @property
     def arxiv_id(self) -> str | None:
@@ -148,6 +162,29 @@ class Identifier(models.Model):
 
     def __str__(self) -> str:
         return str(WorkId(self.scheme, self.value))
+
+
+class Merge(Recorded):
+    """Two papers that may be versions of one work, and what a person decided about them."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed"
+        MERGED = "merged"
+        # Rejected, or merged and undone. The pair is not proposed again.
+        APART = "apart"
+
+    kept = models.ForeignKey(Paper, models.PROTECT, related_name="merges_kept")
+    absorbed = models.ForeignKey(Paper, models.PROTECT, related_name="merges_absorbed")
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+    reason = models.TextField(blank=True)
+    # What the merge changed, so that it can be undone.
+    moves = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.absorbed} into {self.kept}"
 
 
 class Pace(models.Model):

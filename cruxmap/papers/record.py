@@ -1,6 +1,6 @@
 """A work's description, in the one shape that every catalogue and file format is turned into."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 # One CSL-JSON item, without its "id". What CSL has no field for goes under "custom":
@@ -46,6 +46,16 @@ class Record:
 
     def identifier(self, scheme: str) -> str | None:
         return next((i.value for i in self.identifiers if i.scheme == scheme), None)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Record":
+        values = dict(stored)
+        for name in ("identifiers", "versions"):
+            values[name] = tuple(WorkId(*work) for work in stored[name])
+        return cls(**values)
 
 
 def year_of(csl: Csl) -> int | None:

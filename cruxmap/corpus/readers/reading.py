@@ -5,10 +5,11 @@ heading or a list item; a single "\\n" is only where a line happened to wrap, an
 space. It holds no control characters besides these.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cruxmap.papers.record import WorkId
+from cruxmap.papers.record import Record, WorkId
 
 
 class Section(NamedTuple):
@@ -25,6 +26,14 @@ class Hyperlink(NamedTuple):
     url: str
 
 
+class CitedKey(NamedTuple):
+    """Where the text cites a key of its bibliography, as Pandoc and LaTeX do."""
+
+    start: int
+    end: int
+    key: str
+
+
 @dataclass(frozen=True)
 class Reading:
     format: str
@@ -39,5 +48,10 @@ class Reading:
     pages: tuple[int, ...] = ()
     sections: tuple[Section, ...] = ()
     links: tuple[Hyperlink, ...] = ()
+    # Spans in italics, which is how many writers mark a title.
+    emphasis: tuple[tuple[int, int], ...] = ()
+    keys: tuple[CitedKey, ...] = ()
+    # The entries for those keys, from the bibliography beside the file or within it.
+    bibliography: Mapping[str, Record] = field(default_factory=dict)
     # Something that the user should know about a file that was kept all the same.
     notice: str = ""
