@@ -4,6 +4,7 @@ A reader is imported when a file needs it, since some of their libraries are slo
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePath
 
 from cruxmap.corpus.readers.decoding import decode
@@ -21,8 +22,16 @@ _MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://", re
 _WEB_PAGE = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,500}?-->\s*)?<(?:!doctype )?html\b")
 
 
-def read(data: bytes, name: str) -> Reading:
-    """Raises `Unreadable`, with the file's name and the cause."""
+def companions(data: bytes, name: str) -> list[str]:
+    """The relative names of the files that this one refers to."""
+    return []
+
+
+def read(data: bytes, name: str, companions: Mapping[str, bytes] = {}, url: str = "") -> Reading:
+    """Raises `Unreadable`, with the file's name and the cause.
+
+    `companions` are files that lie beside it, by relative name; `url` is where it was fetched from.
+    """
     try:
         return _read(data, PurePath(name).suffix.lower())
     except Unreadable as error:
