@@ -5,12 +5,14 @@ the rules here err towards the shorter reading, and offer a longer one as an alt
 catalogue to settle. Every repetition in the patterns is bounded, which keeps the time linear.
 """
 
+import hashlib
 import re
 from datetime import UTC, datetime
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-from cruxmap.papers.record import ARXIV, DOI, WorkId
+from cruxmap.errors import Invalid
+from cruxmap.papers.record import ARXIV, DOI, URL, WorkId
 
 
 class Found(NamedTuple):
@@ -88,6 +90,11 @@ _PLAIN = str.maketrans("‐‑–−", "----", "\\{}")
 _DOI_SHAPE = re.compile(r"10\.[0-9]{4,9}(?:\.[0-9]+)*/[!-~]+")
 _LOOK_BACK = 200
 
+_TRACKING = _pattern(r"""utm_\w* | (?:fb|g|d|ms|tw|y)clid | [gw]braid | igshid | mc_[ce]id | _ga | _gl
+    | _hs(?:enc|mi) | mkt_tok | ref_src | ref_url | triedRedirect""")
+_INDEX_PAGE = _pattern(r"/index\.(?:html?|php)\Z")
+_LONGEST_ADDRESS = 500
+
 
 def find(text: str) -> list[Found]:
     """Every arXiv id and DOI in a text, in order and without overlaps.
@@ -121,6 +128,31 @@ def parse(text: str) -> WorkId | None:
     # Standing alone, a DOI may hold characters that would end it in running text.
     whole = text[one.start :].rstrip(".,;").lower()
     return WorkId(DOI, whole) if one.id.scheme == DOI and _DOI_SHAPE.fullmatch(whole) else None
+
+
+def web_address(url: str) -> WorkId:
+    """What every spelling of an address has in common. It names a page, and may not fetch it.
+
+    Raises `Invalid` for what is not an http(s) address.
+    """
+    url = url.strip()
+    try:
+        parts = urlsplit(url if re.match(r"(?i)[a-z][a-z+-]*:(?!\d)", url) else f"https://{url}")
+        host, port = (parts.hostname or "").removeprefix("www.").rstrip("."), parts.port
+        host = f"[{host}]" if ":" in host else host.encode("idna").decode()
+        path = quote(unquote(parts.path), safe="/:@!$&'()*+,;=")
+        asked = parse_qsl(parts.query, keep_blank_values=True)
+        query = urlencode(sorted(pair for pair in asked if not _TRACKING.fullmatch(pair[0])))
+    except ValueError as error:
+        raise Invalid(f"{url} is not a web address.") from error
+    if parts.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:\[\]-]+", host):
+        raise Invalid(f"{url} is not a web address.")
+    site = host if port in (None, 80, 443) else f"{host}:{port}"
+    value = f"https://{site}{_INDEX_PAGE.sub('', path).rstrip('/')}{'?' * bool(query)}{query}"
+    if len(value) > _LONGEST_ADDRESS:
+        # The rest becomes a digest, so that the identifier fits its column and stays distinct.
+        value = f"{value[:_LONGEST_ADDRESS]}#{hashlib.sha256(value.encode()).hexdigest()[:20]}"
+    return WorkId(URL, value)
 
 
 def _arxiv(text: str, core: re.Match[str], before: str) -> Found | None:

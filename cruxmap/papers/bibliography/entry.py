@@ -1,6 +1,7 @@
-"""What every bibliography format is written from."""
+"""What every bibliography format is written from, and read into."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cruxmap.papers.record import Record
 
@@ -10,3 +11,18 @@ class Entry:
     key: str
     record: Record
     tags: tuple[str, ...] = ()
+
+
+class Problem(NamedTuple):
+    """Something in a file that could not be read as it stands. Lines count from 1."""
+
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A file's entries in its own order, whether or not their keys are empty or repeated."""
+
+    entries: tuple[Entry, ...] = ()
+    problems: tuple[Problem, ...] = ()

@@ -24,7 +24,7 @@ _COMMANDS = (
     | {"”": "''", "ß": r"{\ss}", "ø": r"{\o}", "Ø": r"{\O}", "ł": r"{\l}", "Ł": r"{\L}"}
     | {"æ": r"{\ae}", "Æ": r"{\AE}", "œ": r"{\oe}", "Œ": r"{\OE}", "ı": r"{\i}"}
 )
-_ACCENTS = dict(
+ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331",
         "`'^~=u.\"rHvdckb",
@@ -64,8 +64,8 @@ def _character(character: str) -> str:
     if character in _COMMANDS or character.isascii():
         return _COMMANDS.get(character, character)
     base, *marks = list(unicodedata.normalize("NFD", character))
-    if marks and base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
-        for accent in map(_ACCENTS.__getitem__, marks):
+    if marks and base.isascii() and base.isalpha() and all(mark in ACCENTS for mark in marks):
+        for accent in map(ACCENTS.__getitem__, marks):
             bare = len(base) == 1 and not accent.isalpha()
             base = f"\\{accent}{base}" if bare else f"\\{accent}{{{base}}}"
         return f"{{{base}}}"
