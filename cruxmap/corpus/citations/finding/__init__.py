@@ -1,0 +1,32 @@
+"""Find every place where a text refers to a work.
+
+Each kind of mention has its module. They run from the firmest kind to the loosest, and words
+that one has taken are closed to the rest. Nothing here asks a database or a catalogue.
+"""
+
+from cruxmap.corpus.citations.finding import (
+    addresses,
+    author_years,
+    identified,
+    labels,
+    listed,
+)
+from cruxmap.corpus.citations.finding.sheet import Sheet
+from cruxmap.corpus.citations.mention import Mention
+from cruxmap.corpus.readers.reading import Reading
+
+
+def find(reading: Reading, prose: bool = True) -> list[Mention]:
+    """The mentions, in the order of the text.
+
+    Without `prose`, as suits a research paper, there are only references, identifiers and the
+    short mentions that point to them.
+    """
+    sheet = Sheet(reading)
+    listed.mark(sheet)
+    identified.mark(sheet)
+    if prose:
+        addresses.mark(sheet)
+    labels.mark(sheet)
+    author_years.mark(sheet, keep_untied=prose)
+    return sheet.in_order()

@@ -1,0 +1,82 @@
+"""The authors, year and title that a text attaches to an identifier or an address.
+
+Whatever is attached will be compared with the record, and a difference held against the writer.
+So only words that touch the identifier, with nothing but punctuation between, are taken.
+"""
+
+import re
+from dataclasses import replace
+
+from cruxmap.corpus.citations.finding import people, title_shapes
+from cruxmap.corpus.citations.finding.people import BYLINE, YEAR
+from cruxmap.corpus.citations.finding.sheet import Sheet
+from cruxmap.corpus.citations.mention import Written
+
+_CREDIT = rf"(?P<names>{BYLINE})(?:['’]s?)?(?:,?\s[(\[]?(?P<year>{YEAR})[a-z]?[)\]]?)?"
+_WHOLE_CREDIT = re.compile(rf"\(?{_CREDIT}\)?")
+_CREDIT_BEFORE = re.compile(rf"{_CREDIT}[\s,.:(\[–—-]{{0,4}}\Z")
+_CREDIT_AFTER = re.compile(rf"[”\"]?\s(?:\(|by\s){_CREDIT}(?=[).,])")
+_JOINT = re.compile(
+    r"(?i)[\s,:;.(\[<–—-]{0,5}(?:(?:available\s)?(?:at|on|from):?\s|preprint[,:]?\s)?\Z"
+)
+_QUOTED_BEFORE = re.compile(r"[“\"]([^“”\"]{10,250})[”\"]\Z")
+_YEAR_BEFORE = re.compile(rf",?\s\(({YEAR})\)\Z")
+
+
+def of_link(sheet: Sheet, start: int, end: int) -> Written:
+    """What the words of a link say, with the authors who stand right after a title."""
+    label = " ".join(sheet.text[start:end].split())
+    if credit := _WHOLE_CREDIT.fullmatch(label):
+        year = re.match(rf",?\s\(?({YEAR})\b", sheet.after(end, 10))
+        written = _credited(credit)
+        if written.authors:
+            return replace(written, year=written.year or (int(year[1]) if year else None))
+    title = title_shapes.of_link(label)
+    if not title and sheet.italics_ending.get(end) == start and title_shapes.may_be_of_link(label):
+        title = title_shapes.tidy(label)
+    if not title:
+        return Written()
+    credit = _CREDIT_AFTER.match(sheet.after(end, 120))
+    return replace(_credited(credit) if credit else Written(), title=title)
+
+
+def before(sheet: Sheet, position: int) -> tuple[int, Written]:
+    """Where the citation that ends in an identifier begins, and what it says."""
+    lead = sheet.before(position, 400)
+    origin = position - len(lead)
+    joint = _JOINT.search(lead[-30:])
+    # A semicolon parts one citation from the next, unless both are in one bracket.
+    if not joint or (";" in joint[0] and ";" in lead[: -len(joint[0])].rpartition("(")[2]):
+        return position, Written()
+    if "." in joint[0] and not lead.removesuffix(joint[0]).endswith(("al", "”", '"', ")")):
+        return position, Written()
+    lead = lead.removesuffix(joint[0])
+    start, written = position, Written()
+    year = _YEAR_BEFORE.search(lead[-8:])
+    titled = lead.removesuffix(year[0]) if year else lead
+    quoted = _QUOTED_BEFORE.search(titled)
+    opening = quoted.start() + origin if quoted else sheet.italics_ending.get(origin + len(titled))
+    if opening is not None and opening >= origin:
+        title = title_shapes.tidy(titled[opening - origin :])
+        credit = _CREDIT_BEFORE.search(lead[: opening - origin][-150:])
+        cited = credit and _credited(credit).authors and title[:1].isupper()
+        if title_shapes.of_link(title) or (cited and not title_shapes.is_institution(title)):
+            start, written = opening, Written(title=title, year=int(year[1]) if year else None)
+            lead = lead[: opening - origin]
+    credit = _CREDIT_BEFORE.search(lead[-150:])
+    if credit and (named := _credited(credit)).authors:
+        start = origin + len(lead) - len(credit[0]) + people.first_name_at(credit["names"])
+        written = replace(named, title=written.title, year=named.year or written.year)
+    return (position, Written()) if sheet.owners(start, position) else (start, written)
+
+
+def _credited(credit: re.Match[str]) -> Written:
+    """A lone capitalised word is as likely a model or a method, even with a year."""
+    names = credit["names"]
+    written = people.read(names[people.first_name_at(names) :])
+    lone = len(written.authors) == 1 and not written.more_authors
+    if not (credit["year"] or written.more_authors) or not people.are_persons(written):
+        return Written()
+    if lone and re.search(r"[a-z][A-Z]", names) and not names.startswith(("Mc", "Mac", "Le", "De")):
+        return Written()
+    return replace(written, year=int(credit["year"]) if credit["year"] else None)
