@@ -1,0 +1,1 @@
+"""Reference lists: find their entries (`lists`), and read each into its fields (`parsing`)."""

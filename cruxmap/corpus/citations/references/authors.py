@@ -1,0 +1,156 @@
+"""Read the list of authors with which a reference begins.
+
+A style writes its names in one or two shapes. Each style is tried, and the one that reads furthest
+wins. A name counts only if punctuation or a date follows it, which tells it from a title's start.
+"""
+
+import re
+from typing import NamedTuple
+
+from cruxmap.papers.names import Name, person, split_name
+
+UPPER = "[{}]".format(
+    "".join(c for c in map(chr, (*range(0x41, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
+)
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f¨´`ˆ˜ˇ˘˙˚˝¸])"
+_NO_NAME = (
+    r"(?!(?:The|On|Of|For|And|With|From|Towards?|How|What|Why|When|Is|Are|Eds?|Editors?|Journal"
+    r"|Proc|Proceedings|Press|University|Introduction|Jr|Sr)\b(?!-)|(?:In|An|To|Do)\s(?!\w{1,20},))"
+)
+_WORD = (
+    rf"{_NO_NAME}(?:[dl]['’]|[ae]l-)?{UPPER}(?:['’]?{_LETTER}){{1,30}}+"
+    rf"(?:[-‐] ?{_LETTER}{{1,30}}+){{0,3}}+"
+)
+_PARTICLE = r"(?:v[ao]n|d[aeiou]|d[ao]s|de[lnrs]|dell[ae]|l[aeo]|te[nr]|zu|[ae]l|bin|St\.|['’]t)"
+_FAMILY = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} |y ){{0,2}}{_WORD}){{0,2}}"
+_DOTTED = rf"(?:{UPPER}|Th|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
+_BARE = rf"{UPPER}(?:[-‐]?{UPPER}){{0,3}}(?![\w'’-])"
+# An undotted "A" before a word begins the title.
+_INITIALS = rf"(?:(?:{_DOTTED})(?: ?(?:{_DOTTED})){{0,4}}(?: ?{UPPER}(?=[,;(]| [(&]| and))?)"
+_GIVEN = rf"{_WORD}(?: (?:{_WORD}|{_INITIALS}|{UPPER}\b)){{0,3}}"
+_SUFFIX = r"(?:,? (?P<suffix>[JS]r\b\.?|II\b|III\b|IV\b|2nd|3rd))?"
+_AFTER = r"(?:(?<=\.)|(?= ?[,;.:(\[“\"‘«&¦…]| (?:and|et|und|y|e|with|[-–—]|\d{4}[a-z]?)(?!\w)|$))"
+
+
+def _shape(source: str) -> re.Pattern[str]:
+    return re.compile(source + _SUFFIX + _AFTER)
+
+
+_TRAILING = rf"(?: {_PARTICLE}\b(?=[,.;]| \())?"
+_FAMILY_INITIALS = _shape(
+    rf"(?P<family>{_FAMILY})(?:,? [JS]r\.?)? ?, ?"
+    rf"(?P<given>(?:{_INITIALS}|{_BARE}(?: {_BARE})?){_TRAILING})(?! {_WORD}, {UPPER}\. {_WORD},)"
+)
+_VANCOUVER = _shape(rf"(?P<family>{_FAMILY}) (?P<given>{_INITIALS}|{_BARE}(?: {_BARE})?)")
+_FAMILY_GIVEN = _shape(
+    rf"(?P<family>{_FAMILY}) ?, (?P<given>(?:{_INITIALS} {_WORD}(?=[.,]| and)"
+    rf"|{_WORD}(?: {_WORD})? {_INITIALS}|{_GIVEN}){_TRAILING})"
+)
+_INITIALS_FAMILY = _shape(rf"(?P<given>{_INITIALS} ?|{_BARE} )(?P<family>{_FAMILY})")
+_IN_FULL = _shape(
+    rf"(?P<whole>(?:{_INITIALS} )?{_WORD}"
+    rf"(?: (?:{_INITIALS} ?|{_BARE} |\({_WORD}\) |{_PARTICLE} ){{0,3}}{_WORD}){{1,4}})"
+)
+_ALONE = _shape(rf"(?P<family>(?:{_PARTICLE} ){{0,3}}{_WORD})")
+# Within a long list of names in full, whatever stands between two commas is a name.
+_ODD = re.compile(r"(?P<whole>[^\W\d][^\s,:]{0,30}(?: [^\s,:]{1,30}(?<!\w\w\.)){0,4})(?=, )")
+
+_STYLES = (
+    (_FAMILY_INITIALS, (_FAMILY_INITIALS, _INITIALS_FAMILY, _VANCOUVER)),
+    (_VANCOUVER, (_VANCOUVER, _FAMILY_INITIALS)),
+    (_INITIALS_FAMILY, (_INITIALS_FAMILY, _IN_FULL)),
+    (_IN_FULL, (_IN_FULL, _INITIALS_FAMILY, _ALONE)),
+    (_FAMILY_GIVEN, (_IN_FULL, _INITIALS_FAMILY, _FAMILY_GIVEN, _FAMILY_INITIALS)),
+    (_FAMILY_GIVEN, (_FAMILY_GIVEN, _FAMILY_INITIALS)),
+    (_ALONE, (_ALONE, _IN_FULL, _INITIALS_FAMILY)),
+)
+_BETWEEN = re.compile(
+    r"\.? ?[,;]? ?(?P<last>(?:\b(?:and|AND|und|et|y|e)|&|(?:\.\.\.|\. \. \.|…)(?: &)?) )"
+    r"|\.? ?[,;/] ?"
+    rf"|\.? (?={UPPER}{{3,30}}, {UPPER})"
+)
+_MORE = re.compile(
+    r"\.?[,;]? ?(?:et\.? all?\b\.?|(?:and|&) (?:\d{1,4} )?(?:others|colleagues)|u\. ?a\.|et coll\.)"
+)
+_EDITORS = re.compile(
+    r"\.?,? ?(?:\((?:[EeÉé]d(?:itor)?s?|Hrsg|Hg|dirs?|[Oo]rgs?|coord|comp)\.?\)"
+    r"|\b(?:eds?\.|eds\b|editors?\b|comps?\.|dir\.))"
+)
+_DATE_NEXT = re.compile(r"[.,]? ?\(?(?:1[5-9]|20)\d\d[a-z]?\b|[.,:]? ?[“\"«]")
+_SENTENCE_NEXT = re.compile(r"[.:] \S{1,40} \S")
+
+
+class Byline(NamedTuple):
+    names: tuple[Name, ...] = ()
+    more: bool = False
+    end: int = 0
+    # Initials, "et al." or a comma within a name show that these are no title's words.
+    certain: bool = False
+
+
+def read(text: str) -> Byline:
+    """The authors at the start of a text that is on one line."""
+    return max((_in_style(text, *style) for style in _STYLES), key=lambda byline: byline.end)
+
+
+def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], ...]) -> Byline:
+    name = first.match(text)
+    if not name:
+        return Byline()
+    found, sure, closed = [name], 1, False
+    while not _MORE.match(text, name.end()) and (between := _BETWEEN.match(text, name.end())):
+        if closed and not between["last"]:
+            break
+        name = next(filter(None, (shape.match(text, between.end()) for shape in others)), None)
+        if not name and first is _IN_FULL and len(found) > 2:
+            name = _ODD.match(text, between.end())
+            if name and _ODD in (found[-1].re, found[-2].re):
+                break
+        if not name:
+            break
+        found.append(name)
+        closed = bool(between["last"])
+        if closed or _is_plainly_a_name(text, name, first, len(found)):
+            sure = len(found)
+    more = _MORE.match(text, found[-1].end())
+    if not more and not _DATE_NEXT.match(text, found[-1].end()):
+        del found[sure:]
+    end = (more or found[-1]).end()
+    editors = _EDITORS.match(text, end)
+    certain = bool(more or editors) or len(found) > 2 or first not in (_IN_FULL, _ALONE)
+    if first is _ALONE and not more and len(found) < 3 and not _DATE_NEXT.match(text, end):
+        return Byline()
+    names = tuple(_name(match) for match in found)
+    return Byline(names, bool(more), editors.end() if editors else end, certain)
+
+
+def _is_plainly_a_name(text: str, name: re.Match[str], first: re.Pattern[str], count: int) -> bool:
+    """After a comma, two capitalised words may as well be a title or a journal."""
+    if name.re in (_ALONE, _ODD):
+        return False
+    if name.re is _INITIALS_FAMILY:
+        # "J. Chem. Phys. 12" is a journal.
+        return not re.match(
+            rf"\.(?: {UPPER}[a-z]{{0,7}}\.?){{0,4}} \d{{1,3}}\b", text[name.end() :][:50]
+        )
+    if name.re is _IN_FULL:
+        stop = _SENTENCE_NEXT.match(text, name.end())
+        return "." in name[0] or (first is not _FAMILY_GIVEN and (count > 3 or bool(stop)))
+    return name.re is not _FAMILY_GIVEN or text[name.start() - 2] != ","
+
+
+def _name(match: re.Match[str]) -> Name:
+    parts = match.groupdict("")
+    if whole := parts.get("whole"):
+        return split_name(f"{whole} {parts.get('suffix', '')}")
+    if "given" not in parts:
+        return split_name(parts["family"])
+    given, family = parts["given"].strip(), parts["family"]
+    if match.re is _VANCOUVER and given == "AI":
+        return {"literal": match[0]}
+    if re.fullmatch(_BARE, given):
+        given = " ".join(f"{initial}." for initial in given if initial.isalpha())
+    elif re.search(rf" {_PARTICLE}$", given):
+        given, particle = given.rsplit(" ", 1)
+        family = f"{particle} {family}"
+    return person(given, family, parts["suffix"])
