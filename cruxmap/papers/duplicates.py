@@ -1,0 +1,109 @@
+"""Proposing merges. Nothing here merges: a person decides.
+
+Only papers that share a title, an identifier or a first author are compared (see likeness.py).
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+from django.db.models import Q, QuerySet
+
+from cruxmap import folding
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers import likeness, names
+from cruxmap.papers.models import Identifier, Merge, Paper
+from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
+
+_COMPARED = Paper.objects.active().filter(placeholder=False)
+
+
+def propose(actor: Actor, papers: Iterable[Paper]) -> int:
+    """Propose a merge for each likely twin of these papers. Returns how many are new.
+
+    Call it outside `writing()`: the comparing needs no lock.
+    """
+    pairs = _candidates({paper.pk for paper in papers})
+    rows = _COMPARED.defer("search_text").in_bulk({pk for pair in pairs for pk in pair})
+    works = defaultdict(list)
+    if rows:
+        for pk, *work in Identifier.objects.values_list("paper", "scheme", "value"):
+            works[pk].append(WorkId(*work))
+    records = {pk: _record(row, works[pk]) for pk, row in rows.items()}
+    found = [
+        (rows[a], rows[b], reason)
+        for a, b in sorted(pairs)
+        if a in rows and b in rows and rows[a].kind == rows[b].kind
+        if (reason := likeness.reason(records[a], records[b]))
+    ]
+    return _store(actor, found) if found else 0
+
+
+def waiting(paper: Paper | None = None) -> QuerySet[Merge]:
+    """The proposals that a person has yet to decide, in all or for one paper."""
+    proposals = Merge.objects.filter(
+        state=Merge.State.PROPOSED, kept__withdrawn_at=None, absorbed__withdrawn_at=None
+    ).select_related("kept", "absorbed")
+    return proposals.filter(Q(kept=paper) | Q(absorbed=paper)) if paper else proposals
+
+
+def better_first(first: Paper, second: Paper) -> tuple[Paper, Paper]:
+    """The one to keep, unless a person says otherwise: the checked, published, older record."""
+    kept, absorbed = sorted(
+        (first, second),
+        key=lambda p: (p.placeholder, not p.verified, not p.csl.get("container-title"), p.pk),
+    )
+    return kept, absorbed
+
+
+def _record(paper: Paper, works: list[WorkId]) -> Record:
+    versions = tuple(WorkId(*work) for work in paper.versions)
+    return Record(paper.csl, tuple(works), paper.catalogue, versions=versions)
+
+
+def _candidates(changed: set[int]) -> set[tuple[int, int]]:
+    blocks: dict[Hashable, set[int]] = defaultdict(set)
+    if changed:
+        for key, pk in _keys():
+            blocks[key].add(pk)
+    return {
+        (min(one, other), max(one, other))
+        for block in blocks.values()
+        for one in block & changed
+        for other in block
+        if one != other
+    }
+
+
+def _keys() -> Iterator[tuple[Hashable, int]]:
+    columns = ("pk", "title_key", "versions", "csl__DOI", "csl__author__0")
+    for pk, title, versions, doi, lead in _COMPARED.order_by().values_list(*columns):
+        yield from ((WorkId(*work), pk) for work in versions)
+        if title:
+            yield title, pk
+        if doi:
+            yield WorkId(DOI, str(doi).lower()), pk
+        if isinstance(lead, dict) and names.family_name(lead):
+            yield ("author", likeness.surname(lead), folding.letters(lead.get("given", ""))[:1]), pk
+    catalogued = Identifier.objects.filter(scheme__in=(ARXIV, DOI))
+    for pk, *work in catalogued.values_list("paper", "scheme", "value"):
+        yield WorkId(*work), pk
+
+
+@writing()
+def _store(actor: Actor, found: list[tuple[Paper, Paper, str]]) -> int:
+    merged = dict(Paper.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
+
+    def survivor(pk: int) -> int:
+        return survivor(merged[pk]) if pk in merged else pk
+
+    # What was set apart from a paper is also apart from the paper that has absorbed it.
+    known = {
+        frozenset(map(survivor, pair) if state == Merge.State.APART else pair)
+        for state, *pair in Merge.objects.values_list("state", "kept", "absorbed")
+    }
+    new = [row for row in found if frozenset((row[0].pk, row[1].pk)) not in known]
+    for first, second, reason in new:
+        kept, absorbed = better_first(first, second)
+        log.create(actor, Merge(kept=kept, absorbed=absorbed, reason=reason))
+    return len(new)
