@@ -15,12 +15,13 @@ from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Slug, Text, optional_text
+from cruxmap.api.citation_shapes import MissingWorkSerializer
 from cruxmap.api.claims import ClaimSerializer
 from cruxmap.api.links import LINKS, LinkSerializer
 from cruxmap.api.papers import PaperSerializer
 from cruxmap.api.positions import PositionSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
-from cruxmap.claims import scope
+from cruxmap.claims import gaps, scope
 from cruxmap.claims.exchange import exporting, importing
 from cruxmap.claims.models import Debate, Position
 from cruxmap.claims.services import debates
@@ -102,7 +103,8 @@ class Debates(Withdrawable):
     lookup_field = "slug"
     lookup_value_converter = "slug"
     parameters = Withdrawable.parameters | {
-        "export": {"quotes": queries.flag("With false, the file holds none of the papers' words.")}
+        "export": {"quotes": queries.flag("With false, the file holds none of the papers' words.")},
+        "missing": queries.PAGING,
     }
 
     @extend_schema(request=NewDebate, responses={201: DebateSerializer})
@@ -128,6 +130,12 @@ class Debates(Withdrawable):
             "debates": _DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
         }
         return Response(MapSerializer(graph).data)
+
+    @extend_schema(responses=MissingWorkSerializer(many=True))
+    @action(detail=True)
+    def missing(self, request: Request, **_: Any) -> Response:
+        """The works that its papers cite and the library lacks, the most cited first."""
+        return self.paged(gaps.missing(self.get_object()), MissingWorkSerializer)
 
     @extend_schema(request=None, responses={202: FetchingSerializer})
     @action(detail=True, methods=["post"])

@@ -11,15 +11,15 @@ from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api.bodies import Change, Text, optional_text
-from cruxmap.api.citations import CitationSerializer, MentionSerializer
+from cruxmap.api.citation_shapes import AuditSerializer, CitationSerializer, MentionSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import sides
 from cruxmap.claims.reasoning.graph import Kind, Side
 from cruxmap.claims.selection import PaperFilter
-from cruxmap.corpus import documents
-from cruxmap.corpus.citations import report
-from cruxmap.corpus.models import Document
-from cruxmap.history.log import Actor
+from cruxmap.corpus import documents, full_text, lookup
+from cruxmap.corpus.citations import report, review
+from cruxmap.corpus.models import Citation, Document
+from cruxmap.history.log import Actor, writing
 from cruxmap.papers import editing, library
 from cruxmap.papers.models import Paper
 
@@ -42,6 +42,9 @@ class SideSerializer(serializers.Serializer[Any]):
 class PaperSerializer(Shown):
     authors = serializers.ListField(child=serializers.CharField())
     tags = serializers.ListField(child=serializers.CharField())
+    library_only = serializers.SerializerMethodField(
+        help_text="Whether its citations are matched without asking the catalogues."
+    )
     csl = serializers.DictField(help_text="The whole record, as CSL-JSON.")
     sides = serializers.SerializerMethodField(help_text="Null unless `position` is given.")
 
@@ -50,8 +53,11 @@ class PaperSerializer(Shown):
         fields = (
             *("id", "citekey", "kind", "title", "authors", "year", "venue", "abstract", "tags"),
             *("arxiv_id", "doi", "url", "has_full_text", "full_text", "placeholder", "verified"),
-            *("retracted", "csl", "sides", *RECORDED),
+            *("retracted", "library_only", "csl", "sides", *RECORDED),
         )
+
+    def get_library_only(self, paper: Paper) -> bool:
+        return not paper.asks_catalogues
 
     @extend_schema_field(SideSerializer(many=True, allow_null=True))
     def get_sides(self, paper: Paper) -> Any:
@@ -84,6 +90,7 @@ class PaperChange(Change):
     kind = serializers.ChoiceField(Paper.Kind.values)
     tags = serializers.ListField(child=Text())
     retracted = serializers.BooleanField()
+    library_only = serializers.BooleanField()
 
 
 class Papers(Withdrawable):
@@ -121,22 +128,43 @@ class Papers(Withdrawable):
     @extend_schema(request=PaperChange)
     def partial_update(self, request: Request, **_: Any) -> Response:
         """Correct the record. No catalogue overwrites what you set."""
-        paper = self.get_object()
-        editing.edit(self.actor, paper, **PaperChange.read(request))
+        paper, values = self.get_object(), PaperChange.read(request)
+        library_only = values.pop("library_only", None)
+        with writing():
+            editing.edit(self.actor, paper, **values)
+            if library_only is not None:
+                review.set_library_only(self.actor, paper, library_only)
         return self.shown(paper)
 
     @extend_schema(responses=CitationSerializer(many=True))
     @action(detail=True)
     def citations(self, request: Request, **_: Any) -> Response:
         """The works that this paper cites, and their audit."""
-        return self.paged(report.of(self.get_object()), CitationSerializer)
+        return self.paged(report.rows(self.get_object()), CitationSerializer)
+
+    @extend_schema(responses=AuditSerializer)
+    @action(detail=True)
+    def audit(self, request: Request, **_: Any) -> Response:
+        """Its full citations, and where they differ from the records."""
+        return Response(AuditSerializer(report.audit(self.get_object())).data)
 
     @extend_schema(responses=MentionSerializer(many=True))
     @action(detail=True, url_path="cited-by")
     def cited_by(self, request: Request, **_: Any) -> Response:
         """The places where other papers cite this one."""
-        mentions = self.get_object().cited_at.filter(citing__withdrawn_at=None)
+        mentions = Citation.objects.shown().filter(paper=self.get_object())
+        mentions = mentions.filter(citing__withdrawn_at=None)
         return self.paged(mentions.select_related("citing"), MentionSerializer)
+
+    @extend_schema(request=None, responses={200: PaperSerializer, 202: PaperSerializer})
+    @action(detail=True, methods=["post"])
+    def fetch(self, request: Request, **_: Any) -> Response:
+        """Fetch its record and text, from its web address if need be. 200 if nothing can be."""
+        paper = self.get_object()
+        queued = lookup.complete([paper]) or full_text.request(paper, from_web=True)
+        response = self.shown(self.get_object())
+        response.status_code = 202 if queued else 200
+        return response
 
     @extend_schema(responses=TextSerializer)
     @action(detail=True)

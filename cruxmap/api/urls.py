@@ -6,12 +6,14 @@ from rest_framework.routers import SimpleRouter
 from cruxmap.api import entrance
 from cruxmap.api.attributions import Attributions
 from cruxmap.api.bibliography import Bibliography
+from cruxmap.api.citations import Citations
 from cruxmap.api.claims import Claims
 from cruxmap.api.debates import Debates
 from cruxmap.api.events import Events
 from cruxmap.api.example import Example
 from cruxmap.api.jobs import Jobs
 from cruxmap.api.links import Links
+from cruxmap.api.merges import Merges
 from cruxmap.api.papers import Papers
 from cruxmap.api.passages import Passages
 from cruxmap.api.positions import Positions
@@ -19,6 +21,7 @@ from cruxmap.api.sources import Sources
 
 _RESOURCES = {
     "papers": Papers,
+    "citations": Citations,
     "sources": Sources,
     "jobs": Jobs,
     "debates": Debates,
@@ -27,6 +30,7 @@ _RESOURCES = {
     "links": Links,
     "attributions": Attributions,
     "passages": Passages,
+    "merges": Merges,
     "events": Events,
     "bibliography": Bibliography,
     "example": Example,

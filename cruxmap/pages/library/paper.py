@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from cruxmap.accounts import actors
 from cruxmap.claims.services import tagging
-from cruxmap.corpus import files
+from cruxmap.corpus import files, full_text
 from cruxmap.corpus.models import Document
 from cruxmap.pages.debates.picker import ClaimPickerForm
 from cruxmap.pages.forms import saving
@@ -47,7 +47,6 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         "assertions": bearing.assertions(paper),
         "stands": bearing.stands(paper),
         "cited_by": citations.received(paper),
-        "cites": citations.made(paper),
     }
     context: dict[str, object] = {
         "paper": paper,
@@ -55,6 +54,8 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         "document": paper.documents.filter(current=True).defer("text", "links").first(),
         "bibtex": "".join(export.named("bibtex").write(Paper.objects.filter(pk=paper.pk))).strip(),
         "can_fetch": _can_fetch(paper),
+        **citations.made(paper, request.GET.get("cites")),
+        "origin": full_text.origin(paper),
     }
     for name, rows in lists.items():
         context[name] = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
@@ -76,4 +77,4 @@ def _can_fetch(paper: Paper) -> bool:
     if paper.withdrawn_at or paper.wants_record:
         return False
     lacks_record = not paper.catalogue and bool(paper.arxiv_id or paper.doi)
-    return lacks_record or (bool(paper.arxiv_id) and paper.full_text == Paper.FullText.NONE)
+    return lacks_record or bool(full_text.origin(paper))

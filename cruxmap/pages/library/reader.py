@@ -12,9 +12,9 @@ from django.views.decorators.http import require_safe
 from cruxmap import folding
 from cruxmap.corpus import documents
 from cruxmap.corpus.models import Citation, Document, Passage
-from cruxmap.pages.library import margin
+from cruxmap.pages.library import citations, margin
 from cruxmap.pages.library.finding import paper_or_404
-from cruxmap.pages.library.typesetting import Cite, Mark, typeset
+from cruxmap.pages.library.typesetting import Mark, typeset
 from cruxmap.papers.models import Paper
 
 
@@ -62,7 +62,7 @@ def laid_out(
         sections=document.sections,
         pages=document.pages,
         links=document.links,
-        cites=_cites(document),
+        cites=citations.links(document),
         marks={Mark(n.passage.start or 0, n.passage.end or 0, n.passage.pk) for n in notes},
         sought=place,
     )
@@ -98,13 +98,3 @@ def _sought(request: HttpRequest, paper: Paper) -> Passage | Citation | None:
     if (pk := request.GET.get("citation", "")).isdecimal():
         return paper.citations.filter(pk=pk).first()
     return None
-
-
-def _cites(document: Document) -> list[Cite]:
-    if not document.pk:
-        return []
-    return [
-        Cite(c.start, c.end, reverse("paper", args=[c.paper.citekey]), str(c.paper))
-        for c in document.citations.select_related("paper")
-        if c.paper
-    ]

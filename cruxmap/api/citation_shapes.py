@@ -1,0 +1,107 @@
+"""The shapes of a citation: as the citing paper has it, as the cited one does, and in reports."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from cruxmap.api.bodies import Citekey
+from cruxmap.api.resource import Shown
+from cruxmap.claims.gaps import Gap
+from cruxmap.corpus.citations import report
+from cruxmap.corpus.citations.mention import Form
+from cruxmap.corpus.models import Citation
+
+FINDING_KINDS = (
+    *("wrong-identifier", "wrong-author", "wrong-year"),
+    *("not-found", "retracted", "never-discussed"),
+)
+
+
+class CandidateSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    arxiv_id = serializers.CharField(allow_null=True)
+    doi = serializers.CharField(allow_null=True)
+
+
+class CitedPaperSerializer(CandidateSerializer):
+    citekey = serializers.CharField()
+
+
+class FindingSerializer(serializers.Serializer[Any]):
+    kind = serializers.CharField(help_text=f"One of {', '.join(FINDING_KINDS)}.")
+    message = serializers.CharField()
+    written = serializers.CharField(default="", help_text="What the text says.")
+    record = serializers.CharField(default="", help_text="What the record says.")
+
+
+class CitationSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    citing = serializers.CharField(help_text="The citing paper's citekey.")
+    form = serializers.ChoiceField([form.value for form in Form])
+    entry = serializers.IntegerField(allow_null=True, help_text="A short mention's full citation.")
+    text = serializers.CharField()
+    sentence = serializers.CharField()
+    page = serializers.IntegerField(allow_null=True)
+    arxiv_id = serializers.CharField(allow_null=True)
+    doi = serializers.CharField(allow_null=True)
+    url = serializers.CharField(allow_null=True, help_text="The web address that it gives.")
+    state = serializers.ChoiceField(Citation.State.values)
+    paper = CitedPaperSerializer(allow_null=True)
+    candidates = CandidateSerializer(many=True)
+    findings = FindingSerializer(many=True)
+    settled_by = serializers.CharField(allow_null=True)
+    dismissed = serializers.BooleanField()
+
+    def to_representation(self, instance: Citation) -> dict[str, Any]:
+        return super().to_representation(self.described(instance))
+
+    def described(self, citation: Citation) -> dict[str, Any]:
+        more = {"citing": citation.citing.citekey, "dismissed": citation.dismissed}
+        return report.describe(citation) | more
+
+
+class AuditedWorkSerializer(CitationSerializer):
+    mention_count = serializers.IntegerField()
+
+    def described(self, citation: Any) -> dict[str, Any]:
+        more = {"mention_count": citation.mention_count, "findings": citation.all_findings}
+        return super().described(citation) | more
+
+
+class AuditFindingSerializer(FindingSerializer):
+    citation = serializers.IntegerField()
+
+
+class AuditSerializer(serializers.Serializer[Any]):
+    states = serializers.DictField(child=serializers.IntegerField(), help_text="Counts of works.")
+    findings = serializers.SerializerMethodField()
+    works = AuditedWorkSerializer(many=True)
+
+    @extend_schema_field(AuditFindingSerializer(many=True))
+    def get_findings(self, audit: report.Audit) -> Any:
+        found = [{**finding, "citation": citation.pk} for citation, finding in audit.findings]
+        return AuditFindingSerializer(found, many=True).data
+
+
+class MentionSerializer(Shown):
+    citing = Citekey()
+    title = serializers.CharField(source="citing.title", help_text="The citing paper's.")
+
+    class Meta:
+        model = Citation
+        fields = ("id", "citing", "title", "text", "sentence", "document", "page", "start", "end")
+
+
+class MissingWorkSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    byline = serializers.CharField()
+    year = serializers.IntegerField(allow_null=True)
+    arxiv_id = serializers.CharField(allow_null=True)
+    doi = serializers.CharField(allow_null=True)
+    cited_by = serializers.SerializerMethodField(help_text="The citing papers' citekeys.")
+    citation = serializers.IntegerField(source="citation.pk", help_text="The one to look up.")
+    looking = serializers.BooleanField(help_text="Whether a look-up is under way.")
+
+    def get_cited_by(self, gap: Gap) -> list[str]:
+        return [paper.citekey for paper, _ in gap.cited_by]

@@ -1,0 +1,60 @@
+"""Cited works that the library lacks, and asking for them to be looked up."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from cruxmap.accounts import actors
+from cruxmap.claims import gaps
+from cruxmap.claims.models import Debate
+from cruxmap.claims.scope import Scope
+from cruxmap.corpus.citations import review
+from cruxmap.corpus.models import Citation, CitationQuerySet
+from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.papers.models import Paper
+
+_PER_PAGE = 30
+
+
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate, slug=slug)
+    if request.method == "POST":
+        _look_up(request, _chosen(request, Citation.objects.all()))
+        return redirect(request.get_full_path())
+    papers = Scope(debate).papers()
+    context = {
+        "debate": debate,
+        "page": Paginator(gaps.missing(debate), _PER_PAGE).get_page(request.GET.get("page")),
+        "papers": papers.count(),
+        "read": papers.filter(full_text=Paper.FullText.STORED).count(),
+    }
+    return render(request, "citations/missing.html", context)
+
+
+@require_POST
+def look_up_references(request: HttpRequest, citekey: str) -> HttpResponse:
+    paper = paper_or_404(citekey)
+    citations = Citation.objects.filter(citing=paper)
+    _look_up(request, citations if "all" in request.POST else _chosen(request, citations))
+    page = "audit" if paper.kind == Paper.Kind.ESSAY else "paper"
+    return redirect(reverse(page, args=[paper.citekey], query=request.GET))
+
+
+def _chosen(request: HttpRequest, citations: CitationQuerySet) -> CitationQuerySet:
+    pk = request.POST.get("citation", "")
+    return citations.filter(pk=pk) if pk.isdecimal() else citations.none()
+
+
+def _look_up(request: HttpRequest, citations: CitationQuerySet) -> None:
+    wanted = list(citations.shown().full().filter(paper=None))
+    if not wanted:
+        messages.info(request, "There is nothing left to look up there.")
+        return
+    review.look_up(actors.of_request(request), wanted)
+    what = "the work" if len(wanted) == 1 else f"{len(wanted)} works"
+    note = 'Looking up {}. <a href="{}">Follow the progress</a>'
+    messages.success(request, format_html(note, what, reverse("add")))
