@@ -3,8 +3,9 @@
 import math
 import os
 import secrets
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -35,6 +36,13 @@ def address(name: str, default: str) -> str:
     return value
 
 
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(item, strict=False) for item in items(name)]
+    except ValueError as error:
+        raise Invalid(f"CRUXMAP_{name} must list networks such as 10.1.0.0/16: {error}.") from error
+
+
 def home() -> Path:
     return Path(text("HOME") or user_data_path("cruxmap", appauthor=False)).expanduser().resolve()
 
@@ -57,9 +65,12 @@ def database(folder: Path) -> dict[str, Any]:
         if not url.startswith(("postgres://", "postgresql://")):
             raise Invalid("CRUXMAP_DATABASE_URL must begin with postgres://. Unset it for SQLite.")
         try:
-            return dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+            server = dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
         except ValueError as error:
             raise Invalid(f"CRUXMAP_DATABASE_URL cannot be read: {error}") from error
+        # Postgres overrates recursive queries, and would take longer to compile than to run them.
+        options = cast(dict[str, Any], server.get("OPTIONS", {}))
+        return server | {"OPTIONS": {"options": "-c jit=off"} | options}
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "library.sqlite3",

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from cruxmap.claims import reach
 from cruxmap.claims.models import Claim, Decision, Link, LinkQuerySet
@@ -19,13 +19,15 @@ from cruxmap.claims.reasoning.status import Evaluation, Standing, evaluate
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
 from cruxmap.history.models import Event
+from cruxmap.papers.models import Paper
 
+_WITHDRAWN = Q(withdrawn_at__isnull=False)
+# Not joins: during a first import Postgres takes the tables for empty, and nests three scans.
 _OUT_OF_FORCE = (
-    Q(withdrawn_at__isnull=False)
-    | Q(source_claim__withdrawn_at__isnull=False)
-    | Q(target_claim__withdrawn_at__isnull=False)
-    | Q(source_paper__withdrawn_at__isnull=False)
-    | Q(source_paper__retracted=True)
+    _WITHDRAWN
+    | Exists(Claim.objects.filter(_WITHDRAWN, pk=OuterRef("source_claim")))
+    | Exists(Claim.objects.filter(_WITHDRAWN, pk=OuterRef("target_claim")))
+    | Exists(Paper.objects.filter(_WITHDRAWN | Q(retracted=True), pk=OuterRef("source_paper")))
 )
 # From the least to the most that can be built on.
 _RANK = [Status.OPPOSED, Status.OPEN, Status.CONTESTED, Status.TENTATIVE, Status.SUPPORTED]
