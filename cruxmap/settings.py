@@ -13,6 +13,7 @@ HOME = environment.home()
 REDIS_URL = environment.text("REDIS_URL")
 OFFLINE = environment.flag("OFFLINE")
 LIBRARY_ONLY = environment.flag("LIBRARY_ONLY")
+ALLOWED_NETWORKS = environment.networks("ALLOWED_NETWORKS")
 CONTACT_EMAIL = environment.text("EMAIL")
 ARXIV_URL = environment.address("ARXIV_URL", "https://export.arxiv.org")
 ARXIV_DELAY = environment.arxiv_delay(ARXIV_URL)
@@ -20,13 +21,26 @@ CROSSREF_URL = environment.address("CROSSREF_URL", "https://api.crossref.org")
 UNPAYWALL_URL = environment.address("UNPAYWALL_URL", "https://api.unpaywall.org")
 DATACITE_URL = environment.address("DATACITE_URL", "https://api.datacite.org")
 
-# The kinds of job, most urgent first. One with "after" waits while jobs of that kind can run,
+# The kinds of job, most urgent first. One with "after" waits while jobs of those kinds can run,
 # so that essays added together share their catalogue requests.
 JOBS = {
     "read-source": {"queue": "read", "run": "cruxmap.corpus.ingest.read_source"},
-    "look-up": {"queue": "fetch", "run": "cruxmap.corpus.lookup.run", "after": "read-source"},
+    "fetch-source": {"queue": "fetch", "run": "cruxmap.corpus.ingest.fetch_source"},
+    "find-citations": {"queue": "read", "run": "cruxmap.corpus.citations.storing.scan"},
+    "look-up": {
+        "queue": "fetch",
+        "run": "cruxmap.corpus.lookup.run",
+        "after": ["read-source", "find-citations"],
+    },
+    "fetch-page": {"queue": "fetch", "run": "cruxmap.corpus.full_text.fetch_page"},
+    "read-page": {"queue": "read", "run": "cruxmap.corpus.full_text.read_page"},
     "fetch-pdf": {"queue": "fetch", "run": "cruxmap.corpus.full_text.fetch_pdf"},
     "read-pdf": {"queue": "read", "run": "cruxmap.corpus.full_text.read_pdf"},
+    "recheck": {
+        "queue": "read",
+        "run": "cruxmap.corpus.citations.rechecking.run",
+        "after": ["read-source", "look-up"],
+    },
 }
 
 DEBUG = environment.flag("DEBUG")

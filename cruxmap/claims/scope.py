@@ -64,6 +64,6 @@ class Scope:
         """The papers that give evidence or speak in the debate, and the works its essays cite."""
         ids = {arrow.source_paper for arrow in self.arrows if arrow.source_paper}
         ids.update(self.attributions().exclude(paper=None).values_list("paper", flat=True))
-        cited = Citation.objects.filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
+        cited = Citation.objects.shown().filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
         ids.update(cited.exclude(paper=None).values_list("paper", flat=True))
         return Paper.objects.listed().filter(pk__in=ids)

@@ -91,7 +91,7 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
         return papers
 
     def _cited_by(self, papers: PaperQuerySet, name: str, citing: Paper) -> PaperQuerySet:
-        return papers.filter(pk__in=Citation.objects.filter(citing=citing).values("paper"))
+        return papers.filter(pk__in=Citation.objects.shown().filter(citing=citing).values("paper"))
 
     def _has_full_text(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
         keep = papers.filter if value == "true" else papers.exclude

@@ -1,11 +1,14 @@
-"""`citations`: what a document cites."""
+"""`citations`: what a document cites, and what is wrong with it."""
 
 from argparse import Namespace
+from textwrap import shorten
 
 from cruxmap.cli.terminal import print_json, say
-from cruxmap.corpus.citations import report
+from cruxmap.corpus.citations import candidate, report
 from cruxmap.errors import Invalid
 from cruxmap.papers import library
+
+_INDENT = " " * 12
 
 
 def show(options: Namespace) -> None:
@@ -15,9 +18,12 @@ def show(options: Namespace) -> None:
     if options.json:
         print_json(report.of(paper))
         return
-    for citation in report.rows(paper):
-        cited = f" -> {citation.paper.citekey}  {citation.paper}" if citation.paper else ""
-        print(f"{citation.state:10} {citation.text}{cited}")
-        for finding in citation.findings:
-            print(f"{'':10} {finding['kind']}: {finding['message']}")
+    for citation in report.audit(paper).works:
+        print(f"{citation.state:12}{shorten(citation.text, 100, placeholder='…')}")
+        if citation.paper:
+            print(f"{_INDENT}= {citation.paper.citekey}  {citation.paper}")
+        for possible in [] if citation.paper else candidate.of(citation)[:3]:
+            print(f"{_INDENT}? {possible}")
+        for finding in report.findings(citation):
+            print(f"{_INDENT}! {finding['kind']}: {finding['message']}")
     say(report.summary(paper) or f"No citations were found in {paper}.")

@@ -7,14 +7,19 @@ class CorpusConfig(AppConfig):
     name = "cruxmap.corpus"
 
     def ready(self) -> None:
+        from cruxmap.corpus.citations.rechecking import on_paper_changed
         from cruxmap.papers.signals import paper_changed
 
-        paper_changed.connect(_on_paper_changed)
+        paper_changed.connect(on_paper_changed)
 
 
-def _on_paper_changed(paper: Any, fields: set[str], **_: Any) -> None:
-    from cruxmap.corpus import documents
-    from cruxmap.corpus.citations import storing
+def _on_papers_merged(**sent: Any) -> None:
+    from cruxmap.corpus import merging
 
-    if "kind" in fields and (document := documents.current(paper)):
-        storing.scan(document)
+    merging.on_papers_merged(**sent)
+
+
+def _on_papers_parted(**sent: Any) -> None:
+    from cruxmap.corpus import merging
+
+    merging.on_papers_parted(**sent)

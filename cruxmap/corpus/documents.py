@@ -33,13 +33,16 @@ def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: s
         pages=list(reading.pages),
         sections=[list(section) for section in reading.sections],
         links=[list(link) for link in reading.links],
+        emphasis=[list(span) for span in reading.emphasis],
+        keys=[list(key) for key in reading.keys],
+        bibliography={key: record.to_json() for key, record in reading.bibliography.items()},
         notice=reading.notice,
     )
     log.create(actor, document)
     if replaces:
         set_state(paper, Paper.FullText.STORED if reading.text else Paper.FullText.UNREADABLE)
         passages.reanchor(actor, document)
-        storing.scan(document)
+        storing.ask_for_scan(document)
     return True
 
 
@@ -52,6 +55,9 @@ def set_state(paper: Paper, state: Paper.FullText) -> None:
 
 
 def _is_same(document: Document, reading: Reading, file_hash: str) -> bool:
+    # The same file is another text once its bibliography is supplied or corrected.
+    if reading.bibliography and document.reading().bibliography != reading.bibliography:
+        return False
     if document.file_hash == file_hash:
         return True
     # The same words saved in another encoding. Two PDFs can still differ in their highlights.

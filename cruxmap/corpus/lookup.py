@@ -1,13 +1,18 @@
-"""The look-up job: fetch the records that papers and citations are waiting for, in batches."""
+"""The look-up job: the records that papers wait for, then the citations that wait.
+
+There is one such job for the whole library, so that everything which waits shares its requests.
+"""
 
 from collections.abc import Iterable
 
 from cruxmap.corpus import full_text
+from cruxmap.corpus.citations import resolving
 from cruxmap.corpus.citations.storing import ask_for_look_up
 from cruxmap.corpus.models import Citation
+from cruxmap.errors import Unavailable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
-from cruxmap.papers import editing, library
+from cruxmap.papers import editing, library, placeholders
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
 
@@ -27,34 +32,34 @@ def complete(papers: Iterable[Paper]) -> int:
 
 
 def run(job: Job) -> None:
-    # The catalogue clients are slow to import, and the web process never needs them.
+    # The catalogue clients are slow to import, and most pages never need them.
     from cruxmap.papers.enquiry import Enquiry
 
-    actor = Actor("Cruxmap", "look-up")
-    enquiry = Enquiry(job.report)
-    papers = list(Paper.objects.listed().filter(wants_record=True))
-    citations = list(Citation.objects.filter(state=Citation.State.PENDING))
-    cited = {citation.pk: _cited_id(citation) for citation in citations}
-    known = {work: library.by_identifier(work) for work in cited.values()}
-    wanted = [work for paper in papers if (work := _own_id(paper))]
-    wanted += [work for work, paper in known.items() if not (paper and paper.catalogue)]
-    records = enquiry.records(wanted)
-    for paper in papers:
-        if (work := _own_id(paper)) and work in records:
-            _settle_paper(actor, paper, work, records[work])
-    for citation in citations:
-        work = cited[citation.pk]
-        _settle_citation(actor, citation, known[work], records.get(work), work in records)
-    if enquiry.trouble:
-        if unanswered := [p for p in known.values() if p and not p.catalogue]:
-            Paper.objects.filter(pk__in=[p.pk for p in unanswered]).update(wants_record=True)
-        raise enquiry.trouble
+    actor, enquiry, trouble = Actor("Cruxmap", "look-up"), Enquiry(job.report), None
+    waiting = Paper.objects.listed().filter(wants_record=True)
+    papers = {paper: work for paper in waiting if (work := _own_id(paper))}
+    citations = list(resolving.open_ones().filter(state=Citation.State.PENDING))
+    enquiry.gather_records([*papers.values(), *resolving.unknown_identifiers(citations)])
+    for paper, work in papers.items():
+        try:
+            _settle(actor, paper, work, enquiry.record(work))
+        except Unavailable as error:
+            trouble = trouble or error
+    resolver = resolving.Resolver(actor, enquiry)
+    resolver.resolve(citations, job.report)
+    complete(resolver.linked.values())
+    if trouble := trouble or resolver.trouble:
+        raise trouble
 
 
 @writing()
-def _settle_paper(actor: Actor, paper: Paper, work: WorkId, record: Record | None) -> None:
+def _settle(actor: Actor, paper: Paper, work: WorkId, record: Record | None) -> None:
     Paper.objects.filter(pk=paper.pk).update(wants_record=False)
     if record:
+        twin = library.match(record, besides=paper) if paper.placeholder else None
+        if twin and placeholders.fold(actor, paper, twin):
+            paper = twin
+            editing.restore(actor, paper)
         library.improve(actor, paper, record)
         full_text.request(paper)
     elif paper.placeholder:
@@ -64,25 +69,5 @@ def _settle_paper(actor: Actor, paper: Paper, work: WorkId, record: Record | Non
         editing.withdraw(actor, paper, reason)
 
 
-@writing()
-def _settle_citation(
-    actor: Actor, citation: Citation, known: Paper | None, record: Record | None, answered: bool
-) -> None:
-    paper = library.admit(actor, record) if record else known
-    row = Citation.objects.filter(pk=citation.pk)
-    if paper and paper.verified:
-        library.revive(actor, paper)
-        full_text.request(paper)
-        row.update(state=Citation.State.RESOLVED, paper=paper)
-    elif answered:
-        message = f"{_cited_id(citation)} could not be checked: no catalogue knows it."
-        findings = [{"kind": "not-found", "message": message}]
-        row.update(state=Citation.State.UNRESOLVED, findings=findings)
-
-
 def _own_id(paper: Paper) -> WorkId | None:
     return next((work for work in paper.work_ids if work.scheme in (ARXIV, DOI)), None)
-
-
-def _cited_id(citation: Citation) -> WorkId:
-    return WorkId(ARXIV, citation.arxiv_id) if citation.arxiv_id else WorkId(DOI, citation.doi)

@@ -6,8 +6,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.corpus.readers.reading import CitedKey, Hyperlink, Reading, Section
 from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers.models import Paper
+from cruxmap.papers.record import Record
 
 
 class Document(Recorded):
@@ -44,6 +46,19 @@ class Document(Recorded):
 
     def __str__(self) -> str:
         return self.file_name or self.format
+
+    def reading(self) -> Reading:
+        return Reading(
+            self.format,
+            self.text,
+            title=self.paper.title,
+            pages=tuple(self.pages),
+            sections=tuple(Section(*section) for section in self.sections),
+            links=tuple(Hyperlink(*link) for link in self.links),
+            emphasis=tuple((start, end) for start, end in self.emphasis),
+            keys=tuple(CitedKey(*key) for key in self.keys),
+            bibliography={key: Record.from_json(r) for key, r in self.bibliography.items()},
+        )
 
     def page_at(self, offset: int) -> int | None:
         return bisect_right(self.pages, offset) or None
@@ -122,6 +137,7 @@ class Citation(models.Model):
     entry = models.ForeignKey("self", models.CASCADE, null=True, related_name="mentions")
     written = models.JSONField(default=dict)  # Written.to_json()
     doubtful = models.BooleanField(default=False)
+    listed = models.BooleanField(default=False)
     # Copied from `written`, to find the citations that a new paper may fit.
     arxiv_id = models.CharField(max_length=40, blank=True, db_index=True)
     doi = models.CharField(max_length=600, blank=True, db_index=True)

@@ -42,7 +42,7 @@ def due() -> QuerySet[Job]:
     """Jobs that a worker may take now, most urgent first: waiting, or left by a dead worker."""
     jobs = Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())
     for kind, spec in settings.JOBS.items():
-        if "after" in spec and under_way().filter(kind=spec["after"]).exists():
+        if "after" in spec and under_way().filter(kind__in=spec["after"]).exists():
             jobs = jobs.exclude(kind=kind)
     return jobs
 

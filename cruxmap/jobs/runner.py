@@ -103,7 +103,7 @@ def _release(job: Job, state: str, message: str, **values: Any) -> None:
         held = Job.objects.filter(pk=job.pk, run_id=job.run_id)
         held.update(**{"state": state, "message": one_line(message), "due_at": now, **values})
         held.filter(again=True).update(state=Job.State.WAITING, due_at=now, again=False)
-    followers = [kind for kind, spec in settings.JOBS.items() if spec.get("after") == job.kind]
+    followers = [kind for kind, spec in settings.JOBS.items() if job.kind in spec.get("after", ())]
     queue.announce(queue.under_way().filter(Q(pk=job.pk) | Q(kind__in=followers)))
 
 

@@ -1,29 +1,31 @@
 """Asking the catalogues, with their answers remembered.
 
-An enquiry carries on past a service that is down: what that service was asked is simply left
-unanswered, which is never the same as the answer "no such work".
+A question that a service does not answer raises `Unavailable`, which is never the same as the
+answer "no such work". The `gather` methods ask many questions in few requests beforehand.
 """
 
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from contextlib import suppress
 from datetime import timedelta
-from typing import Any
+from functools import partial
 
 from django.conf import settings
 from django.utils import timezone
 
+from cruxmap import folding
 from cruxmap.errors import Unavailable
 from cruxmap.papers.catalogues.arxiv import Arxiv
 from cruxmap.papers.catalogues.crossref import Crossref
 from cruxmap.papers.catalogues.datacite import DataCite
 from cruxmap.papers.models import Answer
 from cruxmap.papers.pace import SharedGate
-from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
+from cruxmap.papers.record import ARXIV, Record, WorkId
 
 # New works take a day to appear in the catalogues, so "none" is believed for less long.
 _KEEP_FOUND, _KEEP_NONE = timedelta(days=30), timedelta(hours=12)
-_BATCH = 100
+_IDS_AT_ONCE, _TITLES_AT_ONCE = 100, 8
+_TITLE_ROWS, _ARXIV_ROWS, _CROSSREF_ROWS = 100, 25, 5
 
 
 class Enquiry:
@@ -33,36 +35,76 @@ class Enquiry:
         self._crossref = Crossref(settings.CROSSREF_URL, gate, settings.CONTACT_EMAIL)
         self._datacite = DataCite(settings.DATACITE_URL, gate)
         self._report = report
-        # Why some question went unanswered, if one did.
-        self.trouble: Unavailable | None = None
 
-    def records(self, works: Iterable[WorkId]) -> dict[WorkId, Record | None]:
-        """Each work's record, or None if there is no such work. Unanswered ones are left out."""
-        answers = {work: _recall(str(work)) for work in works}
-        unknown = [work for work, answer in answers.items() if answer is None]
-        preprints = [work for work in unknown if work.scheme == ARXIV]
-        for start in range(0, len(preprints), _BATCH):
-            answers |= self._preprints(preprints[start : start + _BATCH])
-        answers |= {work: self._registered(work) for work in unknown if work.scheme == DOI}
-        return {w: next(iter(found), None) for w, found in answers.items() if found is not None}
+    def record(self, work: WorkId) -> Record | None:
+        return next(iter(self._answer(str(work), partial(self._fetch, work))), None)
 
-    def _preprints(self, works: list[WorkId]) -> dict[WorkId, list[Record]]:
-        self._report(f"Asking arXiv for {len(works)} record{'s' * (len(works) > 1)}")
+    def titled(self, phrase: str) -> list[Record]:
+        """arXiv's papers with this phrase in their titles."""
+        return self._answer(f"title {phrase}", lambda: self._titles([phrase]))
+
+    def search_arxiv(self, query: str) -> list[Record]:
+        return self._answer(f"arxiv {query}", lambda: self.arxiv.search(query, _ARXIV_ROWS))
+
+    def search_crossref(self, query: str) -> list[Record]:
+        ask = partial(self._crossref.search, query, _CROSSREF_ROWS)
+        return self._answer(f"crossref {query}", ask)
+
+    def gather_records(self, works: Iterable[WorkId]) -> None:
+        wanted = [w for w in dict.fromkeys(works) if w.scheme == ARXIV and self._is_open(str(w))]
+        # A failure here shows again, at no cost, when each is asked for.
+        with suppress(Unavailable):
+            for start in range(0, len(wanted), _IDS_AT_ONCE):
+                batch = wanted[start : start + _IDS_AT_ONCE]
+                self._report(f"Asking arXiv for records ({start + len(batch)} of {len(wanted)})")
+                found = self.arxiv.fetch([work.value for work in batch])
+                for work in batch:
+                    _remember(str(work), [found.get(work.value)])
+
+    def gather_titles(self, phrases: Iterable[str]) -> None:
+        wanted = [p for p in dict.fromkeys(phrases) if p and self._is_open(f"title {p}")]
+        with suppress(Unavailable):
+            for start in range(0, len(wanted), _TITLES_AT_ONCE):
+                batch = wanted[start : start + _TITLES_AT_ONCE]
+                self._report(f"Asking arXiv for titles ({start + len(batch)} of {len(wanted)})")
+                found = self._titles(batch)
+                for phrase in batch:
+                    letters = folding.letters(phrase)
+                    own = [record for record in found if letters in folding.letters(record.title)]
+                    # In a full page, a common phrase may have crowded this one out.
+                    if own or len(found) < _TITLE_ROWS:
+                        _remember(f"title {phrase}", own)
+
+    def _titles(self, phrases: list[str]) -> list[Record]:
+        return self.arxiv.search(" OR ".join(f'ti:"{p}"' for p in phrases if p), _TITLE_ROWS)
+
+    def _fetch(self, work: WorkId) -> list[Record | None]:
+        if work.scheme != ARXIV:
+            return [self._crossref.fetch(work.value) or self._datacite.fetch(work)]
         try:
-            found = self.arxiv.fetch([work.value for work in works])
-        except Unavailable as error:
-            self.trouble = self.trouble or error
-            return {}
-        return {work: _remember(str(work), [found.get(work.value)]) for work in works}
+            return [self.arxiv.fetch([work.value]).get(work.value)]
+        except Unavailable:
+            # DataCite stands in, but lacks the newest papers: only arXiv can say "none".
+            with suppress(Unavailable):
+                if record := self._datacite.fetch(work):
+                    return [record]
+            raise
 
-    def _registered(self, work: WorkId) -> list[Record] | None:
-        self._report(f"Asking Crossref for {work}")
-        try:
-            record = self._crossref.fetch(work.value) or self._datacite.fetch(work)
-        except Unavailable as error:
-            self.trouble = self.trouble or error
-            return None
-        return _remember(str(work), [record])
+    def _answer(self, question: str, ask: Callable[[], Iterable[Record | None]]) -> list[Record]:
+        return _remember(question, ask()) if self._is_open(question) else _recall(question)
+
+    def _is_open(self, question: str) -> bool:
+        answer = Answer.objects.filter(question=_key(question)).first()
+        if not answer:
+            return True
+        return timezone.now() - answer.answered_at > (_KEEP_FOUND if answer.records else _KEEP_NONE)
+
+
+class Recollection(Enquiry):
+    """Sends nothing: it gives the answers that are remembered, however old, and else none."""
+
+    def _is_open(self, question: str) -> bool:
+        return False
 
 
 def _key(question: str) -> str:
@@ -71,21 +113,11 @@ def _key(question: str) -> str:
 
 def _remember(question: str, found: Iterable[Record | None]) -> list[Record]:
     records = [record for record in found if record]
-    values = {"records": [asdict(record) for record in records], "answered_at": timezone.now()}
+    values = {"records": [record.to_json() for record in records], "answered_at": timezone.now()}
     Answer.objects.update_or_create(question=_key(question), defaults=values)
     return records
 
 
-def _recall(question: str) -> list[Record] | None:
+def _recall(question: str) -> list[Record]:
     answer = Answer.objects.filter(question=_key(question)).first()
-    if not answer:
-        return None
-    if timezone.now() - answer.answered_at > (_KEEP_FOUND if answer.records else _KEEP_NONE):
-        return None
-    return [_record(stored) for stored in answer.records]
-
-
-def _record(stored: dict[str, Any]) -> Record:
-    for name in ("identifiers", "versions"):
-        stored[name] = tuple(WorkId(*work) for work in stored[name])
-    return Record(**stored)
+    return [Record.from_json(stored) for stored in answer.records] if answer else []

@@ -12,9 +12,10 @@ from cruxmap import folding
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers import citekeys, names
-from cruxmap.papers.models import Identifier, Paper, title_key
+from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import ARXIV, DOI, FORMER_KEY, Csl, Record, WorkId
 from cruxmap.papers.signals import paper_changed
+from cruxmap.papers.titles import is_distinctive, title_key
 
 _LONGEST_IDENTIFIER = 600
 # Addresses under /papers/ that a citekey must not hide.
@@ -33,12 +34,16 @@ def by_identifier(work: WorkId) -> Paper | None:
     return _survivor(paper) if paper else None
 
 
-def match(record: Record) -> Paper | None:
+def match(record: Record, besides: Paper | None = None) -> Paper | None:
     """The paper that this record describes, by an identifier or else by a telling title."""
     for work in record.identifiers:
         paper = by_identifier(work)
         # Several preprints can give the DOI of the one volume that they appeared in.
-        if paper and (work == record.identifiers[0] or not _told_apart(paper, record)):
+        if (
+            paper
+            and paper != besides
+            and (work == record.identifiers[0] or not _told_apart(paper, record))
+        ):
             return paper
     return match_title(record)
 
@@ -55,11 +60,6 @@ def match_title(record: Record) -> Paper | None:
         and len({_first_author(paper.csl), _first_author(record.csl)} - {""}) < 2
     ]
     return fitting[0] if len(fitting) == 1 else None
-
-
-def is_distinctive(title: str) -> bool:
-    """Whether a title is long enough that two works are unlikely to share it."""
-    return len(folding.words(title)) >= 4 and len(folding.letters(title)) >= 20
 
 
 @writing()
@@ -131,6 +131,7 @@ def add_identifiers(actor: Actor, paper: Paper, works: Iterable[WorkId]) -> None
         _, new = Identifier.objects.get_or_create(**work._asdict(), defaults={"paper": paper})
         if new:
             log.event(actor, "identified", paper, reason=str(work)).save()
+            paper_changed.send(Paper, actor=actor, paper=paper, fields={"identifiers"})
 
 
 def revive(actor: Actor, paper: Paper) -> None:

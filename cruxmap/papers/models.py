@@ -9,11 +9,7 @@ from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers import names
 from cruxmap.papers.catalogues import markup
 from cruxmap.papers.record import ARXIV, DOI, URL, Record, WorkId, year_of
-
-
-def title_key(title: str) -> str:
-    """What two spellings of one title share. Cut short, as Postgres limits an index's entries."""
-    return folding.letters(markup.plain(title))[:300]
+from cruxmap.papers.titles import title_key
 
 
 class PaperQuerySet(RecordedQuerySet["Paper"]):
@@ -138,7 +134,9 @@ class Paper(Recorded):
 
     @property
     def doi(self) -> str | None:
-        return self.record.identifier(DOI)
+        # After a merge it may also have its preprint's.
+        own = str(self.csl.get("DOI", "")).lower()
+        return own if WorkId(DOI, own) in self.work_ids else self.record.identifier(DOI)
 
     @property
     def url(self) -> str | None:

@@ -26,7 +26,7 @@ def work(db, settings, monkeypatch):
 
     monkeypatch.setattr(runner, "handler_under_test", handler, raising=False)
     spec = {"queue": "read", "run": "cruxmap.jobs.runner.handler_under_test"}
-    settings.JOBS = {"first": spec, "second": spec | {"after": "first"}}
+    settings.JOBS = {"first": spec, "second": spec | {"after": ["first"]}}
     return work
 
 

@@ -11,6 +11,7 @@ from cruxmap.history.models import Event
 from cruxmap.papers import editing, library, names
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import Record, WorkId, year_of
+from cruxmap.papers.titles import is_distinctive
 
 
 def uid_of(paper: model.Paper) -> str:
@@ -130,7 +131,7 @@ def _record(paper: model.Paper) -> Record:
 def _namesake(paper: model.Paper, record: Record) -> Paper | None:
     """What `library.match` cannot find: a short title under the same key, or one since edited."""
     candidates = [library.by_citekey(paper.citekey)]
-    if not record.identifiers and library.is_distinctive(record.title):
+    if not record.identifiers and is_distinctive(record.title):
         edits = Event.objects.filter(
             object_type="paper", action="edited", before__csl__title=record.title
         )

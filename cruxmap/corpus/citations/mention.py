@@ -72,3 +72,5 @@ class Mention:
     # It may be no citation at all, such as a quoted phrase that could be a title. It counts
     # only if a work has that title, and is never made into a paper of its own.
     doubtful: bool = False
+    # It stands in a reference list or a note, and so is no discussion of the work.
+    listed: bool = False

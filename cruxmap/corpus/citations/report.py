@@ -1,18 +1,26 @@
-"""A paper's citations, as the command line and the API give them."""
+"""A paper's citations and their audit, as the pages, the API and the command line give them."""
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
-
-from cruxmap.corpus.models import Citation
+from cruxmap.corpus.citations import candidate
+from cruxmap.corpus.citations.judging import audit as auditing
+from cruxmap.corpus.models import Citation, CitationQuerySet
 from cruxmap.papers.models import Paper
 
 
-def rows(paper: Paper) -> QuerySet[Citation]:
-    """The citations in the paper's text; for want of a text, those that a debate file lists."""
-    citations = paper.citations.select_related("paper").prefetch_related("paper__identifiers")
-    return citations.exclude(document=None) if paper.has_full_text else citations
+@dataclass(frozen=True)
+class Audit:
+    # The full citations, each with `mention_count` and `all_findings`.
+    works: list[Citation]
+    states: Counter[str]
+    findings: list[tuple[Citation, dict[str, str]]]
+
+
+def rows(paper: Paper) -> CitationQuerySet:
+    citations = Citation.objects.shown().filter(citing=paper).select_related("paper", "citing")
+    return citations.prefetch_related("paper__identifiers")
 
 
 def of(paper: Paper) -> list[dict[str, Any]]:
@@ -20,22 +28,45 @@ def of(paper: Paper) -> list[dict[str, Any]]:
 
 
 def describe(citation: Citation) -> dict[str, Any]:
-    cited = citation.paper
-    fields = ("citekey", "title", "arxiv_id", "doi")
+    cited, names = citation.paper, ("title", "arxiv_id", "doi")
     return {
+        "id": citation.pk,
+        "form": citation.form,
         "text": citation.text,
         "sentence": citation.sentence,
+        "page": citation.page,
+        "entry": citation.entry_id,
         "arxiv_id": citation.arxiv_id or None,
         "doi": citation.doi or None,
+        "url": citation.written.get("url"),
         "state": citation.state,
-        "paper": {name: getattr(cited, name) for name in fields} if cited else None,
-        "candidates": citation.candidates,
-        "findings": citation.findings,
+        "paper": {name: getattr(cited, name) for name in ("citekey", *names)} if cited else None,
+        "candidates": [{name: getattr(c, name) for name in names} for c in candidate.of(citation)],
+        "findings": findings(citation),
+        "settled_by": citation.settled_by or None,
     }
 
 
+def findings(citation: Citation) -> list[dict[str, str]]:
+    """The stored findings, and a retraction, which may come long after the citation was checked."""
+    paper = citation.paper
+    retracted = paper and paper.retracted and not citation.entry_id
+    return [*citation.findings, *([auditing.retracted(str(paper))._asdict()] if retracted else [])]
+
+
+def audit(paper: Paper) -> Audit:
+    citations = list(rows(paper))
+    mentions = Counter(citation.entry_id for citation in citations)
+    works = [citation for citation in citations if not citation.entry_id]
+    for work in works:
+        vars(work).update(mention_count=mentions[work.pk], all_findings=findings(work))
+    flagged = [(work, finding) for work in works for finding in findings(work)]
+    return Audit(works, Counter(work.state for work in works), flagged)
+
+
 def summary(paper: Paper) -> str:
-    """Such as "citations: 19 resolved, 1 pending". Empty if there are none."""
-    states = Counter(rows(paper).values_list("state", flat=True))
-    counts = [f"{states[state]} {state}" for state in Citation.State.values if states[state]]
-    return f"citations: {', '.join(counts)}" if counts else ""
+    """Such as "citations: 19 resolved, 1 pending; 2 findings". Empty if there are none."""
+    result = audit(paper)
+    counts = [f"{result.states[s]} {s}" for s in Citation.State.values if result.states[s]]
+    flagged = f"; {len(result.findings)} finding{'s' * (len(result.findings) > 1)}"
+    return f"citations: {', '.join(counts)}{flagged * bool(result.findings)}" if counts else ""

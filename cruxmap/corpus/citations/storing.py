@@ -1,43 +1,107 @@
-"""Keeping the citations that a document makes."""
+"""Finding a document's citations and keeping them, with what a person settled in its last text."""
 
+from collections import Counter
+from typing import Any
+
+from django.db.models import Q
+
+from cruxmap import folding
+from cruxmap.corpus.citations import linking
+from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
-from cruxmap.corpus.sentences import Sentences
-from cruxmap.folding import one_line
 from cruxmap.history.log import writing
+from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
-from cruxmap.papers import identifiers
-from cruxmap.papers.models import Paper
-from cruxmap.papers.record import ARXIV
+from cruxmap.papers.models import Identifier, Paper
+from cruxmap.papers.record import ARXIV, DOI
+from cruxmap.papers.titles import title_key
+
+_DECISION = ("state", "paper_id", "candidates", "findings", "settled_by", "dismissed")
 
 
-@writing()
-def scan(document: Document) -> None:
-    """Record an essay's identifiers in place of those of its last text, and have them looked up."""
-    paper = document.paper
-    if paper.kind != Paper.Kind.ESSAY or document.citations.exists():
-        return
-    paper.citations.exclude(document=None).delete()
-    sentences = Sentences(document.text)
-    found = [(f.start, f.end, f.id) for f in identifiers.find(document.text)]
-    for start, end, url in document.links:
-        if (work := identifiers.parse(url)) and not any(s < end and start < e for s, e, _ in found):
-            found.append((start, end, work))
-    Citation.objects.bulk_create(
-        Citation(
-            citing=paper,
-            document=document,
-            start=start,
-            end=end,
-            page=document.page_at(start),
-            text=one_line(document.text[start:end]),
-            sentence=one_line(document.text[slice(*sentences.around(start, end))]),
-            **{"arxiv_id" if work.scheme == ARXIV else "doi": work.value},
-        )
-        for start, end, work in found
-    )
-    if found:
-        ask_for_look_up()
+def ask_for_scan(document: Document) -> None:
+    enqueue("find-citations", document.pk, f"Finding the citations in {document.paper.short_name}")
 
 
 def ask_for_look_up() -> None:
-    enqueue("look-up", "", "Looking up records")
+    enqueue("look-up", "", "Looking up records and citations")
+
+
+def scan(job: Job) -> None:
+    from cruxmap.corpus.citations.finding import find
+
+    document = Document.objects.select_related("paper").get(pk=job.key)
+    if document.current:
+        _store(document, find(document.reading(), prose=document.paper.kind == Paper.Kind.ESSAY))
+
+
+@writing()
+def _store(document: Document, mentions: list[Mention]) -> None:
+    document.refresh_from_db(fields=["current", "paper"])
+    if not document.current:
+        return
+    rows = [_row(document, mention) for mention in mentions]
+    if document.paper.kind == Paper.Kind.RESEARCH and not document.paper.asks_catalogues:
+        _rule_out_strangers(rows)
+    earlier = document.paper.citations.exclude(document=None)
+    carried = _carry_over(list(earlier.exclude(settled_by="")), rows)
+    # A decision that fits nothing in this text is kept with its own, for a text that it may fit.
+    earlier.filter(Q(settled_by="") | Q(document=document) | Q(pk__in=carried)).delete()
+    paired = list(zip(rows, mentions, strict=True))
+    Citation.objects.bulk_create(row for row, mention in paired if mention.entry is None)
+    for row, mention in paired:
+        if mention.entry is not None:
+            row.entry = rows[mention.entry]
+    Citation.objects.bulk_create(row for row, mention in paired if mention.entry is not None)
+    linking.follow_entries(document.citations.all())
+    ask_for_look_up()
+
+
+def _row(document: Document, mention: Mention) -> Citation:
+    written = mention.written
+    own = {work.scheme: work.value for work in reversed(written.identifiers)}
+    return Citation(
+        citing_id=document.paper_id,
+        document=document,
+        form=mention.form.value,
+        start=mention.start,
+        end=mention.end,
+        page=document.page_at(mention.start),
+        text=folding.one_line(document.text[mention.start : mention.end]),
+        sentence=folding.one_line(document.text[slice(*mention.sentence)]),
+        written=written.to_json(),
+        doubtful=mention.doubtful,
+        listed=mention.listed,
+        arxiv_id=own.get(ARXIV, "")[:40],
+        doi=own.get(DOI, "")[:600],
+        title_key=title_key(written.title),
+    )
+
+
+def _rule_out_strangers(rows: list[Citation]) -> None:
+    """Most of a paper's references are not in the library, which two queries can show for all."""
+    values = {value for row in rows for value in (row.arxiv_id, row.doi) if value}
+    held = Identifier.objects.filter(scheme__in=(ARXIV, DOI), value__in=values)
+    titled = Paper.objects.filter(title_key__in={row.title_key for row in rows} - {""})
+    known = {*held.values_list("value", flat=True), *titled.values_list("title_key", flat=True)}
+    for row in rows:
+        if known.isdisjoint((row.arxiv_id, row.doi, row.title_key)):
+            row.state = Citation.State.UNRESOLVED
+
+
+def _carry_over(settled: list[Citation], rows: list[Citation]) -> list[int]:
+    """Copy each decision to the same words in the same sentence, or to their only other place."""
+
+    def words(citation: Citation) -> tuple[Any, ...]:
+        return folding.letters(citation.text), citation.title_key, citation.arxiv_id, citation.doi
+
+    places = {(words(old), folding.letters(old.sentence)): old for old in settled}
+    counts = Counter(map(words, settled)), Counter(map(words, rows))
+    alone = {words(old): old for old in settled if all(n[words(old)] == 1 for n in counts)}
+    carried = []
+    for row in rows if settled else ():
+        if old := places.get((words(row), folding.letters(row.sentence))) or alone.get(words(row)):
+            for name in _DECISION:
+                setattr(row, name, getattr(old, name))
+            carried.append(old.pk)
+    return carried

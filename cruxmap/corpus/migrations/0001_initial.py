@@ -73,6 +73,7 @@ class Migration(migrations.Migration):
                 ("sentence", models.TextField(blank=True)),
                 ("written", models.JSONField(default=dict)),
                 ("doubtful", models.BooleanField(default=False)),
+                ("listed", models.BooleanField(default=False)),
                 ("arxiv_id", models.CharField(blank=True, db_index=True, max_length=40)),
                 ("doi", models.CharField(blank=True, db_index=True, max_length=600)),
                 ("title_key", models.CharField(blank=True, db_index=True, max_length=300)),

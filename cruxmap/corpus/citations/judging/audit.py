@@ -1,0 +1,69 @@
+"""What is wrong with a citation, with what was written beside what the record says."""
+
+from typing import NamedTuple
+
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.judging import agreement
+from cruxmap.corpus.citations.mention import Written
+from cruxmap.papers import names
+from cruxmap.papers.record import ARXIV, DOI, WorkId
+
+# Catalogues do not try to list these, so their absence means nothing.
+_UNCATALOGUED_TYPES = ("book", "chapter", "webpage", "post", "post-weblog", "report", "thesis")
+
+
+class Finding(NamedTuple):
+    kind: str
+    message: str
+    written: str = ""
+    record: str = ""
+
+
+def against_record(written: Written, work: Candidate) -> list[Finding]:
+    """Slips in a citation of this work. A record that nobody has verified accuses nobody."""
+    findings: list[Finding] = []
+    if not work.verified:
+        return findings
+    record = work.record
+    if False in (agreement.first_author(written, record), agreement.first_initial(written, record)):
+        ours = names.full_name(written.authors[0])
+        theirs = names.full_name(names.credited(record.csl)[0])
+        message = f"The first author is given as {ours}; the record says {theirs}."
+        findings.append(Finding("wrong-author", message, ours, theirs))
+    # A book has many printings and editions.
+    if agreement.year(written, record) is False and "book" not in (
+        written.type,
+        record.csl.get("type"),
+    ):
+        message = f"The year is given as {written.year}; the record says {work.year}."
+        findings.append(Finding("wrong-year", message, str(written.year), str(work.year)))
+    return findings
+
+
+def wrong_identifier(given: WorkId, leads_to: Candidate | None, meant: Candidate | None) -> Finding:
+    message = f"{given} is {leads_to}, another work." if leads_to else f"{given} leads nowhere."
+    own = (
+        [work for work in meant.record.identifiers if work.scheme in (ARXIV, DOI)] if meant else []
+    )
+    if own:
+        message += f" The work that the words name is {own[0]}."
+    record = str(own[0]) if own else f"{given} is {leads_to}"
+    return Finding("wrong-identifier", message, str(given), record)
+
+
+def not_found(written: Written) -> list[Finding]:
+    """For a citation that no catalogue knows, unless it is of a kind that none would."""
+    if written.identifiers:
+        what = str(written.identifiers[0])
+    elif written.venue and not written.url and written.type not in _UNCATALOGUED_TYPES:
+        what = f"“{written.title}”" if written.title else "This reference"
+    else:
+        return []
+    return [Finding("not-found", f"{what} could not be checked: no catalogue has it.", what)]
+
+
+def retracted(title: str) -> Finding:
+    return Finding("retracted", f"“{title}” has been retracted.", title, "Retracted")
+
+
+NEVER_DISCUSSED = Finding("never-discussed", "It is listed, but the text never names or cites it.")

@@ -1,0 +1,129 @@
+"""Ordering candidates by how well they suit the text around a citation."""
+
+import math
+from collections import Counter
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+
+from cruxmap import folding
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.judging import agreement, vocabulary
+from cruxmap.corpus.citations.mention import Written
+from cruxmap.papers import names
+
+_MOST = 8
+_TITLE_WEIGHT = 2.0
+# Telling words that a paragraph must share with an abstract to be taken as describing it.
+_CONVINCING = 10
+
+
+@dataclass(frozen=True)
+class Context:
+    words: str = ""
+    sentence: str = ""
+    # The rest of the paragraph, as far as it is near. What follows usually describes the work.
+    before: str = ""
+    after: str = ""
+
+    def keywords(self) -> list[str]:
+        """The most telling first."""
+        return vocabulary.keywords(f"{self.words} {self.sentence} {self.after} {self.before}")
+
+    def weights(self) -> dict[str, float]:
+        parts = [(self.before, 0.4), (self.after, 0.5), (self.sentence, 1.0), (self.words, 1.3)]
+        return {stem: weight for text, weight in parts for stem in vocabulary.stems(text)}
+
+
+def rank(
+    written: Written, context: Context, found: Iterable[Candidate], cited: Container[str] = ()
+) -> list[Candidate]:
+    """The best few. `cited` holds the citekeys that the same text cites elsewhere."""
+    pool = [c for c in distinct(found) if _is_possible(written, c)]
+    texts = [(vocabulary.stems(_heading(c)), vocabulary.stems(c.abstract)) for c in pool]
+    frequency = Counter(stem for heading, abstract in texts for stem in heading | abstract)
+    weights, scores = context.weights(), []
+    for candidate, (heading, abstract) in zip(pool, texts, strict=True):
+        shared = sum(
+            weights[stem]
+            * math.log(1 + len(pool) / frequency[stem])
+            * (_TITLE_WEIGHT if stem in heading else 1)
+            for stem in weights.keys() & (heading | abstract)
+        )
+        # A long abstract shares more words by chance.
+        score = shared / math.sqrt(len(heading | abstract) + 40)
+        scores.append(_with_credit(score, written, candidate) * _familiarity(candidate, cited))
+    order = sorted(range(len(pool)), key=lambda i: -scores[i])
+    return [pool[i] for i in order[:_MOST] if scores[i] > 0]
+
+
+def by_query(query: str, context: Context, found: Iterable[Candidate]) -> list[Candidate]:
+    """For a person's own search: those that hold the most of their words, then by the context."""
+    wanted, pool = vocabulary.stems(query), distinct(found)
+    suited = rank(Written(), context, pool)
+
+    def merit(candidate: Candidate) -> tuple[int, ...]:
+        authors = " ".join(map(names.full_name, names.credited(candidate.record.csl)))
+        heading = vocabulary.stems(f"{candidate.title} {authors}")
+        return (
+            agreement.title(query, candidate.title) >= agreement.Likeness.NEAR,
+            len(wanted & heading) + len(wanted & (heading | vocabulary.stems(candidate.abstract))),
+            -suited.index(candidate) if candidate in suited else -len(pool),
+        )
+
+    return sorted((c for c in pool if any(merit(c)[:2])), key=merit, reverse=True)
+
+
+def describes(written: Written, context: Context, candidate: Candidate) -> bool:
+    """Whether the text plainly speaks of this work, leaving aside the title that it gives."""
+    about = context.weights().keys() - vocabulary.stems(written.title)
+    return len(about & vocabulary.stems(f"{candidate.title} {candidate.abstract}")) >= _CONVINCING
+
+
+def touches(context: Context, candidate: Candidate) -> bool:
+    """Whether the text and the work have a subject in common at all."""
+    theirs = vocabulary.stems(f"{candidate.title} {candidate.abstract}")
+    return len(context.weights().keys() & theirs) >= (3 if candidate.abstract else 2)
+
+
+def distinct(found: Iterable[Candidate]) -> list[Candidate]:
+    """The first of each work, taking a preprint and an article of one title for one."""
+    seen: set[object] = set()
+    kept = []
+    for candidate in found:
+        first = [names.family_name(name) for name in names.credited(candidate.record.csl)[:1]]
+        edition = candidate.record.csl.get("edition", "")
+        marks = {
+            *candidate.record.identifiers,
+            folding.letters(f"{candidate.title}{first}{edition}"),
+        }
+        if not marks & seen:
+            kept.append(candidate)
+        seen |= marks
+    return kept
+
+
+def _heading(candidate: Candidate) -> str:
+    """With the first author and the venue, as a description often names a lab or a magazine."""
+    return f"{candidate.title} {candidate.byline} {candidate.record.csl.get('container-title', '')}"
+
+
+def _is_possible(written: Written, candidate: Candidate) -> bool:
+    if written.title:
+        return agreement.title(written.title, candidate.title) > agreement.Likeness.OTHER
+    if written.year and candidate.year and not -1 <= written.year - candidate.year <= 2:
+        return False
+    people = any("family" in name for name in written.authors)
+    return not people or agreement.any_author(written, candidate.record)
+
+
+def _with_credit(score: float, written: Written, candidate: Candidate) -> float:
+    score += agreement.title(written.title, candidate.title)
+    if agreement.first_author(written, candidate.record):
+        score = (score + 0.5) * (1.5 if agreement.all_authors(written, candidate.record) else 1.2)
+    return score * (1.3 if written.year and written.year == candidate.year else 1)
+
+
+def _familiarity(candidate: Candidate, cited: Container[str]) -> float:
+    if not candidate.citekey:
+        return 1
+    return 1.6 if candidate.citekey in cited else 1.25

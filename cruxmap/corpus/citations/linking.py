@@ -1,0 +1,59 @@
+"""Putting a verdict, or a person's choice, into the library."""
+
+from django.db.models import OuterRef, Subquery
+
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.mention import Written
+from cruxmap.corpus.models import Citation, CitationQuerySet
+from cruxmap.history.log import Actor
+from cruxmap.papers import identifiers, library
+from cruxmap.papers.models import Paper
+from cruxmap.papers.record import Csl, Record
+
+# Writing of these types argues, rather than reports findings of its own.
+_ESSAY_TYPES = ("book", "webpage", "post", "post-weblog", "article-magazine", "article-newspaper")
+
+
+def paper_for(actor: Actor, work: Candidate, written: Written) -> Paper:
+    """The work's paper, admitted if it is new. It keeps the address that it was cited by."""
+    paper = library.by_citekey(work.citekey) if work.citekey else None
+    paper = paper or library.admit(actor, work.record)
+    library.revive(actor, paper)
+    if written.url and written.title:
+        library.add_identifiers(actor, paper, [identifiers.web_address(written.url)])
+    return paper
+
+
+def stub_for(actor: Actor, written: Written) -> Paper:
+    """An unverified paper, from the citation's own words. Its identifiers may be wrong ones."""
+    kind = written.type or ("webpage" if written.url else "document")
+    csl: Csl = {
+        "type": kind,
+        "title": written.title or written.url,
+        "author": list(written.authors),
+        "issued": {"date-parts": [[written.year]]} if written.year else None,
+        "publisher" if kind == "book" else "container-title": written.venue,
+        "URL": written.url,
+    }
+    address = (identifiers.web_address(written.url),) if written.url else ()
+    record = Record({name: value for name, value in csl.items() if value}, address)
+    role = Paper.Kind.ESSAY if kind in (*_ESSAY_TYPES, "document") else Paper.Kind.RESEARCH
+    # Two works may be cited by one site's front page, so an address alone does not join them.
+    paper = library.match_title(record) or library.create(actor, record, role)
+    library.revive(actor, paper)
+    return paper
+
+
+def state_with(paper: Paper | None, candidates: object) -> Citation.State:
+    if paper:
+        return Citation.State.RESOLVED if paper.verified else Citation.State.UNVERIFIED
+    return Citation.State.AMBIGUOUS if candidates else Citation.State.UNRESOLVED
+
+
+def follow_entries(citations: CitationQuerySet) -> None:
+    """Give the short mentions among these the state and the paper of their entries."""
+    entry = Citation.objects.filter(pk=OuterRef("entry_id"))
+    following = ("state", "paper", "dismissed", "doubtful")
+    citations.exclude(entry=None).filter(settled_by="").update(
+        **{name: Subquery(entry.values(name)) for name in following}
+    )

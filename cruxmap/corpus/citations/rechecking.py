@@ -1,0 +1,65 @@
+"""When papers arrive or change: try again the citations that they may fit, and seek duplicates."""
+
+from typing import Any
+
+from cruxmap import folding
+from cruxmap.corpus.citations import resolving, storing
+from cruxmap.corpus.citations.judging import vocabulary
+from cruxmap.corpus.models import Citation
+from cruxmap.history.log import Actor
+from cruxmap.jobs.models import Job
+from cruxmap.jobs.queue import enqueue
+from cruxmap.papers import duplicates
+from cruxmap.papers.models import Paper
+from cruxmap.papers.record import ARXIV, DOI, URL
+
+_UNSETTLED = (Citation.State.UNVERIFIED, Citation.State.AMBIGUOUS, Citation.State.UNRESOLVED)
+_SHARED_WORDS = 3
+_AT_ONCE = 2000
+
+
+def on_paper_changed(paper: Paper, fields: set[str], **_: Any) -> None:
+    if "kind" in fields and (document := paper.documents.filter(current=True).first()):
+        storing.ask_for_scan(document)
+    if fields & {"csl", "verified", "identifiers", "withdrawn_at"} and not paper.withdrawn_at:
+        Paper.objects.filter(pk=paper.pk).update(is_news=True)
+        enqueue("recheck", "", "Comparing new papers with the library")
+
+
+def run(job: Job) -> None:
+    from cruxmap.papers.enquiry import Recollection
+
+    actor = Actor("Cruxmap", "look-up")
+    waiting = Paper.objects.filter(is_news=True).prefetch_related("identifiers")
+    while news := list(waiting[:_AT_ONCE]):
+        duplicates.propose(actor, news)
+        # Nobody has asked for a look-up, so nothing is sent.
+        resolving.Resolver(actor, Recollection()).resolve(_fitting(news), job.report)
+        Paper.objects.filter(pk__in=[paper.pk for paper in news]).update(is_news=False)
+
+
+def _fitting(papers: list[Paper]) -> list[Citation]:
+    unsettled = resolving.open_ones().filter(state__in=_UNSETTLED)
+    works = [work for paper in papers for work in paper.work_ids]
+    named = (
+        unsettled.filter(title_key__in=[paper.title_key for paper in papers if paper.title_key])
+        | unsettled.filter(arxiv_id__in=[work.value for work in works if work.scheme == ARXIV])
+        | unsettled.filter(doi__in=[work.value for work in works if work.scheme == DOI])
+        | unsettled.filter(paper__in=papers)
+    )
+    found = {citation.pk: citation for citation in named}
+    # An essay's citations are few and loose enough to compare by their words.
+    loose = list(unsettled.filter(citing__kind=Paper.Kind.ESSAY).exclude(pk__in=named))
+    subjects = [vocabulary.stems(paper.search_text) for paper in papers] if loose else []
+    has_address = any(work.scheme == URL for work in works)
+    for citation in loose:
+        written, about = citation.as_written, vocabulary.stems(citation.sentence)
+        family = [
+            vocabulary.stem(folding.letters(n.get("family", ""))) for n in written.authors[:1]
+        ]
+        if (written.url and has_address) or any(
+            len(about & subject) >= _SHARED_WORDS or subject.intersection(family)
+            for subject in subjects
+        ):
+            found[citation.pk] = citation
+    return sorted(found.values(), key=lambda citation: citation.pk)

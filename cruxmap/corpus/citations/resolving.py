@@ -1,0 +1,125 @@
+"""Resolving the citations that wait, in few requests.
+
+The surest forms go first, so that the works they bring in are there for the vaguer ones.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from cruxmap.corpus.citations import discussion, linking
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.judging import questions
+from cruxmap.corpus.citations.judging.ranking import Context
+from cruxmap.corpus.citations.judging.verdict import Case, Verdict, judge, needs_title_search
+from cruxmap.corpus.citations.mention import Form
+from cruxmap.corpus.citations.shelves import LibraryShelves, as_candidate
+from cruxmap.corpus.models import Citation, CitationQuerySet, Document
+from cruxmap.errors import Unavailable
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper
+from cruxmap.papers.record import WorkId
+
+if TYPE_CHECKING:
+    from cruxmap.papers.enquiry import Enquiry
+
+_BEFORE, _AFTER = 300, 700
+
+
+def open_ones() -> CitationQuerySet:
+    """The full citations that are the machine's to settle."""
+    rows = Citation.objects.full().filter(settled_by="", document__current=True)
+    return rows.filter(citing__withdrawn_at=None).select_related("citing")
+
+
+def may_go_out(citation: Citation) -> bool:
+    return citation.requested or (citation.citing.asks_catalogues and not settings.LIBRARY_ONLY)
+
+
+def unknown_identifiers(citations: Iterable[Citation]) -> list[WorkId]:
+    """What these will ask the catalogues for."""
+    written = [citation.as_written for citation in citations if may_go_out(citation)]
+    works = [work for w in written for work in (*w.identifiers, *w.alternatives)]
+    return [w for w in works if not ((paper := library.by_identifier(w)) and paper.verified)]
+
+
+class Resolver:
+    def __init__(self, actor: Actor, enquiry: "Enquiry") -> None:
+        self._actor, self._enquiry = actor, enquiry
+        self._text: tuple[int | None, str] = (None, "")
+        # Why some citation is still pending, if one is.
+        self.trouble: Unavailable | None = None
+        # The papers that were linked by citations that may use the catalogues.
+        self.linked: dict[int, Paper] = {}
+
+    def resolve(self, citations: list[Citation], report: Callable[[str], None]) -> None:
+        phrases = []
+        for citation in filter(may_go_out, citations):
+            with suppress(Unavailable):
+                case = Case(Form(citation.form), citation.as_written, self._context(citation))
+                if needs_title_search(case, self._shelves(citation)):
+                    phrases.append(questions.title_phrase(case.written.title))
+        self._enquiry.gather_titles(phrases)
+        for done, citation in enumerate(sorted(citations, key=_vagueness)):
+            if done % 10 == 0:
+                report(f"Checking citations ({done + 1} of {len(citations)})")
+            try:
+                self._keep(citation, judge(self._case(citation), self._shelves(citation)))
+            except Unavailable as error:
+                self.trouble = self.trouble or error
+        for essay in {citation.citing for citation in citations}:
+            discussion.check(essay)
+
+    def _shelves(self, citation: Citation) -> LibraryShelves:
+        return LibraryShelves(citation.citing, self._enquiry if may_go_out(citation) else None)
+
+    def _case(self, citation: Citation) -> Case:
+        written, cited = citation.as_written, tuple[Candidate, ...]()
+        if not written.title:
+            others = Citation.objects.shown().filter(citing=citation.citing).exclude(pk=citation.pk)
+            papers = Paper.objects.listed().filter(pk__in=others.full().values("paper"))
+            cited = tuple(map(as_candidate, papers))
+        return Case(Form(citation.form), written, self._context(citation), citation.doubtful, cited)
+
+    def _context(self, citation: Citation) -> Context:
+        if citation.listed:
+            return Context(sentence=citation.sentence)
+        if self._text[0] != citation.document_id:
+            texts = Document.objects.filter(pk=citation.document_id or 0).values_list("pk", "text")
+            self._text = texts.get()
+        text, start, end = self._text[1], citation.start, citation.end
+        before = text[max(start - _BEFORE, 0) : start].rpartition("\n\n")[2]
+        after = text[end : end + _AFTER].partition("\n\n")[0]
+        return Context(citation.text, citation.sentence, before, after)
+
+    @writing()
+    def _keep(self, citation: Citation, verdict: Verdict) -> None:
+        # A person may have settled it, or a new text replaced it, while the catalogues answered.
+        row = open_ones().filter(pk=citation.pk)
+        if not row.exists():
+            return
+        paper = None
+        if verdict.work:
+            paper = linking.paper_for(self._actor, verdict.work, citation.as_written)
+        elif verdict.stub:
+            paper = linking.stub_for(self._actor, citation.as_written)
+        row.update(
+            state=linking.state_with(paper, verdict.candidates),
+            paper=paper,
+            candidates=[candidate.to_json() for candidate in verdict.candidates],
+            findings=[finding._asdict() for finding in verdict.findings],
+            # A paper that prints its own identifier does not cite itself.
+            dismissed=paper == citation.citing,
+        )
+        linking.follow_entries(citation.mentions.all())
+        if paper and may_go_out(citation):
+            self.linked[paper.pk] = paper
+
+
+def _vagueness(citation: Citation) -> tuple[bool, int]:
+    written = citation.as_written
+    rank = 0 if written.identifiers else 1 if written.title else 2
+    return not may_go_out(citation), rank + (citation.form == Form.DESCRIPTION)

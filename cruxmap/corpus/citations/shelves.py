@@ -1,0 +1,77 @@
+"""The library and the catalogues, as the places where a citation's work is looked for."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from django.db.models import Case, Q, Value, When
+
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.judging import agreement, vocabulary
+from cruxmap.papers import identifiers, library
+from cruxmap.papers.models import Paper, PaperQuerySet
+from cruxmap.papers.record import Record, WorkId
+from cruxmap.papers.titles import title_key
+
+if TYPE_CHECKING:
+    from cruxmap.papers.enquiry import Enquiry
+
+_MOST_ROWS = 30
+_MOST_KEYWORDS = 24
+
+
+def as_candidate(paper: Paper) -> Candidate:
+    return Candidate(paper.record, paper.citekey, paper.verified)
+
+
+class LibraryShelves:
+    """Without an enquiry, only the library. `citing` is never offered as its own reference."""
+
+    def __init__(self, citing: Paper, enquiry: "Enquiry | None") -> None:
+        self._citing, self._enquiry = citing, enquiry
+        self.asks_catalogues = enquiry is not None
+
+    def identified(self, work: WorkId) -> Candidate | None:
+        paper = library.by_identifier(work)
+        if paper and paper.verified:
+            return as_candidate(paper)
+        if self._enquiry and (record := self._enquiry.record(work)):
+            return Candidate(record)
+        return as_candidate(paper) if paper and not paper.placeholder else None
+
+    def at_address(self, url: str) -> Candidate | None:
+        paper = library.by_identifier(identifiers.web_address(url))
+        return as_candidate(paper) if paper and paper != self._citing else None
+
+    def library_titled(self, title: str) -> list[Candidate]:
+        whole, main = title_key(title), title_key(agreement.main_title(title))
+        if not whole:
+            return []
+        exact = self._papers().filter(title_key__in={whole, main})
+        longer = self._papers().filter(title_key__startswith=whole).exclude(title_key=whole)
+        return [as_candidate(paper) for paper in [*exact[:_MOST_ROWS], *longer[:_MOST_ROWS]]]
+
+    def library_about(self, keywords: list[str]) -> list[Candidate]:
+        """The papers that hold most of these words, the earlier words counting for more."""
+        stems = [vocabulary.stem(word) for word in keywords[:_MOST_KEYWORDS]]
+        hits = [
+            Case(When(Q(search_text__contains=f" {stem}"), 2 * _MOST_KEYWORDS - n), default=0)
+            for n, stem in enumerate(stems)
+        ]
+        scored = self._papers().annotate(hits=sum(hits, Value(0))).filter(hits__gt=0)
+        return [as_candidate(paper) for paper in scored.order_by("-hits", "id")[:_MOST_ROWS]]
+
+    def arxiv_titled(self, phrase: str) -> list[Candidate]:
+        return _offered(self._enquiry.titled(phrase)) if self._enquiry else []
+
+    def arxiv(self, query: str) -> list[Candidate]:
+        return _offered(self._enquiry.search_arxiv(query)) if self._enquiry else []
+
+    def crossref(self, query: str) -> list[Candidate]:
+        return _offered(self._enquiry.search_crossref(query)) if self._enquiry else []
+
+    def _papers(self) -> PaperQuerySet:
+        return Paper.objects.listed().filter(placeholder=False).exclude(pk=self._citing.pk)
+
+
+def _offered(records: Iterable[Record]) -> list[Candidate]:
+    return [Candidate(record) for record in records if record.title]
