@@ -7,9 +7,12 @@ that one has taken are closed to the rest. Nothing here asks a database or a cat
 from cruxmap.corpus.citations.finding import (
     addresses,
     author_years,
+    descriptions,
     identified,
     labels,
     listed,
+    short_names,
+    titles,
 )
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Mention
@@ -25,8 +28,13 @@ def find(reading: Reading, prose: bool = True) -> list[Mention]:
     sheet = Sheet(reading)
     listed.mark(sheet)
     identified.mark(sheet)
+    labels.mark(sheet)
     if prose:
         addresses.mark(sheet)
-    labels.mark(sheet)
+        titles.mark(sheet)
     author_years.mark(sheet, keep_untied=prose)
+    short_names.mark_titles(sheet)
+    if prose:
+        descriptions.mark(sheet)
+    short_names.mark_surnames(sheet, prose=prose)
     return sheet.in_order()

@@ -37,10 +37,12 @@ def mark(sheet: Sheet) -> None:
     # A heading and its byline come first, since a run of them can look like a list.
     _mark_headings(sheet)
     for entry in lists.entries(sheet.reading):
-        if sheet.owners(entry.start, entry.end):
+        # A closing list that only repeats "Paper 8" and its title is left to the labels.
+        repeated = _label(_NUMBERED.match(sheet.text, entry.start)) in sheet.labels
+        if repeated or sheet.owners(entry.start, entry.end):
             continue
         span = entry.start, entry.end
-        index = sheet.add(Form.REFERENCE, *span, entry.written, sentence=span)
+        index = sheet.add(Form.REFERENCE, *span, entry.written, listed=True, sentence=span)
         if entry.label:
             sheet.labels.setdefault(entry.label, []).append(index)
     _mark_keys(sheet)
@@ -95,9 +97,15 @@ def _mark_headings(sheet: Sheet) -> None:
             continue
         index = sheet.add(Form.REFERENCE, *span, replace(written, title=title), sentence=span)
         presented.append(index)
-        if numbered and kind:
-            sheet.labels.setdefault(f"{kind.lower()} {int(numbered['number'])}", []).append(index)
+        if kind:
+            sheet.labels.setdefault(_label(numbered), []).append(index)
     _note_extents(sheet, presented)
+
+
+def _label(numbered: re.Match[str] | None) -> str:
+    if not numbered or not numbered["kind"]:
+        return ""
+    return f"{numbered['kind'].lower()} {int(numbered['number'])}"
 
 
 def _byline(line: str) -> Written | None:

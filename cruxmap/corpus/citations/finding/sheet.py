@@ -37,13 +37,14 @@ class Sheet:
         *,
         entry: int | None = None,
         doubtful: bool = False,
+        listed: bool = False,
         sentence: tuple[int, int] | None = None,
     ) -> int:
         self.take(start, end, len(self.mentions))
         end = min(end, start + _LONGEST)
         left, right = sentence or self.sentence(start, end)
         around = left, min(right, left + _LONGEST)
-        self.mentions.append(Mention(form, start, end, around, written, entry, doubtful))
+        self.mentions.append(Mention(form, start, end, around, written, entry, doubtful, listed))
         return len(self.mentions) - 1
 
     def take(self, start: int, end: int, owner: int) -> None:

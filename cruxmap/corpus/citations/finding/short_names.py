@@ -1,0 +1,102 @@
+"""A surname alone, or a short title, standing for a work that the text cites in full."""
+
+import re
+from collections import defaultdict
+
+from cruxmap.corpus.citations.finding import people, title_shapes, wording
+from cruxmap.corpus.citations.finding.people import AND, GAP, OTHERS, SURNAME, UPPER, WORD
+from cruxmap.corpus.citations.finding.sheet import Sheet
+from cruxmap.corpus.citations.finding.tying import Cited
+from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.folding import letters, words
+from cruxmap.papers.names import Name
+
+_CAPITALISED = re.compile(rf"(?<![\w'’/@.-])[{UPPER}]\w{{0,40}}")
+_SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\(")
+_NICKNAME = re.compile(r"\((\S{4,30})\)\Z")
+_COINED = re.compile(r"\S{1,30}[A-Z\d]\S{0,30}")
+_PERSON = re.compile(rf"(?<![\w'’/@.-])(?P<first>{SURNAME})")
+_COMPANY = re.compile(rf",?{GAP}{OTHERS}|{AND}(?:{WORD}{GAP})?(?P<second>{SURNAME})")
+_ACTS = re.compile(rf"['’]s?\s|\s(?:\w{{2,12}}ly\s|also\s)?(?:{wording.FOUND}|{wording.SAID})\b")
+_GIVEN = re.compile(rf"({WORD}|[{UPPER}]\.)\s(?:[{UPPER}]\.\s)?\Z")
+_MOST_ALIKE = 30
+
+
+def mark_titles(sheet: Sheet) -> None:
+    by_first_word: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for index, mention in enumerate(sheet.mentions):
+        if mention.entry is None and not mention.doubtful:
+            for short in _short_titles(mention.written.title):
+                by_first_word[words(short)[0]][short].add(index)
+    for word in _CAPITALISED.finditer(sheet.text):
+        shorts = by_first_word.get(letters(word[0]), {})
+        if len(shorts) > _MOST_ALIKE:
+            continue
+        for short in sorted(shorts, key=len, reverse=True):
+            start, end = word.start(), word.start() + len(short)
+            if len(shorts[short]) == 1 and _is_title(sheet, start, end, short):
+                _add(sheet, start, end, Written(title=short), min(shorts[short]))
+                break
+
+
+def _short_titles(title: str) -> set[str]:
+    """The ways to shorten a title that no ordinary phrase would match."""
+    main = _SUBTITLE.split(title)[0]
+    shorts = {main, main.removeprefix("The "), title}
+    found = {s for s in shorts if len(s.split()) > 1 or (len(s) > 3 and _COINED.fullmatch(s))}
+    return {short for short in found | set(_NICKNAME.findall(title)) if words(short)}
+
+
+def _is_title(sheet: Sheet, start: int, end: int, short: str) -> bool:
+    here = sheet.text[start:end].replace("\n", " ")
+    if here.casefold() != short.casefold() or re.match(r"\w|-\w", sheet.text[end : end + 2]):
+        return False
+    if " " not in short:
+        return here == short
+    return title_shapes.in_title_case(here) or len(short.split()) > 4
+
+
+def mark_surnames(sheet: Sheet, *, prose: bool) -> None:
+    cited = Cited(sheet)
+    ordinary = set(re.findall(r"(?<![\w/.-])[a-z]{2,20}\b", sheet.text))
+    for match in _PERSON.finditer(sheet.text):
+        surname = match[0].split()[-1]
+        if not cited.namesakes(Written(authors=({"family": surname},))):
+            continue
+        start, end = match.span()
+        company = _COMPANY.match(sheet.text, end)
+        after = sheet.after(end, 40)
+        # A name that is also a word, or a method's in a paper, must be seen to act as a person.
+        if not (company or _ACTS.match(after)):
+            if not prose or surname.lower() in ordinary or re.match(r" ?[A-Z(\d]", after):
+                continue
+        if wording.names_a_body(surname) or re.match(rf",? \(?{people.YEAR}", after):
+            continue
+        written, entry = people.read(match[0]), None
+        if company and (joint := people.read(sheet.text[start : company.end()])).authors:
+            entry = cited.by_authors(joint, start, company.end())
+            if entry is not None:
+                written, end = joint, company.end()
+        if entry is None and written.authors:
+            entry = cited.by_authors(written, start, end)
+        if entry is not None and _is_author(sheet, start, sheet.mentions[entry].written.authors[0]):
+            _add(sheet, start, end, written, entry)
+
+
+def _is_author(sheet: Sheet, start: int, author: Name) -> bool:
+    """Whether the word before the surname allows it to be this person's."""
+    lead = sheet.before(start, 40)
+    if "literal" in author or re.search(r"\b(?:[Aa]n?|[Tt]he|at)\s\Z", lead):
+        return False
+    given = _GIVEN.search(lead)
+    if not given or not people.may_be_name(given[1]) or not author.get("given"):
+        return True
+    return letters(given[1])[:1] == letters(author["given"])[:1]
+
+
+def _add(sheet: Sheet, start: int, end: int, written: Written, entry: int) -> None:
+    """One mention of a work is enough for a sentence."""
+    if sheet.owners(start, end) or sheet.in_heading(start):
+        return
+    if entry not in sheet.cited(*sheet.sentence(start, end)):
+        sheet.add(Form.NAME, start, end, written, entry=entry)
