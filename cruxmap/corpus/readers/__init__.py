@@ -5,25 +5,54 @@ A reader is imported when a file needs it, since some of their libraries are slo
 
 import re
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import PurePosixPath
 
 from cruxmap.corpus.readers.decoding import decode
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.errors import Unreadable
 
-_MARKDOWN = (".md", ".markdown", ".mdown", ".qmd", ".rmd")
-_PLAIN = (".txt", ".text")
-SUFFIXES = (*_PLAIN, *_MARKDOWN, ".pdf")
+_FORMATS = {
+    **dict.fromkeys((".txt", ".text"), "text"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".qmd", ".rmd"), "markdown"),
+    **dict.fromkeys((".tex", ".ltx"), "latex"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".mhtml", ".mht"), "html"),
+}
+SUFFIXES = (*_FORMATS, ".docx", ".pdf")
 
 _LARGEST_MB = 100
 LARGEST = _LARGEST_MB * 2**20
 _FRONT_MATTER = re.compile(r"\s*---\n+[\w-]+:")
-_MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://", re.MULTILINE)
-_WEB_PAGE = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,500}?-->\s*)?<(?:!doctype )?html\b")
+_MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://|\[-?@\w", re.MULTILINE)
+_WEB_PAGE = re.compile(
+    r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?><!--.{0,2000}?-->\s*){0,9}<(?:!doctype\s+html|html|head|body)\b"
+)
+_TAG = re.compile(r"(?i)<(?:p|div|a|h[1-6]|br|meta|article)[\s>]")
+_CHARSET = re.compile(
+    rb"""(?i)<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?["']?([\w-]+)"""
+)
+_WEB_ARCHIVE = re.compile(rb"(?im)^Content-Type:\s*multipart/related")
+_LATEX = re.compile(r"(?:\s|%.*+)*+\\(?:documentclass|begin\{document\}|(?:section|chapter)\*?\{)")
+_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def companions(data: bytes, name: str) -> list[str]:
-    """The relative names of the files that this one refers to."""
+    """The relative names of the files that this one refers to, whether or not they exist.
+
+    They are as the file's author wrote them, and may lead out of its folder.
+    """
+    try:
+        text = "" if _is_pdf(data, _suffix(name)) else decode(data)
+    except Unreadable:
+        return []
+    match _format(text, _suffix(name), ""):
+        case "markdown":
+            from cruxmap.corpus.readers import markdown
+
+            return markdown.companions(text)
+        case "latex":
+            from cruxmap.corpus.readers import latex
+
+            return latex.companions(text, name)
     return []
 
 
@@ -33,48 +62,93 @@ def read(data: bytes, name: str, companions: Mapping[str, bytes] = {}, url: str 
     `companions` are files that lie beside it, by relative name; `url` is where it was fetched from.
     """
     try:
-        return _read(data, PurePath(name).suffix.lower())
+        reading = _read(data, name, companions, url)
+        if not reading.text and reading.format != "pdf":
+            raise Unreadable("the file holds markup but no text.")
     except Unreadable as error:
         raise Unreadable(f"{name}: {error}") from error
+    return reading
 
 
-def _read(data: bytes, suffix: str) -> Reading:
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def _is_pdf(data: bytes, suffix: str) -> bool:
+    # A PDF may have other bytes before its header, but so may an essay about PDFs.
+    return data.lstrip().startswith(b"%PDF-") or (
+        b"%PDF-" in data[:1024] and (suffix == ".pdf" or b"%%EOF" in data[-1024:])
+    )
+
+
+def _read(data: bytes, name: str, beside: Mapping[str, bytes], url: str) -> Reading:
+    suffix = _suffix(name)
     if not data:
         raise Unreadable("the file is empty.")
     if len(data) > LARGEST:
         raise Unreadable(f"the file is larger than {_LARGEST_MB} MB.")
-    # A PDF may have other bytes before its header, but so may an essay about PDFs.
-    if data.lstrip().startswith(b"%PDF-") or (
-        b"%PDF-" in data[:1024] and (suffix == ".pdf" or b"%%EOF" in data[-1024:])
-    ):
+    if _is_pdf(data, suffix):
         from cruxmap.corpus.readers import pdf
 
         return pdf.read(data)
-    try:
-        text = decode(data)
-    except Unreadable as error:
-        if suffix == ".pdf":
-            raise Unreadable(f"it is not a PDF; {error}") from error
-        raise
-    if not text.strip():
-        raise Unreadable("the file is empty but for white space.")
-    if suffix == ".pdf":
-        kind = "a web page" if _WEB_PAGE.match(text) else "plain text"
-        raise Unreadable(f"it is not a PDF; it looks like {kind}.")
-    reading = _read_text(text, suffix)
-    if not reading.text:
-        raise Unreadable("the file holds markup but no text.")
-    return reading
+    if data.startswith(_OFFICE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise Unreadable("it is an encrypted Office document. Save it without its password.")
+        raise Unreadable("it is an old Office document, such as a .doc. Save it as .docx or PDF.")
+    if data.startswith(b"PK\x03\x04") and (suffix == ".docx" or b"word/document" in data):
+        from cruxmap.corpus.readers import word
 
+        return word.read(data)
+    if re.match(rb"[\w-]+:", data) and _WEB_ARCHIVE.search(data[:2048]):
+        from cruxmap.corpus.readers import web
 
-def _read_text(text: str, suffix: str) -> Reading:
-    if _WEB_PAGE.match(text):
-        raise Unreadable("it looks like a web page. Paste its text, or save it as a PDF.")
-    marked_up = _FRONT_MATTER.match(text) or (suffix not in _PLAIN and _MARKUP.search(text))
-    if marked_up or suffix in _MARKDOWN:
-        from cruxmap.corpus.readers import markdown
+        return web.read_archive(data)
+    text = _decoded(data, suffix)
+    match _format(text, suffix, url):
+        case "html":
+            from cruxmap.corpus.readers import web
 
-        return markdown.read(text)
+            return web.read(text, url)
+        case "latex":
+            from cruxmap.corpus.readers import latex
+
+            return latex.read(text, name, beside)
+        case "markdown":
+            from cruxmap.corpus.readers import markdown
+
+            return markdown.read(text, beside)
     from cruxmap.corpus.readers import plain
 
     return plain.read(text)
+
+
+def _decoded(data: bytes, suffix: str) -> str:
+    promised = {".pdf": "a PDF", ".docx": "a Word document"}.get(suffix)
+    charset = _CHARSET.search(data[:8192])
+    try:
+        text = decode(data, charset[1].decode() if charset else "")
+    except Unreadable as error:
+        if promised:
+            raise Unreadable(f"it is not {promised}; {error}") from error
+        raise
+    if not text.strip():
+        raise Unreadable("the file is empty but for white space.")
+    if promised:
+        kind = "a web page" if _WEB_PAGE.match(text) else "plain text"
+        raise Unreadable(f"it is not {promised}; it looks like {kind}.")
+    return text
+
+
+def _format(text: str, suffix: str, url: str) -> str:
+    named = _FORMATS.get(suffix) or _FORMATS.get(_suffix(re.split("[?#]", url)[0]))
+    if _WEB_PAGE.match(text):
+        return "html"
+    if _LATEX.match(text) and named != "markdown":
+        return "latex"
+    if _FRONT_MATTER.match(text):
+        return "markdown"
+    if named:
+        return named
+    if url and _TAG.search(text):
+        return "html"
+    return "markdown" if _MARKUP.search(text) else "text"

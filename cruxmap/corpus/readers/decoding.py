@@ -3,12 +3,12 @@
 import codecs
 import re
 import unicodedata
+from contextlib import suppress
 
 from cruxmap.errors import Unreadable
 
 _SIGNATURES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftypheic": "an image",
-    rb"PK\x03\x04.*word/": "a Word document",
     rb"PK\x03\x04.*epub\+zip": "an EPUB book",
     rb"PK\x03\x04|PK\x05\x06": "a zip archive",
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Office document",
@@ -46,12 +46,15 @@ _INVISIBLE = re.compile(
 _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\W\d][¡-¬¯-³µ¶¸¹»-¿ƒˆ‰˜™†‡‹›][a-z]|[a-z][ŠŒŽŸÀ-Þ][a-z]")
 
 
-def decode(data: bytes) -> str:
-    """The file's text. Raises `Unreadable`, saying what the file looks like, if it is not text."""
+def decode(data: bytes, declared: str = "") -> str:
+    """The file's text. Raises `Unreadable`, saying what the file looks like, if it is not text.
+
+    A declared encoding counts only if the bytes are not Unicode: saving a page often changes them.
+    """
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, data[:_SAMPLE], re.DOTALL):
-            raise Unreadable(f"it looks like {kind}. Add plain text, Markdown or a PDF.")
-    text = _COLOUR.sub("", _characters(data))
+            raise Unreadable(f"it looks like {kind}. Save it as text, .docx or PDF.")
+    text = _COLOUR.sub("", _characters(data, declared))
     sample = text[:_SAMPLE].rstrip("\x00") or text[:_SAMPLE]
     if len(_NOT_TEXT.findall(sample)) > 2 + len(sample) // 25:
         raise Unreadable("it looks like binary data, not text.")
@@ -64,7 +67,7 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text)))
 
 
-def _characters(data: bytes) -> str:
+def _characters(data: bytes, declared: str) -> str:
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return data.decode(encoding, "replace")
@@ -76,6 +79,10 @@ def _characters(data: bytes) -> str:
     stray = len(re.findall("[\udc80-\udcff]", text))
     if not stray:
         return text
+    with suppress(LookupError, ValueError):
+        # As in a browser, Latin-1 means Windows-1252, which is tried below.
+        if not re.fullmatch("utf.*|iso8859-1|.*escape", codecs.lookup(declared).name):
+            return data.decode(declared)
     # Mostly UTF-8, with a few characters pasted in from a Windows program.
     if len(re.findall("[\x80-\ud7ff]", text)) >= stray:
         return re.sub("[\udc80-\udcff]", lambda m: _windows(bytes([ord(m[0]) - 0xDC00])), text)

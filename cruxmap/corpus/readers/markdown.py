@@ -5,19 +5,22 @@ A footnote's mark stays in the text as "[^label]", and the note is a paragraph t
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import count
+from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from cruxmap.corpus.readers import bylines
-from cruxmap.corpus.readers.addresses import bare_links
+from cruxmap.corpus.readers import bylines, pandoc
+from cruxmap.corpus.readers.bibliographies import Bibliography
 from cruxmap.corpus.readers.decoding import clean
-from cruxmap.corpus.readers.reading import Hyperlink, Reading
+from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.readers.writer import Writer
 from cruxmap.folding import one_line
 
@@ -27,39 +30,67 @@ _FRONT_MATTER = re.compile(
 # A licence notice may stand above the front matter.
 _COMMENT = re.compile(r"\s*<!--.*?-->", re.DOTALL)
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][^{}]{1,200}|-)\}\Z")
-_DIVISION = re.compile(r"^:{3,}(?: ?\{.*\}| ?[\w-]+)? *$", re.MULTILINE)
+_INLINE_ATTRIBUTES = re.compile(r"\A\{(?:[#.]|[\w-]+=)[^{}]{1,300}\}")
+_SPAN = re.compile(r"\[([^\[\]]{1,300})\]\{[#.][^{}]{1,200}\}")
+_DIVISION = re.compile(r"^ {0,3}:{3,}(?: *\{.*\}| *[\w-]+)?[ :]*$", re.MULTILINE)
+_SHORTCODE = re.compile(r"\{\{<[^<>]{1,300}>\}\}")
+# A chunk that Quarto or knitr runs, as opposed to a listing.
+_CHUNK = re.compile(r"\s*\{=?[A-Za-z]")
+_INLINE_NOTE = re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]{0,300}\]){1,3000})\](?![\^(])")
 
 
-def read(source: str) -> Reading:
+def companions(source: str) -> list[str]:
+    return _strings(_split(source)[0].get("bibliography"))
+
+
+def read(source: str, beside: Mapping[str, bytes] = {}) -> Reading:
+    fields, body = _split(source)
+    writer = Writer()
+    taken = set(re.findall(r"\[\^(\d+)\]", body))
+    notes: list[tuple[int, str]] = []
+    env: dict[str, Any] = {"inline": notes, "labels": (n for n in count(1) if str(n) not in taken)}
+    _write_blocks(writer, _parser().parse(_SHORTCODE.sub("", _DIVISION.sub("", body)), env))
+    for label, note in notes:
+        writer.label(f"[^{label}]: ")
+        _write_blocks(writer, _parser().parseInline(note, env))
+        writer.end_block()
+    authors = _authors(fields.get("author") or fields.get("authors"))
+    reading = writer.reading(
+        "markdown", _line(fields.get("title")), authors, _line(fields.get("date"))
+    )
+    bibliography = Bibliography(beside, _strings(fields.get("bibliography")))
+    bibliography.add_csl(fields.get("references"))
+    reading = replace(reading, keys=pandoc.keys(reading, writer.code, bibliography))
+    return bibliography.attach(reading, pandoc.listed(" ".join(_strings(fields.get("nocite")))))
+
+
+def _split(source: str) -> tuple[dict[str, object], str]:
     comment = _COMMENT.match(source)
     front = _FRONT_MATTER.match(source, comment.end() if comment else 0)
-    fields = _fields(front[1]) if front else {}
-    writer = Writer()
-    body = source[front.end() :] if front else source
-    _write_blocks(writer, _parser().parse(_DIVISION.sub("", body)))
-    text, sections = writer.text, writer.sections
-    title = _line(fields.get("title"))
-    if not title and sections and sections[0].start == 0:
-        first, *others = sections
-        if first.level == 1 or all(other.level > first.level for other in others):
-            title = one_line(text[: first.end])
-    opening = map(bylines.authors, text.split("\n\n", 3)[:3])
-    return Reading(
-        "markdown",
-        text,
-        title=title or None,
-        authors=_authors(fields.get("author") or fields.get("authors"))
-        or next(filter(None, opening), ()),
-        date=bylines.date(_line(fields.get("date"))),
-        sections=tuple(sections),
-        links=_with_bare_links(text, writer.links),
-    )
+    return (_fields(front[1]), source[front.end() :]) if front else ({}, source)
+
+
+def _strings(value: object) -> list[str]:
+    return list(filter(None, map(_line, value if isinstance(value, list) else [value])))
+
+
+def _inline_note(state: StateInline, silent: bool) -> bool:
+    note = _INLINE_NOTE.match(state.src, state.pos, state.posMax)
+    if not note:
+        return False
+    if not silent:
+        label = next(state.env["labels"])
+        state.env["inline"].append((label, note[1]))
+        state.push("footnote_ref", "", 0).meta = {"label": label}
+    state.pos = note.end()
+    return True
 
 
 @cache
 def _parser() -> MarkdownIt:
     # Text nested deeper than the limit is dropped, and the usual limit is ten levels of a list.
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    parser.inline.ruler.before("link", "inline_note", _inline_note)
     # Left in place, a note is kept even if nothing refers to it.
     return parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
 
@@ -83,8 +114,10 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
                 writer.label("")
             case "td_open" | "th_open" if previous != "tr_open":
                 writer.write(" | ")
+            case "fence" if _CHUNK.match(token.info):
+                pass
             case "fence" | "code_block":
-                writer.write(token.content)
+                writer.span("code", "", token.content)
                 writer.end_block()
             case "html_block":
                 writer.markup(token.content)
@@ -95,10 +128,22 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
 
 
 def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
+    previous = ""
     for token in tokens:
         match token.type:
-            case "text" | "text_special" | "code_inline":
+            case "text":
+                text = _SPAN.sub(r"\1", token.content)
+                if previous in ("image", "link_close", "code_inline"):
+                    text = _INLINE_ATTRIBUTES.sub("", text)
+                writer.write(text)
+            case "text_special":
                 writer.write(token.content)
+            case "code_inline":
+                writer.span("code", "", token.content)
+            case "em_open":
+                writer.begin("emphasis")
+            case "em_close":
+                writer.finish("emphasis")
             case "softbreak" | "hardbreak":
                 writer.gap("\n")
             case "link_open":
@@ -111,16 +156,7 @@ def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
                 writer.write(f"[^{token.meta['label']}]")
             case "html_inline":
                 writer.markup(token.content)
-
-
-def _with_bare_links(text: str, marked: list[Hyperlink]) -> tuple[Hyperlink, ...]:
-    starts = [link.start for link in marked]
-    bare = []
-    for link in bare_links(text):
-        before = bisect_left(starts, link.end)
-        if not before or marked[before - 1].end <= link.start:
-            bare.append(link)
-    return tuple(sorted(marked + bare))
+        previous = token.type
 
 
 def _fields(front_matter: str) -> dict[str, object]:

@@ -23,6 +23,9 @@ _NOT_HEADING = re.compile(
     r"""[.,;:…!。][)"'”’]*\Z|https?:|www\.|\bet al\b|\d{4}\.\d{4}|\b10\.\d{4}|[=@|]|\w{3}\. \w"""
     r"|\(\d{4}[a-z]?\)|, \d{4} [-(]|^(?:Dear|Hi|Hello) |: [a-z].*\?\Z"
 )
+# A sentence that has only lost its full stop: it opens with a pronoun, or leads up to a colon.
+_SENTENCE = re.compile(r"(?:They|He|She|It|We|I) [a-z]+(?: \S+){6}|(?:\S+ ){7,}[a-z]+: ")
+_QUANTITY = re.compile(r"\d[\d.,]*%? \S+")
 _LONGEST_HEADING = 110
 _MOST_SMALL_WORDS = 12
 # More short lines in a row than this are a list.
@@ -87,18 +90,37 @@ def _heading_shaped(block: str) -> bool:
     )
 
 
+def _items(blocks: list[str]) -> set[int]:
+    """Each paragraph that follows a colon, and those after it that open with the same word."""
+    items: set[int] = set()
+    for at, before in enumerate(blocks, 1):
+        unfinished = at - 1 in items and before[-1].isalnum() and not _NOT_HEADING.search(before)
+        if before.endswith(":") or (
+            unfinished and blocks[at : at + 1] and _alike(before, blocks[at])
+        ):
+            items.add(at)
+    return items
+
+
+def _alike(item: str, following: str) -> bool:
+    return item.split()[0] == following.split()[0]
+
+
 def _headings(blocks: list[str]) -> dict[int, int]:
     levels = {at: 2 for at, block in enumerate(blocks) if _STANDARD.fullmatch(block)}
     in_parts = any(re.match(r"(?:Part|Chapter) [\dIVX]", block) for block in blocks)
+    items = _items(blocks)
     for shaped, group in groupby(range(len(blocks)), lambda at: _heading_shaped(blocks[at])):
         run = list(group)
-        introduced = run[0] > 0 and blocks[run[0] - 1].endswith(":")
-        if not shaped or introduced or run[-1] == len(blocks) - 1:
+        if not shaped or run[0] in items or run[-1] == len(blocks) - 1:
             continue
         numbers = sum(bool(ITEM.match(blocks[at])) for at in run)
         for at in run[:1] if len(run) > _DEEPEST or numbers > 1 else run:
             block = blocks[at]
             if numbers > 1 and ITEM.match(block):
+                continue
+            answer = at > 0 and blocks[at - 1].endswith("?") and _QUANTITY.fullmatch(block)
+            if answer or _SENTENCE.match(block):
                 continue
             series = _SERIES.match(block)
             if series and series[1] in ("Figure", "Table"):

@@ -96,3 +96,16 @@ def test_the_sample_essays_lose_no_word_and_gain_no_title(shared):
         assert reading.text.split() == path.read_text(encoding="utf-8").split()
         titled += [path.stem] if reading.title else []
     assert titled == ["mirage", "twenty-papers"]
+
+
+@pytest.mark.parametrize(
+    ("before", "line"),
+    [
+        ("Owls hunt.", "They count the pellets of ten Barn Owls over a winter"),
+        ("Owls hunt. How many voles does one eat?", "1200 Voles"),
+        ("Owls hunt.", "As my old teacher of zoology used to put it: LISTEN"),
+        (f"Three tests:\n\nCounted {'the voles and ' * 9}mice", "Counted the Owls"),
+    ],
+)
+def test_a_sentence_an_answer_or_an_item_is_not_a_heading(before, line):
+    assert not plain.read(f"It was night.\n\n{before}\n\n{line}\n\nThat was all.").sections

@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import strategies as st
 
 from cruxmap.corpus import readers
 from cruxmap.errors import Unreadable
+from cruxmap.papers import identifiers
+from tests.support.readings import keeps_the_convention
 
 ESSAY = "On Owls\n\nMüller’s “owls” hunt – at night.\n\nThey cost €5 at the café.\n"
 
@@ -49,7 +52,12 @@ def test_other_encodings(text, encoding):
         (b"<!-- draft -->", "a.md", "no text"),
         (b"\x89PNG\r\n\x1a\n", "a.txt", "an image"),
         (b"PK\x03\x04\x00", "a.txt", "a zip archive"),
-        (b"PK\x03\x04\x00word/document.xml", "a.docx", "a Word document"),
+        (b"PK\x03\x04\x00word/document.xml", "a.docx", "damaged Word document"),
+        (b"\xd0\xcf\x11\xe0", "a.doc", "old Office document.*Save it as .docx"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "a.docx", "password"),
+        (b"Owls", "a.docx", "not a Word document"),
+        (b"<html><script>draw()</script>", "a.html", "no text"),
+        (b"<html>" + b"<div>" * 3000 + b"Owls", "a.html", "nested too deeply"),
         (b"Salted__abc", "a.txt", "encrypted"),
         (random.Random(1).randbytes(3000), "a.txt", "binary"),
         (bytes(500), "a.txt", "binary"),
@@ -74,6 +82,9 @@ def test_a_huge_file_is_refused():
     [
         ("# Owls\n\nThey hunt.", "Pasted text", "markdown"),
         ("---\ntitle: Owls\n---\nThey hunt.", "a.txt", "markdown"),
+        ("<!DOCTYPE html><p>They hunt.", "a.txt", "html"),
+        ("% draft\n\\documentclass{article} They hunt.", "Pasted text", "latex"),
+        ("Type \\section{Owls} or <p> there.", "Pasted text", "text"),
         ("A PDF begins with %PDF-1.7.", "a", "text"),
     ],
 )
@@ -82,25 +93,52 @@ def test_content_decides_the_format(text, name, expected):
 
 
 PIECES = [
-    *("\n", "\n\n", " ", "\t", "# ", "- ", " -\n", "1. ", "> ", "|", "---\n", "a: ", "[^1]", ": "),
-    *("[", "](http://a.org)", "<a href='http://b.org'>", "<h2>", "<![", "&#1;", "```", "Owls", "."),
+    *("\n", "\n\n", " ", "\t", "Owls", ".", "1", "[", "]"),
     "and a line that is long enough to have wrapped",
+]
+MARKDOWN = [
+    *("# ", "- ", " -\n", "1. ", "> ", "|", "---\n", "a: ", "[^1]", ": ", "*", "`", "^[", "[@a]"),
+    *("](http://a.org)", "<a href='http://b.org'>", "<h2>", "<![", "&#1;", "```", "<i>", "@{"),
+]
+LATEX = [
+    *"{}{}%$~&\\",
+    *(r"\emph", r"\section", r"\footnote", r"\cite", r"\cites", r"\href{http://a.org}", r"\url"),
+    *(r"\def\a", r"\a", "#1", r"\newcommand", r"\bibitem", r"\item", r"\'", r"\em ", r"\title"),
+    *(r"\begin{enumerate}", r"\end{enumerate}", r"\begin{document}", r"\maketitle", r"\input"),
+]
+HTML = [
+    *("<p>", "</p>", "<h2>", "</h2>", "<i>", "</i>", "<ol><li>", "<sup>", "</sup>", "<br>", "<td>"),
+    *("<a href='http://b.org'>", "<a href='#fn1'>1</a>", "<div id=fn1>", "</a>", "<nav>", "&#1;"),
+    *("<a href='//['>", "<!--", "<body>", "<frameset>", "<o:p>", "&#xffff;", "<button>"),
 ]
 
 
-@given(
-    st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40),
-    st.sampled_from(["a.txt", "a.md"]),
+@pytest.mark.parametrize(
+    ("name", "marks"), [("a.txt", MARKDOWN), ("a.md", MARKDOWN), ("a.tex", LATEX), ("a.html", HTML)]
 )
-def test_every_reading_keeps_the_convention(pieces, name):
+@given(data=st.data())
+def test_every_reading_keeps_the_convention(name, marks, data):
+    piece = st.sampled_from(PIECES + marks)
+    pieces = data.draw(st.lists(piece | piece.map(str) | st.text(max_size=2), max_size=40))
     try:
         reading = readers.read("".join(pieces).encode(), name)
     except Unreadable:
         return
-    text = reading.text
-    assert text == text.strip()
-    assert not any(gap in text for gap in ("\n\n\n", "  ", " \n", "\n "))
-    assert all(character >= " " or character == "\n" for character in text)
-    for start, end, _ in (*reading.sections, *reading.links):
-        assert 0 <= start < end <= len(text)
-        assert text[start:end] == text[start:end].strip()
+    keeps_the_convention(reading)
+
+
+def test_published_texts_yield_the_identifiers_that_they_cite(shared):
+    folder = shared / "essays" / "other-formats"
+    beside = {path.name: path.read_bytes() for path in folder.glob("*.bib")}
+    expected, missed = 0, []
+    for name, schemes in json.loads((folder / "expected.json").read_text()).items():
+        reading = readers.read((folder / name).read_bytes(), name, beside)
+        keeps_the_convention(reading)
+        texts = [reading.text, *(link.url for link in reading.links)]
+        works = {found.id for text in texts for found in identifiers.find(text)}
+        works.update(*(record.identifiers for record in reading.bibliography.values()))
+        wanted = {(scheme, value) for scheme, values in schemes.items() for value in values}
+        expected += len(wanted)
+        missed += wanted - works
+    print(f"{expected - len(missed)} of {expected}; missed {missed}")
+    assert len(missed) <= expected * 0.02, missed

@@ -1,0 +1,118 @@
+"""Read a web page, saved or fetched: its main text, with every link, note and reference in it."""
+
+import re
+from dataclasses import replace
+from email import message_from_bytes
+from urllib.parse import urljoin
+
+from lxml import etree, html
+
+from cruxmap.corpus.readers.decoding import clean, decode
+from cruxmap.corpus.readers.reading import Reading
+from cruxmap.corpus.readers.web import main_text, notes
+from cruxmap.corpus.readers.web.front import Front
+from cruxmap.corpus.readers.web.main_text import Element
+from cruxmap.corpus.readers.writer import Writer
+from cruxmap.errors import Unreadable
+
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
+# Characters that the parser accepts as references, and then refuses to move.
+_CONTROL = re.compile(
+    r"(?i)&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?"
+)
+
+
+def read_archive(data: bytes) -> Reading:
+    """A page saved as one file (MHTML)."""
+    for part in message_from_bytes(data).walk():
+        payload = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(payload, bytes):
+            source = decode(payload, part.get_content_charset() or "")
+            return read(source, str(part.get("Content-Location", "")))
+    raise Unreadable("it is a web archive with no page in it.")
+
+
+def read(source: str, url: str) -> Reading:
+    page = _parse(source)
+    front = Front(page)
+    saved = _SAVED_FROM.search(source[:2000])
+    url = url or (saved[1] if saved else front.address())
+    base = _absolute(url, "".join(page.xpath("//base/@href")[:1])) or url
+    notes.rewrite(page)
+    headings = [heading.text_content() for heading in page.iter("h1")]
+    writer = Writer()
+    for part in main_text.parts(page):
+        _number_items(part)
+        _write(writer, part, base)
+    if not writer.text:
+        raise Unreadable(
+            "the page has no text; perhaps a script draws it. Save it from a browser, or paste it."
+        )
+    reading = writer.reading("html", front.title(headings), front.authors(), front.date())
+    return replace(reading, identifiers=front.identifiers())
+
+
+def _parse(source: str) -> Element:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # The parser would drop whatever follows these, and browsers do not.
+    source = re.sub(r"(?i)</(?:body|html)\s*>", "", _CONTROL.sub("", source))
+    try:
+        page = html.document_fromstring(source.encode(), parser)
+    except etree.ParserError as error:
+        raise Unreadable("the file holds markup but no text.") from error
+    if any("depth" in error.message for error in parser.error_log):
+        raise Unreadable("its elements are nested too deeply. Paste its text, or save it as a PDF.")
+    return page
+
+
+def _absolute(base: str, address: str) -> str:
+    try:
+        return "" if address.startswith("#") else urljoin(base, address) if address else ""
+    except ValueError:
+        return ""
+
+
+def _number_items(part: Element) -> None:
+    for listing in part.iter("ol"):
+        number = _number(listing.get("start"), 1)
+        for item in listing.iterchildren("li"):
+            number = _number(item.get("value"), number)
+            numbered = re.match(rf"\s*\[?{number}[.\]]", item.text_content())
+            if not numbered and not item.xpath(f"descendant-or-self::*[@{notes.LABEL}]"):
+                item.set(notes.LABEL, f"{number}. ")
+            number += 1
+
+
+def _number(written: str | None, default: int) -> int:
+    return int(written) if written and re.fullmatch("[0-9]{1,6}", written) else default
+
+
+def _write(writer: Writer, part: Element, base: str) -> None:
+    def write(text: str | None) -> None:
+        # Where a line of HTML ends means nothing.
+        writer.write((text or "").replace("\n", " "))
+
+    walk = etree.iterwalk(part, events=("start", "end"))
+    for event, element in walk:
+        tag = element.tag
+        if event == "end":
+            writer.handle_endtag(tag)
+            if tag == "li":
+                writer.label("")
+            write(None if element is part else element.tail)
+            continue
+        if label := " ".join(clean(element.get(notes.LABEL, "")).split()):
+            writer.gap()
+            writer.label(f"{label} ")
+        if tag == "sup" and not element.xpath(".//a[contains(@href, '//')]"):
+            writer.superscript(element.text_content())
+            walk.skip_subtree()
+            continue
+        before = element.getprevious()
+        if tag in ("td", "th") and before is not None:
+            writer.write(" | ")
+        elif tag == "br" and before is not None and before.tag == "br":
+            writer.gap(" " if (before.tail or "").strip() else "\n\n")
+        writer.handle_starttag(tag, [("href", _absolute(base, element.get("href", "").strip()))])
+        write(element.text)
+    writer.end_block()

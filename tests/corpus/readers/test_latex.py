@@ -1,0 +1,84 @@
+import pytest
+
+from cruxmap.corpus import readers
+from tests.support.readings import spans
+
+BIB = b"""@article{roy, author={Roy, Mia}, title={Owls}, year=2020}
+@book{ito, author={Ito, Ken and Ash, Bo and Elm, Cy}, title={Voles}, year=2021}"""
+ITEMS = r"""\begin{thebibliography}{9} \bibitem{ash} Ash B. \newblock Mice.
+\bibitem[Elm(2019)]{elm} Elm C. \end{thebibliography}"""
+
+
+def read(text, beside=None):
+    return readers.read(text.encode(), "a.tex", {"a.bib": BIB} if beside is None else beside)
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("50\\% of % not this\n  owls\n\nhunt", "50% of owls\n\nhunt"),
+        (r"M\"uller, Fran\c{c}ois, Garc\'{\i}a, \O{}st", "Müller, François, García, Øst"),
+        (r"``Owls''---pp.~1--2, $\alpha$", "“Owls”—pp. 1–2, α"),
+        (r"\newcommand{\by}[2][Roy]{#2 by #1}\by{A}, \by[Ito]{B}", "A by Roy, B by Ito"),
+        (r"\def\see#1{\citep{#1}}Owls\see{roy}", "Owls (Roy 2020)"),
+        (r"A\footnote{See \textbf{b}.} c\label{x}", "A[^1] c\n\n[^1]: See b."),
+        (r"\begin{enumerate}\item A \item B\end{enumerate}", "1. A\n\n2. B"),
+        (r"a} \emph{b {c} d", "a b c d"),
+        ("{" * 3000 + "deep" + "}" * 3000, "deep"),
+        (r"\verb|\cite{x}%| y", r"\cite{x}% y"),
+        (r"\citep[see][p.~3]{roy, ito}", "(see Roy 2020; Ito et al. 2021, p. 3)"),
+        (r"\citet*{roy}, \Textcite[4]{roy}", "Roy (2020), Roy (2020, 4)"),
+        (r"\citeauthor{roy} in \citeyear{roy} \autocite{lost}", "Roy in 2020 (lost)"),
+        (r"\parencites[2]{roy}{ito}", "(Roy 2020, 2; Ito et al. 2021)"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_text(source, text):
+    assert read(source).text == text
+
+
+def test_a_whole_document():
+    source = r"""\documentclass[a4]{article}\title{On Owls\thanks{Paid.}}\date{3 May 2024}
+\author{Mia Roy\\Owl College \and Ken Ito$^{1}$}\addbibresource{a.bib}% \input{old}
+\begin{document}\maketitle \input{parts/one} \include{two}\nocite{ito}\end{document} Junk"""
+    part = rb"\section*{Hunting} \href{http://a.org/a%20b#c}{\emph{Night}} \url{http://b.org/~x}\cite{roy}"
+    assert readers.companions(source.encode(), "x/a.tex") == [
+        "a.bib",
+        "parts/one.tex",
+        "two.tex",
+        "a.bbl",
+    ]
+    reading = read(source, {"a.bib": BIB, "parts/one.tex": part})
+    assert reading.text == "On Owls\n\nHunting\n\nNight http://b.org/~x (Roy 2020)"
+    assert (reading.title, reading.authors) == ("On Owls", ("Mia Roy", "Ken Ito"))
+    assert reading.date == (2024, 5, 3)
+    assert spans(reading, "sections") == [("On Owls", 1), ("Hunting", 2)]
+    assert [link.url for link in reading.links] == ["http://a.org/a%20b#c", "http://b.org/~x"]
+    assert spans(reading, "emphasis") == [("Night",)]
+    assert spans(reading, "keys") == [("Roy 2020", "roy")]
+    assert set(reading.bibliography) == {"roy", "ito"}
+    assert reading.notice.startswith("two is included but was not found")
+
+
+@pytest.mark.parametrize(
+    ("ending", "beside"), [(ITEMS, {}), (r"\bibliography{gone}", {"a.bbl": ITEMS.encode()})]
+)
+def test_a_printed_bibliography_is_cited_by_number(ending, beside):
+    reading = read(r"So \cite{elm,ash}, says \citet{elm}." + ending, beside)
+    assert reading.text == (
+        "So [2, 1], says Elm [2].\n\nReferences\n\n[1] Ash B. Mice.\n\n[2] Elm C."
+    )
+    assert (reading.keys, reading.notice) == ((), "")
+
+
+@pytest.mark.parametrize(
+    "macro", [r"\def\a{\a\a}\a", r"\def\a#1{\a{#1#1}}\a{{}}", r"\def\a{\footnote{\a}}\a"]
+)
+def test_a_macro_without_end_is_stopped(macro):
+    reading = read(f"Before {macro} after")
+    assert "after" in reading.text
+    assert "without end" in reading.notice
+
+
+def test_a_file_that_includes_itself_is_read_once():
+    assert read(r"\input{b}", {"b.tex": rb"Owls \input{b}"}).text == "Owls"
