@@ -12,8 +12,9 @@ from django.conf import settings
 from cruxmap.corpus.citations import discussion, linking
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import questions
+from cruxmap.corpus.citations.judging.case import Case, Verdict
 from cruxmap.corpus.citations.judging.ranking import Context
-from cruxmap.corpus.citations.judging.verdict import Case, Verdict, judge, needs_title_search
+from cruxmap.corpus.citations.judging.verdict import judge, needs_title_search
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.citations.shelves import LibraryShelves, as_candidate
 from cruxmap.corpus.models import Citation, CitationQuerySet, Document

@@ -1,0 +1,53 @@
+"""A citation to be judged, the places to look for its work, and the outcome."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.judging import agreement, ranking
+from cruxmap.corpus.citations.judging.agreement import Likeness
+from cruxmap.corpus.citations.judging.audit import Finding
+from cruxmap.corpus.citations.judging.ranking import Context
+from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.papers.record import WorkId
+
+
+class Shelves(Protocol):
+    """Where works are looked for. A catalogue that does not answer raises `Unavailable`."""
+
+    # If not, the catalogue methods give nothing, and that does not mean "no such work".
+    asks_catalogues: bool
+
+    def identified(self, work: WorkId) -> Candidate | None: ...
+    def at_address(self, url: str) -> Candidate | None: ...
+    def library_titled(self, title: str) -> list[Candidate]: ...
+    def library_about(self, keywords: list[str]) -> list[Candidate]: ...
+    def arxiv_titled(self, phrase: str) -> list[Candidate]: ...
+    def arxiv(self, query: str) -> list[Candidate]: ...
+    def crossref(self, query: str) -> list[Candidate]: ...
+
+
+@dataclass(frozen=True)
+class Case:
+    form: Form
+    written: Written
+    context: Context
+    doubtful: bool = False
+    # The works that the same text is already known to cite.
+    cited: tuple[Candidate, ...] = ()
+
+    def likeness(self, work: Candidate) -> Likeness:
+        return agreement.title(self.written.title, work.record.title)
+
+    def ranked(self, found: Iterable[Candidate]) -> list[Candidate]:
+        return ranking.rank(self.written, self.context, found, {c.citekey for c in self.cited})
+
+
+@dataclass
+class Verdict:
+    work: Candidate | None = None
+    candidates: list[Candidate] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    # No catalogue knows it, but the citation says enough to make a paper of.
+    stub: bool = False

@@ -1,0 +1,172 @@
+"""A reference as written, the works that exist, and what should be made of it."""
+
+import pytest
+
+from cruxmap import folding
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.citations.judging.case import Case
+from cruxmap.corpus.citations.judging.ranking import Context
+from cruxmap.corpus.citations.judging.verdict import judge
+from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.papers.names import split_name
+from cruxmap.papers.record import Record, WorkId
+
+OWLS = "Hunting without any light: how barn owls locate prey"
+HEARING = (
+    "Barn owls strike mice in darkness. Asymmetric ears measure elevation, while timing gives "
+    "azimuth; plugging one ear biased strikes, and juveniles recovered accuracy within weeks."
+)
+
+
+def work(identifier, title, authors, year, abstract=""):
+    scheme = "doi" if identifier.startswith("10.") else "arxiv"
+    csl = {
+        "type": "article" if scheme == "arxiv" else "article-journal",
+        "title": title,
+        "author": [split_name(name) for name in authors.split("; ")],
+        "issued": {"date-parts": [[year]]},
+        "abstract": abstract,
+    }
+    return Candidate(Record(csl, (WorkId(scheme, identifier),), "catalogue"))
+
+
+WORKS = [
+    work("2101.00001", OWLS, "Eva Müller; Ken Ito", 2021, HEARING),
+    work("2101.00002", "Solitons in thin films", "Ana Petrov", 2021),
+    work("2101.00003", "Moths that jam the sonar of bats", "Eva Müller; Mia Roy; Li Wei", 2021),
+    work("2101.00004", "Two ears suffice", "William Hale", 2021, HEARING),
+    work("10.5555/logic.1", "Logic", "Mia Roy", 1999),
+    work("10.5555/logic.2", "Logic", "Ken Ito", 2008),
+    work("10.5555/review", "A natural history of the night", "Tom Hale", 2004),
+    work("10.5555/part.1", "The flight of swifts over water, part I", "Mia Roy", 2010),
+    work("10.5555/journal.abcd.12", "Echoes in limestone caves", "Anna van den Berg", 1990),
+]
+
+
+class Catalogues:
+    """An empty library, and searches that give every work, as a bad search engine would."""
+
+    asks_catalogues = True
+
+    def identified(self, identifier):
+        return next((w for w in WORKS if identifier in w.record.identifiers), None)
+
+    def at_address(self, url):
+        return None
+
+    def library_titled(self, title):
+        return []
+
+    library_about = library_titled
+
+    def arxiv_titled(self, phrase):
+        return [w for w in self.arxiv("") if folding.letters(phrase) in folding.letters(w.title)]
+
+    def arxiv(self, query):
+        return [w for w in WORKS if w.arxiv_id]
+
+    def crossref(self, query):
+        return [w for w in WORKS if w.doi]
+
+
+def outcome(title="", authors="", year=None, id="", form=Form.REFERENCE, about="", **more):
+    """The linked identifier, "stub", "?" for candidates or "-", then the kinds of the findings."""
+    doubtful = more.pop("doubtful", False)
+    written = Written(
+        authors=tuple(split_name(name) for name in authors.split("; ") if name),
+        year=year,
+        title=title,
+        identifiers=(WorkId("doi" if id.startswith("10.") else "arxiv", id),) if id else (),
+        **more,
+    )
+    verdict = judge(Case(form, written, Context(sentence=about), doubtful), Catalogues())
+    found = verdict.work.record.identifiers[0].value if verdict.work else None
+    otherwise = "stub" if verdict.stub else "?" if verdict.candidates else "-"
+    return " ".join([found or otherwise, *(finding.kind for finding in verdict.findings)])
+
+
+def case(name, expected, *args, **options):
+    return pytest.param(args, options, expected, id=name)
+
+
+OWL = "2101.00001"
+CASES = [
+    case("all agrees", OWL, OWLS, "E. Müller", 2021, OWL),
+    case("identifier alone", OWL, id=OWL),
+    case("dropped accent", OWL, OWLS, "E. Muller", 2021),
+    case("spelt-out accent", OWL, OWLS, "E. Mueller", 2021),
+    case("venue year", OWL, OWLS, "E. Müller", 2023, OWL),
+    case("shortened title", OWL, "Hunting without any light", "E. Müller", 2021),
+    case("earlier title", OWL, "Prey capture by sound alone", "E. Müller", 2021, OWL),
+    case("slip in the title", OWL, OWLS.replace("locate", "locat"), "E. Müller", 2021),
+    case("corporate author", OWL, OWLS, "Owl Research Institute", 2021, OWL),
+    case("web article first", OWL, OWLS, "E. Müller", 2019, url="https://example.org/owls"),
+    case("familiar name", "2101.00004", "Two ears suffice", "Bill Hale", 2021),
+    case(
+        "dropped particle", "10.5555/journal.abcd.12", "Echoes in limestone caves", "A. Berg", 1991
+    ),
+    case("wrong initial", f"{OWL} wrong-author", OWLS, "K. Müller", 2021, OWL),
+    case("second author first", f"{OWL} wrong-author", OWLS, "K. Ito", 2021),
+    case("before it existed", f"{OWL} wrong-year", OWLS, "E. Müller", 2020, OWL),
+    case("another paper's id", f"{OWL} wrong-identifier", OWLS, "E. Müller", 2021, "2101.00002"),
+    case("own other paper's id", f"{OWL} wrong-identifier", OWLS, "E. Müller", 2021, "2101.00003"),
+    case("id that leads nowhere", f"{OWL} wrong-identifier", OWLS, "E. Müller", 2021, "2101.09999"),
+    case("wrong id, unknown work", "stub wrong-identifier", "Eels and tides", "J. Doe", 2021, OWL),
+    case(
+        "wrong id, name only",
+        "? wrong-identifier",
+        "",
+        "Müller",
+        2021,
+        "2101.00002",
+        more_authors=True,
+    ),
+    case("loose link text", OWL, "This lovely result", id=OWL, form=Form.IDENTIFIER),
+    case("unknown id alone", "- not-found", id="2101.09999"),
+    case("unknown article", "stub not-found", "Eels and tides", "J. Doe", 2001, venue="Fish"),
+    case("unknown book", "stub", "Eels and tides", "J. Doe", 2001, venue="A Press", type="book"),
+    case("unknown post", "stub", "Eels and tides", url="https://example.org/eels"),
+    case("review of a book", "stub", "A natural history of the night", "J. Doe", 2003, type="book"),
+    case("another part", "stub", "The flight of swifts over water, part II", "M. Roy", 2010),
+    case("short title, rest agrees", "10.5555/logic.2", "Logic", "K. Ito", 2008),
+    case("short title alone", "?", "Logic", form=Form.TITLE),
+    case("short title, other author", "stub", "Logic", "J. Doe", 2008),
+    case(
+        "short title, described", "2101.00004", "Two ears suffice", form=Form.TITLE, about=HEARING
+    ),
+    case("short title, not described", "?", "Two ears suffice", form=Form.TITLE, about="Radio."),
+    case("a mere quotation", "-", "It was a dark night", form=Form.TITLE, doubtful=True),
+    case(
+        "two names and a year", OWL, "", "Müller; Ito", 2021, form=Form.AUTHOR_YEAR, about=HEARING
+    ),
+    case(
+        "the same, off the subject",
+        "?",
+        "",
+        "Müller; Ito",
+        2021,
+        form=Form.AUTHOR_YEAR,
+        about="Tax.",
+    ),
+    case("one name and a year", "?", "", "Müller", 2021, form=Form.AUTHOR_YEAR, more_authors=True),
+    case("a description", "?", form=Form.DESCRIPTION, about=HEARING),
+    case(
+        "a DOI cut by a line break",
+        "10.5555/journal.abcd.12",
+        "Echoes in limestone caves",
+        id="10.5555/journal",
+        alternatives=(WorkId("doi", "10.5555/journal.abcd.12"),),
+    ),
+    case(
+        "a DOI joined to the wrong work",
+        "stub not-found",
+        "Eels and tides",
+        id="10.5555/journal",
+        alternatives=(WorkId("doi", "10.5555/journal.abcd.12"),),
+    ),
+]
+
+
+@pytest.mark.parametrize(("args", "options", "expected"), CASES)
+def test_verdict(args, options, expected):
+    assert outcome(*args, **options) == expected
