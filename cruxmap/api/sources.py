@@ -17,11 +17,12 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Text
 from cruxmap.api.jobs import JobSerializer
 from cruxmap.api.resource import Listed, Shown
-from cruxmap.corpus import files, ingest, progress
+from cruxmap.corpus import companions, files, ingest, progress
 from cruxmap.corpus.models import Source
 from cruxmap.errors import Invalid
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
+from cruxmap.papers import identifiers
 from cruxmap.papers.models import Paper
 
 
@@ -65,12 +66,18 @@ class NewSources(Body):
     )
     text = Text(required=False, trim_whitespace=False, help_text="An essay, or identifiers.")
     identifiers = serializers.ListField(
-        child=Text(allow_blank=True), required=False, max_length=1000
+        child=Text(allow_blank=True),
+        required=False,
+        max_length=1000,
+        help_text="arXiv ids, DOIs and web addresses.",
     )
     kind = serializers.ChoiceField(
         Paper.Kind.values,
         required=False,
-        help_text="What the files are. Otherwise a PDF is research, and the rest are essays.",
+        help_text="What files and pages are. Otherwise a PDF is research, and the rest are essays.",
+    )
+    library_only = serializers.BooleanField(
+        required=False, help_text="For a private draft: nothing about it is sent to a catalogue."
     )
 
 
@@ -90,6 +97,11 @@ def _sources() -> QuerySet[Source]:
     )
 
 
+def _has_address(values: dict[str, Any]) -> bool:
+    listed = values.get("identifiers", ())
+    return any(ingest.is_identifier(one) and not identifiers.parse(one) for one in listed)
+
+
 class Sources(Listed):
     """The things that were added, and what became of each."""
 
@@ -105,16 +117,18 @@ class Sources(Listed):
         values = NewSources.read(request)
         if not any(values.get(name) for name in ("files", "text", "identifiers")):
             raise Invalid("Send some files, a text or a list of identifiers.")
-        if "kind" in values and not values.get("files"):
-            raise Invalid("Only files can be given a kind.", "kind")
+        if "kind" in values and not (values.get("files") or _has_address(values)):
+            raise Invalid("Only files and web addresses can be given a kind.", "kind")
+        kind, library_only = values.get("kind", ""), values.get("library_only", False)
         stored = [(file.name, files.store(file.read())) for file in values.get("files", ())]
+        accompanied = companions.among(stored)
         with writing():
-            for name, file_hash in stored:
-                ingest.add_file(self.actor, name, file_hash, values.get("kind", ""))
+            for name, file_hash, beside in accompanied:
+                ingest.add_file(self.actor, name, file_hash, kind, beside, library_only)
             if "text" in values:
-                ingest.add_text(self.actor, values["text"])
+                ingest.add_text(self.actor, values["text"], kind, library_only)
             for written in values.get("identifiers", ()):
-                ingest.add_identifier(self.actor, written)
+                ingest.add_identifier(self.actor, written, kind, library_only)
         batch = self._batch(self.actor.batch)
         return Response(batch, 202, headers={"Location": batch["url"]})
 

@@ -7,30 +7,38 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
 
 from cruxmap.accounts import actors
 from cruxmap.cli.terminal import StatusLine, print_json, say
-from cruxmap.corpus import files, ingest, progress, readers
+from cruxmap.corpus import companions, files, ingest, progress, readers
 from cruxmap.corpus.citations import report
 from cruxmap.corpus.models import Source
 from cruxmap.errors import Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs import queue, runner
 from cruxmap.jobs.models import Job
-from cruxmap.papers import identifiers
 
 _SECONDS_BEFORE_HINT = 5
+
+
+class _Stored(NamedTuple):
+    file_hash: str
+    companions: dict[str, str]
 
 
 def add(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     given = [found for source in options.sources for found in _expand(source)]
-    stored = [_store(source) for source in given]
+    beside = {source: _companions(source) for source in given}
+    parts = companions.accompanying({_path(source): found for source, found in beside.items()})
+    given = [source for source in given if _path(source) not in parts]
+    stored = [_store(source, beside[source]) for source in given]
     with writing():
-        sources = [_submit(actor, *pair, options.kind) for pair in zip(given, stored, strict=True)]
+        sources = [_submit(actor, *pair, options) for pair in zip(given, stored, strict=True)]
     _wait(start)
     results = [_result(*pair, quiet=options.json) for pair in zip(given, sources, strict=True)]
     _warn()
@@ -59,28 +67,52 @@ def _expand(source: str) -> Iterator[str]:
     yield from map(str, inside) if inside else [source]
 
 
-def _store(source: str) -> str | Unreadable | None:
-    """The stored file's hash, or why there is none. None for an identifier."""
+def _path(source: str) -> Path:
+    return Path(os.path.realpath(source))
+
+
+def _companions(source: str) -> dict[str, Path]:
+    try:
+        # A pipe can be read only once, and has nothing beside it.
+        return companions.beside(Path(source), _bytes(source)) if Path(source).is_file() else {}
+    except OSError:
+        # Storing the file will meet the same error, and report it.
+        return {}
+
+
+def _bytes(path: str | Path) -> bytes:
+    with Path(path).open("rb") as file:
+        # One byte too many is enough for the reader to refuse it.
+        return file.read(readers.LARGEST + 1)
+
+
+def _store(source: str, beside: dict[str, Path]) -> _Stored | Unreadable | None:
+    """The stored file, or why there is none. None for an identifier or a web address."""
     if os.path.isdir(source):
         return Unreadable(f"the folder has no {', '.join(sorted(readers.SUFFIXES))} file")
     if not os.path.lexists(source):
-        if identifiers.parse(source):
+        if ingest.is_identifier(source):
             return None
-        return Unreadable("there is no such file, and it is not an arXiv id or a DOI")
+        return Unreadable(
+            "there is no such file, and it is not an arXiv id, a DOI or a web address"
+        )
     try:
-        with Path(source).open("rb") as file:
-            # One byte too many is enough for the reader to refuse it.
-            return files.store(file.read(readers.LARGEST + 1))
+        file_hash = files.store(_bytes(source))
+        return _Stored(file_hash, {name: files.store(_bytes(at)) for name, at in beside.items()})
     except OSError as error:
         return Unreadable(error.strerror or str(error))
 
 
-def _submit(actor: Actor, source: str, stored: str | Unreadable | None, kind: str) -> Source:
+def _submit(
+    actor: Actor, source: str, stored: _Stored | Unreadable | None, options: Namespace
+) -> Source:
+    kind, library_only = options.kind, options.library_only
     if stored is None:
-        return ingest.add_identifier(actor, source)
+        return ingest.add_identifier(actor, source, kind, library_only)
     if isinstance(stored, Unreadable):
         return ingest.refuse(actor, source, str(stored))
-    return ingest.add_file(actor, Path(source).name, stored, kind)
+    name = Path(source).name
+    return ingest.add_file(actor, name, stored.file_hash, kind, stored.companions, library_only)
 
 
 def _wait(start: datetime | None) -> None:
@@ -105,7 +137,8 @@ def _result(given: str, source: Source, quiet: bool) -> dict[str, str | None]:
     source.refresh_from_db()
     paper, error = progress.outcome(source)
     if not paper:
-        error = error or f"{source.name}: it has not been read yet."
+        step = "read" if source.file_hash else "fetched"
+        error = error or f"{source.name}: it has not been {step} yet."
         say(f"Error: {error}")
         return {"source": given, "citekey": None, "error": error}
     if source.notice:

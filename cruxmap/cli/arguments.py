@@ -41,13 +41,18 @@ def parser() -> ArgumentParser:
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--no-browser", action="store_true", help="only print the sign-in link")
 
-    add = command("add", "adding.add", "add files, folders, arXiv ids or DOIs")
+    add = command("add", "adding.add", "add files, folders, arXiv ids, DOIs or web addresses")
     add.add_argument("sources", nargs="+", metavar="SOURCE")
     add.add_argument(
         "--kind",
         choices=["essay", "research"],
         default="",
         help="what the files are; default: a PDF is research, anything else an essay",
+    )
+    add.add_argument(
+        "--library-only",
+        action="store_true",
+        help="for a private draft: match its citations in the library, and send nothing about it",
     )
     add.add_argument("--json", action="store_true", help="print each source's outcome as JSON")
 

@@ -26,5 +26,9 @@ def load(digest: str) -> bytes:
         return bytes(file.read())
 
 
+def delete(digest: str) -> None:
+    default_storage.delete(_name(digest))
+
+
 def _name(digest: str) -> str:
     return f"{digest[:2]}/{digest}"

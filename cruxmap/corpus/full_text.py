@@ -1,31 +1,61 @@
-"""Fetching a paper's PDF and reading it: two jobs, as one waits and the other computes."""
+"""Fetching a paper's text and reading it: two jobs, as one waits and the other computes.
 
-from cruxmap.corpus import documents, files, readers
+A PDF comes from arXiv, or from where Unpaywall says that an open copy is. A paper's own web
+address was written by some document, so it is visited only when a person asks.
+"""
+
+from django.conf import settings
+
+from cruxmap.corpus import documents, files, readers, recognition
 from cruxmap.errors import Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
+from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
 
+def origin(paper: Paper) -> str:
+    """Where a request by a person would look: "arxiv", "unpaywall", "web" or nowhere."""
+    if paper.withdrawn_at or paper.full_text in (Paper.FullText.STORED, Paper.FullText.PENDING):
+        return ""
+    untried = paper.full_text == Paper.FullText.NONE
+    if paper.arxiv_id:
+        return "arxiv" if untried else ""
+    if paper.doi:
+        return "unpaywall" if untried and _may_ask_unpaywall(paper) else ""
+    return "web" if paper.url else ""
+
+
 @writing()
-def request(paper: Paper) -> bool:
-    """Queue the paper's PDF, unless it has been tried or there is nowhere to get it."""
+def request(paper: Paper, from_web: bool = False) -> bool:
+    """Queue the paper's text, unless it has been tried or there is nowhere to get it."""
     paper.refresh_from_db()
-    if paper.full_text != Paper.FullText.NONE or paper.withdrawn_at or not paper.arxiv_id:
+    where = origin(paper)
+    if not where or (where == "web" and not from_web):
         return False
     documents.set_state(paper, Paper.FullText.PENDING)
-    enqueue("fetch-pdf", paper.pk, f"Fetching the PDF of {paper.short_name}")
+    if where == "web":
+        enqueue("fetch-page", paper.pk, f"Fetching {paper.url}")
+    else:
+        enqueue("fetch-pdf", paper.pk, f"Fetching the PDF of {paper.short_name}")
     return True
 
 
 def fetch_pdf(job: Job) -> None:
+    # The clients are slow to import, and the web process never needs them.
+    from cruxmap.corpus import downloads
+    from cruxmap.papers.catalogues.unpaywall import Unpaywall
     from cruxmap.papers.enquiry import Enquiry
+    from cruxmap.papers.pace import SharedGate
 
     paper = Paper.objects.get(pk=job.key)
-    if paper.has_full_text or not paper.arxiv_id:
+    if paper.has_full_text:
         return
-    data = Enquiry().arxiv.pdf(paper.arxiv_id)
+    data = Enquiry().arxiv.pdf(paper.arxiv_id) if paper.arxiv_id else None
+    if data is None and paper.doi and _may_ask_unpaywall(paper):
+        unpaywall = Unpaywall(settings.UNPAYWALL_URL, SharedGate(), settings.CONTACT_EMAIL)
+        data = downloads.first_pdf(job, unpaywall.pdf_addresses(paper.doi))
     if data is None:
         documents.set_state(paper, Paper.FullText.MISSING)
     else:
@@ -33,17 +63,54 @@ def fetch_pdf(job: Job) -> None:
         enqueue("read-pdf", key, f"Reading the PDF of {paper.short_name}")
 
 
+def fetch_page(job: Job) -> None:
+    from cruxmap.corpus import downloads
+    from cruxmap.papers.web import Unfetchable
+
+    paper = Paper.objects.get(pk=job.key)
+    if paper.has_full_text:
+        return
+    try:
+        file_hash, _ = downloads.page(job, paper.url or "")
+    except Unfetchable:
+        # A person asked for this, so the job fails, to tell them why.
+        documents.set_state(paper, Paper.FullText.MISSING)
+        raise
+    enqueue("read-page", f"{paper.pk} {file_hash}", f"Reading {paper.url}")
+
+
 def read_pdf(job: Job) -> None:
     paper_id, file_hash = job.key.split()
     paper = Paper.objects.get(pk=paper_id)
-    name = f"{paper.citekey}.pdf"
+    _read(paper, file_hash, f"{paper.citekey}.pdf")
+
+
+def read_page(job: Job) -> None:
+    from cruxmap.corpus import downloads
+
+    paper_id, file_hash = job.key.split()
+    paper = Paper.objects.get(pk=paper_id)
+    url = paper.url or ""
+    _read(paper, file_hash, downloads.file_name(url), url)
+
+
+def _read(paper: Paper, file_hash: str, name: str, url: str = "") -> None:
     try:
-        reading = readers.read(files.load(file_hash), name)
+        reading = readers.read(files.load(file_hash), name, url=url)
     except Unreadable:
         documents.set_state(paper, Paper.FullText.UNREADABLE)
         raise
+    actor = Actor("Cruxmap", "look-up")
     with writing():
-        paper.refresh_from_db()
+        # It may have been merged into another while its text was on the way.
+        paper = library.by_citekey(paper.citekey) or paper
         # A copy that the user added meanwhile may carry their highlights, so it stays.
-        if not paper.has_full_text:
-            documents.attach(Actor("Cruxmap", "look-up"), paper, reading, name, file_hash)
+        if paper.has_full_text:
+            return
+        if url:
+            recognition.learn(actor, paper, reading, url)
+        documents.attach(actor, paper, reading, name, file_hash)
+
+
+def _may_ask_unpaywall(paper: Paper) -> bool:
+    return bool(settings.CONTACT_EMAIL) and not paper.library_only

@@ -1,42 +1,71 @@
 """Adding things to the library.
 
 Adding only stores what was given and queues the work, so it is quick and survives a crash. The
-stages that follow are jobs: read the file, look up what it cites (lookup.py), then fetch and
-read the PDFs (full_text.py). Add a batch inside one `writing()`, so that it is looked up as one.
+stages that follow are jobs: fetch a web address, read the file, look up what it cites (lookup.py),
+then fetch and read the PDFs (full_text.py). Add a batch inside one `writing()`, so that it is
+looked up as one.
 """
 
 import re
-from pathlib import PurePath
+from collections.abc import Mapping
+from dataclasses import replace
+
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
 from cruxmap import folding
 from cruxmap.corpus import documents, files, lookup, readers
-from cruxmap.corpus.models import Source
+from cruxmap.corpus.models import Document, Source
 from cruxmap.corpus.readers.reading import Reading
-from cruxmap.corpus.recognition import recognise
+from cruxmap.corpus.recognition import describe, learn, recognise
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
-from cruxmap.papers import editing, identifiers, library, names
+from cruxmap.papers import editing, identifiers, library
 from cruxmap.papers.models import Paper
-from cruxmap.papers.record import TEXT, Csl, Record, WorkId
+from cruxmap.papers.record import WorkId
 
 _WORDS_IN_A_NAME = 8
+_ADDRESS = re.compile(
+    r"(?i)\s*<?((?:[a-z]{2,12}://|www\.)(?:(?!,https?:)[^\s<>])*[^\s<>,;])[>,;]*\s*"
+)
 
 
 @writing()
-def add_file(actor: Actor, name: str, file_hash: str, kind: str = "") -> Source:
+def add_file(
+    actor: Actor,
+    name: str,
+    file_hash: str,
+    kind: str = "",
+    companions: Mapping[str, str] = {},
+    library_only: bool = False,
+) -> Source:
     """Queue a file from `files.store`. With no kind, a PDF is research and the rest are essays."""
-    source = _source(actor, name, file_hash=file_hash, kind=kind)
+    values = {"kind": kind, "companions": dict(companions), "library_only": library_only}
+    source = _source(actor, name, file_hash=file_hash, **values)
     enqueue("read-source", source.pk, f"Reading {source.name}")
     return source
 
 
+def is_identifier(written: str) -> bool:
+    """Whether it is an arXiv id, a DOI or a web address."""
+    return bool(_ADDRESS.fullmatch(written) or identifiers.parse(written))
+
+
 @writing()
-def add_identifier(actor: Actor, written: str) -> Source:
+def add_identifier(
+    actor: Actor, written: str, kind: str = "", library_only: bool = False
+) -> Source:
+    """The kind and the switch are for the text at a web address that holds no identifier."""
     work = identifiers.parse(written)
+    if not work and (address := _ADDRESS.fullmatch(written)):
+        url = folding.storable(address[1])
+        work = next((found.id for found in identifiers.find(url) if not found.start), None)
+        if not work:
+            return _add_address(actor, url, kind, library_only)
     if not work:
-        return refuse(actor, written, "this is not an arXiv id or a DOI")
+        return refuse(actor, written, "this is not an arXiv id, a DOI or a web address")
     known = library.by_identifier(work)
     paper = known or library.hold_place(actor, work)
     already_there = bool(known and not known.withdrawn_at)
@@ -47,15 +76,32 @@ def add_identifier(actor: Actor, written: str) -> Source:
     return source
 
 
-def add_text(actor: Actor, text: str) -> list[Source]:
-    """Add what a user pasted: a list of identifiers, or else an essay."""
+def _add_address(actor: Actor, written: str, kind: str, library_only: bool) -> Source:
+    url = f"https://{written}" if written.lower().startswith("www.") else written
+    try:
+        known = library.by_identifier(identifiers.web_address(url))
+    except Invalid:
+        return refuse(actor, written, "this is not an http or https address")
+    source = _source(actor, written, url=url, kind=kind, library_only=library_only)
+    if known and known.has_full_text:
+        source.paper, source.already_there = known, not known.withdrawn_at
+        source.save()
+        _take_up(actor, known, source)
+    else:
+        enqueue("fetch-source", source.pk, f"Fetching {source.name}")
+    return source
+
+
+def add_text(actor: Actor, text: str, kind: str = "", library_only: bool = False) -> list[Source]:
+    """Add what a user pasted: a list of identifiers and web addresses, or else an essay."""
     if not text.strip():
-        raise Invalid("Paste an essay, or some arXiv ids or DOIs.", "text")
+        raise Invalid("Paste an essay, or some arXiv ids, DOIs or web addresses.", "text")
     if listed := _listed_identifiers(text):
         with writing():
-            return [add_identifier(actor, written) for written in listed]
+            return [add_identifier(actor, written, kind, library_only) for written in listed]
     opening = " ".join(re.findall(r"[^\W_]+", text[:300])[:_WORDS_IN_A_NAME]) or "Pasted text"
-    return [add_file(actor, opening, files.store(folding.storable(text).encode()))]
+    file_hash = files.store(folding.storable(text).encode())
+    return [add_file(actor, opening, file_hash, library_only=library_only)]
 
 
 def refuse(actor: Actor, name: str, cause: str) -> Source:
@@ -63,58 +109,92 @@ def refuse(actor: Actor, name: str, cause: str) -> Source:
     return _source(actor, name, error=folding.one_line(f"{name}: {cause}"))
 
 
+def fetch_source(job: Job) -> None:
+    # The client is slow to import, and the web process never needs it.
+    from cruxmap.corpus import downloads
+    from cruxmap.papers.web import Unfetchable
+
+    source = Source.objects.get(pk=job.key)
+    if source.file_hash or source.error:
+        return
+    try:
+        file_hash, url = downloads.page(job, source.url)
+    except Unfetchable as error:
+        _turn_away(source, str(error))
+        return
+    with writing():
+        Source.objects.filter(pk=source.pk).update(file_hash=file_hash, url=folding.one_line(url))
+        enqueue("read-source", source.pk, f"Reading {source.name}")
+
+
 def read_source(job: Job) -> None:
+    from cruxmap.corpus import downloads
+
     source = Source.objects.get(pk=job.key)
     if source.paper or source.error:
         return
+    name = downloads.file_name(source.url) if source.url else source.name
     try:
-        reading = readers.read(files.load(source.file_hash), source.name)
+        beside = {known_as: files.load(stored) for known_as, stored in source.companions.items()}
+        reading = readers.read(files.load(source.file_hash), name, beside, source.url)
     except Unreadable as error:
-        Source.objects.filter(pk=source.pk).update(error=folding.one_line(str(error)))
-        return
-    _shelve(Actor(source.added_by, batch=source.batch), source, reading)
+        _turn_away(source, str(error).removeprefix(f"{name}: "))
+    except FileNotFoundError:
+        _turn_away(source, "it is missing from the data folder. Add it again.")
+    else:
+        _shelve(Actor(source.added_by, batch=source.batch), source, reading, name)
 
 
 @writing()
-def _shelve(actor: Actor, source: Source, reading: Reading) -> None:
+def _turn_away(source: Source, cause: str) -> None:
+    """Record why a source was refused, and keep none of its files that nothing else needs."""
+    error = folding.one_line(f"{source.name}: {cause}")
+    Source.objects.filter(pk=source.pk).update(error=error, file_hash="", companions={})
+    sources = Source.objects.annotate(beside=Cast("companions", TextField()))
+    for stored in {source.file_hash, *source.companions.values()} - {""}:
+        if not (
+            Document.objects.filter(file_hash=stored).exists()
+            or sources.filter(Q(file_hash=stored) | Q(beside__contains=stored)).exists()
+            or Job.objects.filter(key__endswith=stored).exclude(state=Job.State.DONE).exists()
+        ):
+            files.delete(stored)
+
+
+@writing()
+def _shelve(actor: Actor, source: Source, reading: Reading, name: str) -> None:
     kind = source.kind or (Paper.Kind.RESEARCH if reading.format == "pdf" else Paper.Kind.ESSAY)
-    record = _describe(reading, source.name, kind)
-    paper = recognise(record, reading, source.name, source.file_hash)
+    record = describe(reading, name, kind, source.url)
+    record = replace(record, identifiers=(*record.identifiers, *_addresses(source)))
+    paper = recognise(record, reading, name, source.file_hash)
     was_listed = bool(paper and not paper.withdrawn_at)
     if paper:
-        editing.restore(actor, paper)
-        editing.edit(actor, paper, kind=source.kind or paper.kind)
+        _take_up(actor, paper, source)
+        if source.url:
+            learn(actor, paper, reading, source.url)
     else:
-        paper = library.create(actor, record, kind)
-    if is_new := documents.attach(actor, paper, reading, source.name, source.file_hash):
-        library.add_identifiers(actor, paper, record.identifiers)
-    lookup.complete([paper])
+        paper = library.create(actor, record, kind, library_only=source.library_only or None)
+    is_new = documents.attach(actor, paper, reading, name, source.file_hash)
+    library.add_identifiers(actor, paper, record.identifiers if is_new else _addresses(source))
+    if not paper.library_only:
+        lookup.complete([paper])
     source.paper, source.notice = paper, reading.notice
     source.already_there = was_listed and not is_new
     source.save()
 
 
-def _describe(reading: Reading, name: str, kind: str) -> Record:
-    """What the file says of itself. Nothing is invented: a missing title is the file's name."""
-    csl: Csl = {
-        "type": "document" if kind == Paper.Kind.ESSAY else "article",
-        "title": reading.title or _title_from(name),
-    }
-    if reading.authors:
-        csl["author"] = [names.split_name(author) for author in reading.authors]
-    if reading.date:
-        csl["issued"] = {"date-parts": [list(reading.date)]}
-    works = list(reading.identifiers)
-    if folding.letters(reading.text):
-        works.append(WorkId(TEXT, folding.fingerprint(reading.text)))
-    return Record(csl, tuple(works))
+def _take_up(actor: Actor, paper: Paper, source: Source) -> None:
+    """Apply what was said of a source to the paper that it turned out to be."""
+    # First, since each of the other changes can start a look-up.
+    if source.library_only:
+        library.change(actor, paper, {"library_only": True})
+    editing.restore(actor, paper)
+    editing.edit(actor, paper, kind=source.kind or paper.kind)
 
 
-def _title_from(name: str) -> str:
-    path = PurePath(name)
-    stem = path.stem if path.suffix.lower() in readers.SUFFIXES else path.name
-    title = folding.one_line(re.sub(r"[-_]+", " ", stem)) or "Untitled"
-    return title[0].upper() + title[1:]
+def _addresses(source: Source) -> list[WorkId]:
+    """The address that was given, and the one that it led to."""
+    given = (source.name, source.url) if source.url else ()
+    return list(dict.fromkeys(map(identifiers.web_address, given)))
 
 
 def _listed_identifiers(text: str) -> list[str]:
@@ -122,11 +202,11 @@ def _listed_identifiers(text: str) -> list[str]:
     entries = [
         entry.strip(",; ")
         for line in text.splitlines()
-        for entry in ([line] if identifiers.parse(line) else re.split(r"[,;]?\s+|,", line))
+        for entry in ([line] if is_identifier(line) else re.split(r"[,;]?\s+|,", line))
         if entry.strip(",;-*• \t")
     ]
-    sound = sum(bool(identifiers.parse(entry)) for entry in entries)
-    strays = [entry for entry in entries if not re.search(r"\d", entry)]
+    sound = sum(is_identifier(entry) for entry in entries)
+    strays = [entry for entry in entries if not (re.search(r"\d", entry) or is_identifier(entry))]
     return entries if sound and len(strays) <= sound // 2 else []
 
 

@@ -1,15 +1,57 @@
-"""Which paper a file is the text of. It errs towards "a new one": a wrong join hides a text."""
+"""What a file says it is, and which paper it is the text of.
+
+It errs towards "a new one": a wrong join hides a text.
+"""
+
+import re
+from pathlib import PurePath
 
 from cruxmap import folding
-from cruxmap.corpus import anchors, documents
+from cruxmap.corpus import anchors, documents, readers
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.corpus.readers.reading import Reading
-from cruxmap.papers import library
-from cruxmap.papers.models import Paper, title_key
-from cruxmap.papers.record import Record
+from cruxmap.history.log import Actor
+from cruxmap.papers import library, names
+from cruxmap.papers.models import Paper
+from cruxmap.papers.record import TEXT, Csl, Record, WorkId
+from cruxmap.papers.titles import title_key
 
 _SHINGLE = 5
 _PROBES = 6
+
+
+def describe(reading: Reading, name: str, kind: str, url: str = "") -> Record:
+    """What the file says of itself. Nothing is invented: a missing title is the file's name."""
+    csl: Csl = {
+        "type": "document" if kind == Paper.Kind.ESSAY else "article",
+        "title": reading.title or _title_from(name),
+    }
+    if reading.authors:
+        csl["author"] = [names.split_name(author) for author in reading.authors]
+    if reading.date:
+        csl["issued"] = {"date-parts": [list(reading.date)]}
+    if url:
+        csl |= {"URL": url} | ({} if reading.format == "pdf" else {"type": "webpage"})
+    works = list(reading.identifiers)
+    if folding.letters(reading.text):
+        works.append(WorkId(TEXT, folding.fingerprint(reading.text)))
+    return Record(csl, tuple(works))
+
+
+def learn(actor: Actor, paper: Paper, reading: Reading, url: str) -> None:
+    """Fill the gaps in the record of a paper that was known only by its address."""
+    if not reading.title or paper.arxiv_id or paper.doi:
+        return
+    if paper.title.startswith(("http://", "https://", "www.")) and "title" not in paper.corrected:
+        library.change(actor, paper, {"csl": paper.csl | {"title": reading.title}})
+    library.improve(actor, paper, Record(describe(reading, "", paper.kind, url).csl))
+
+
+def _title_from(name: str) -> str:
+    path = PurePath(name)
+    stem = path.stem if path.suffix.lower() in readers.SUFFIXES else path.name
+    title = folding.one_line(re.sub(r"[-_]+", " ", stem)) or "Untitled"
+    return title[0].upper() + title[1:]
 
 
 def recognise(record: Record, reading: Reading, name: str, file_hash: str) -> Paper | None:

@@ -90,8 +90,8 @@ _PLAIN = str.maketrans("‐‑–−", "----", "\\{}")
 _DOI_SHAPE = re.compile(r"10\.[0-9]{4,9}(?:\.[0-9]+)*/[!-~]+")
 _LOOK_BACK = 200
 
-_TRACKING = _pattern(r"""utm_\w* | (?:fb|g|d|ms|tw|y)clid | [gw]braid | igshid | mc_[ce]id | _ga | _gl
-    | _hs(?:enc|mi) | mkt_tok | ref_src | ref_url | triedRedirect""")
+_TRACKING = _pattern(r"""utm_\w* | (?:fb|g|d|ms|tw|y)clid | [gw]braid | igshid | mc_[ce]id
+    | _ga | _gl | _hs(?:enc|mi) | mkt_tok | ref_src | ref_url | triedRedirect""")
 _INDEX_PAGE = _pattern(r"/index\.(?:html?|php)\Z")
 _LONGEST_ADDRESS = 500
 

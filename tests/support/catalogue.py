@@ -1,4 +1,4 @@
-"""A loopback stand-in for arXiv, Crossref and DataCite that holds only what a test puts in it.
+"""A loopback stand-in for the catalogues and a web site, holding only what a test puts in it.
 
 It keeps the habits that clients trip over: arXiv sends ten entries unless asked for more, in its
 own order, and refuses a whole batch for one malformed id; Crossref offers near misses.
@@ -22,7 +22,7 @@ _TERM = re.compile(r'[()]|(?:\w+:)?"[^"]*"|[^\s()]+')
 
 @dataclass(frozen=True)
 class Request:
-    service: str  # "arxiv", "arxiv-pdf", "crossref" or "datacite"
+    service: str  # "arxiv", "arxiv-pdf", "crossref", "datacite", "unpaywall" or "site"
     path: str
     params: dict
     time: float
@@ -43,6 +43,7 @@ class FakeCatalogue:
     def __init__(self):
         self.requests = []
         self._preprints, self._articles, self._pdfs = {}, {}, {}
+        self._open_copies, self._pages = {}, {}
         self._faults = defaultdict(deque)
         self._released = threading.Event()
 
@@ -91,6 +92,16 @@ class FakeCatalogue:
             "updated-by": [{"type": "retraction"}] if retracted else [],
         } | ({"abstract": f"<jats:p>{escape(abstract)}</jats:p>"} if abstract else {})
 
+    def add_open_copies(self, doi, *addresses):
+        self._open_copies[doi.lower()] = [{"url_for_pdf": address} for address in addresses]
+
+    def add_page(self, path, body=b"", status=200, pause=0, **headers):
+        """Returns its address. The product reaches it only with loopback in ALLOWED_NETWORKS."""
+        named = tuple((name.replace("_", "-"), value) for name, value in headers.items())
+        data = body.encode() if isinstance(body, str) else body
+        self._pages[path] = Answer(data, status, named, pause)
+        return f"{self.url('site')}/{path}"
+
     def fail(self, service, mode, count=1):
         """Spoils the next replies with an HTTP status, "html", "cut", "hang" or an `Answer`.
 
@@ -102,6 +113,7 @@ class FakeCatalogue:
         """Forgets every work, fault and request."""
         for held in (self.requests, self._preprints, self._articles, self._pdfs, self._faults):
             held.clear()
+        self._open_copies, self._pages = {}, {}
         self._released.set()
         self._released = threading.Event()
 
@@ -117,6 +129,8 @@ class FakeCatalogue:
             "arxiv-pdf": self._pdf,
             "crossref": self._works,
             "datacite": self._dois,
+            "unpaywall": self._copies,
+            "site": self._page,
         }
         sound = routes[service](path, params) if service in routes else Answer(b"Unknown", 404)
         match self._faults[service].popleft() if self._faults[service] else None:
@@ -163,6 +177,15 @@ class FakeCatalogue:
 
         near = sorted(filter(overlap, self._articles.values()), key=overlap, reverse=True)
         return _json({"message": {"items": near[: int(params.get("rows", 20))]}})
+
+    def _copies(self, path, params):
+        places = self._open_copies.get(path.removeprefix("v2/").lower())
+        if places is None:
+            return Answer(b"<!doctype html><title>Not Found</title>", 404)
+        return _json({"best_oa_location": next(iter(places), None), "oa_locations": places})
+
+    def _page(self, path, params):
+        return self._pages.get(path, Answer(b"<html>No such page</html>", 404))
 
     def _dois(self, path, params):
         doi = path.removeprefix("dois/").lower()

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from cruxmap.accounts import actors
-from cruxmap.corpus import files, ingest, progress
+from cruxmap.corpus import companions, files, ingest, progress
 from cruxmap.pages.forms import saving
 from cruxmap.pages.library import arrivals
 from cruxmap.papers.models import Paper
@@ -20,7 +20,7 @@ class _AddForm(forms.Form):
     """The files are no field: a form would refuse them all because one was empty."""
 
     text = forms.CharField(
-        label="Or paste an essay, or a list of arXiv ids and DOIs",
+        label="Or paste an essay, or a list of arXiv ids, DOIs and web addresses",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 4}),
@@ -30,6 +30,11 @@ class _AddForm(forms.Form):
         required=False,
         help_text="An essay’s citations are looked up, and what it says counts as argument.",
     )
+    library_only = forms.BooleanField(
+        label="Private draft: use my library only",
+        required=False,
+        help_text="Its citations are matched with the papers here, and nothing about it is sent.",
+    )
 
 
 def add(request: HttpRequest) -> HttpResponse:
@@ -38,7 +43,8 @@ def add(request: HttpRequest) -> HttpResponse:
         _add_batch(request, form)
         if not form.errors:
             return redirect("add")
-    context = {"form": form, "offline": settings.OFFLINE, **_work(request, arrivals.work_began())}
+    sending = {"offline": settings.OFFLINE, "unpaywall": bool(settings.CONTACT_EMAIL)}
+    context = {"form": form, **sending, **_work(request, arrivals.work_began())}
     return render(request, "library/add.html", context, status=400 if form.errors else 200)
 
 
@@ -72,13 +78,14 @@ def _add_batch(request: HttpRequest, form: _AddForm) -> None:
         except OSError as error:
             refused.append((name, f"it could not be stored ({error.strerror})."))
     kind = Paper.Kind.ESSAY if form.cleaned_data["essays"] else ""
+    library_only, accompanied = form.cleaned_data["library_only"], companions.among(stored)
     with saving(form):
-        for name, file_hash in stored:
-            ingest.add_file(actor, name, file_hash, kind)
+        for name, file_hash, beside in accompanied:
+            ingest.add_file(actor, name, file_hash, kind, beside, library_only)
         for name, cause in refused:
             ingest.refuse(actor, name, cause)
         if text.strip():
-            ingest.add_text(actor, text)
+            ingest.add_text(actor, text, kind, library_only)
 
 
 def _work(request: HttpRequest, start: datetime) -> dict[str, object]:

@@ -49,14 +49,14 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
     failures = {
         job.key: job.message
         for job in progress.held_up
-        if job.kind == "read-source" and job.state == Job.State.FAILED
+        if job.kind in ("fetch-source", "read-source") and job.state == Job.State.FAILED
     }
     arrivals = [
         Arrival(source, source.error or failures.get(str(source.pk), "")) for source in page
     ]
     # A paper that was added twice lists what it cites once, at the later time.
     latest = {a.source.paper_id: a for a in reversed(arrivals) if a.source.paper_id}
-    citations = Citation.objects.filter(citing__in=latest).exclude(document=None)
+    citations = Citation.objects.shown().full().filter(citing__in=latest).exclude(document=None)
     for citation in citations.select_related("paper"):
         arrival = latest[citation.citing_id]
         if citation.paper:

@@ -57,7 +57,8 @@ _SYMBOLS = get_default_latex_context_db()
 def text(source: str, markup: bool = False) -> str:
     """With `markup`, italics, bold and raised or lowered text become CSL's tags."""
     if "\\" in source:
-        source = _ACCENTED.sub(_accented, source)
+        # Twice, for the letters that carry two accents.
+        source = _ACCENTED.sub(_accented, _ACCENTED.sub(_accented, source))
     # What each open brace will print when it closes.
     closers: list[str] = []
 

@@ -31,7 +31,11 @@ _REFUSALS = {
 
 class Gate(Protocol):
     def turn(self, service: str) -> AbstractContextManager[None]:
-        """Holds the right to one request to "arxiv", "arxiv-pdf", "crossref" or "datacite"."""
+        """Holds the right to one request to "arxiv", "arxiv-pdf", "crossref" and so on."""
+
+
+class TooLarge(Unavailable):
+    """A reply that passed its limit, as it was sent or once unpacked."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +71,17 @@ class Reply:
     def content(self) -> bytes:
         """The body of a successful reply."""
         if self.status != 200:
-            fallback = "is out of service" if self.status >= 500 else "did not accept the request"
-            raise Unavailable(
-                f"{self.service} {_REFUSALS.get(self.status, fallback)} (HTTP {self.status}).",
-                retry_after=_seconds_to_wait(self.headers.get("Retry-After", "")),
-            )
+            raise self.refusal()
         if self.is_web_page:
             raise Unavailable(f"{self.service} sent a web page instead of an answer.")
         return self.body
+
+    def refusal(self) -> Unavailable:
+        fallback = "is out of service" if self.status >= 500 else "did not accept the request"
+        return Unavailable(
+            f"{self.service} {_REFUSALS.get(self.status, fallback)} (HTTP {self.status}).",
+            retry_after=_seconds_to_wait(self.headers.get("Retry-After", "")),
+        )
 
     def json(self) -> Any:
         try:
@@ -87,17 +94,34 @@ def get(
     service: str, url: str, expected: Expected, params: Mapping[str, str] | None = None
 ) -> Reply:
     """The whole reply, whatever its status. `service` is the name that messages use."""
-    deadline = time.monotonic() + expected.seconds
-    silence = min(expected.seconds, _SILENCE_SECONDS)
+    with requests.Session() as session:
+        return send(session, service, url, expected, time.monotonic() + expected.seconds, params)
+
+
+def send(
+    session: requests.Session,
+    service: str,
+    url: str,
+    expected: Expected,
+    deadline: float,
+    params: Mapping[str, str] | None = None,
+) -> Reply:
+    """As `get`, in the caller's session and by a time on the monotonic clock."""
+    late = Unavailable(f"{service} did not answer in time.")
+    silence = min(deadline - time.monotonic(), _SILENCE_SECONDS)
+    if silence <= 0:
+        raise late
     headers = {"User-Agent": f"cruxmap/{__version__}", "Accept": expected.media_type}
     try:
-        response = requests.get(
+        response = session.get(
             url, params=params, headers=headers, stream=True, timeout=(silence / 2, silence)
         )
-    except requests.Timeout as error:
-        raise Unavailable(f"{service} did not answer in time.") from error
     except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-        raise Unavailable(f"{service} could not be reached ({_cause(error)}).") from error
+        cause = first_cause(error)
+        if isinstance(cause, TimeoutError) or time.monotonic() >= deadline:
+            raise late from error
+        reason = getattr(cause, "strerror", None) or str(cause) or type(cause).__name__
+        raise Unavailable(f"{service} could not be reached ({reason}).") from error
     with response:
         body = _read(service, response, expected, deadline)
     return Reply(service, response.status_code, response.headers, body)
@@ -114,7 +138,7 @@ def _read(service: str, response: requests.Response, expected: Expected, deadlin
         for chunk in response.iter_content(64 * 1024):
             body += chunk
             if len(body) > expected.megabytes * _MEGABYTE:
-                raise Unavailable(f"{service} sent more than {expected.megabytes} MB.")
+                raise TooLarge(f"{service} sent more than {expected.megabytes} MB.")
             if time.monotonic() >= deadline:
                 break
     except OSError as error:
@@ -133,10 +157,10 @@ def _hang_up(response: requests.Response) -> None:
         response.raw.shutdown()
 
 
-def _cause(error: BaseException) -> str:
+def first_cause(error: BaseException) -> BaseException:
     while inner := error.__cause__ or error.__context__:
         error = inner
-    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return error
 
 
 def _seconds_to_wait(retry_after: str) -> float | None:

@@ -1,0 +1,56 @@
+"""Bringing a page or a PDF from the web into the store of files, from within a job."""
+
+from collections.abc import Iterable
+from urllib.parse import unquote, urlsplit
+
+from django.conf import settings
+
+from cruxmap import folding
+from cruxmap.corpus import files
+from cruxmap.errors import Unavailable
+from cruxmap.jobs.models import Job
+from cruxmap.papers import web
+from cruxmap.papers.catalogues import http
+
+# About six hours of waiting. Unlike a catalogue, a site may be gone for good, or be mistyped.
+_MOST_DEFERRALS = 12
+_MOST_COPIES_TRIED = 4
+
+
+def page(job: Job, url: str) -> tuple[str, str]:
+    """The stored file's hash, and the address that it was found at. Raises as `web.fetch` does."""
+    fetched = _fetch(job, url, web.PAGE)
+    return files.store(fetched.body), fetched.url
+
+
+def first_pdf(job: Job, addresses: Iterable[str]) -> bytes | None:
+    """Publishers often answer with a refusal or a web page, which is no failure."""
+    trouble = None
+    for address in list(addresses)[:_MOST_COPIES_TRIED]:
+        try:
+            body = _fetch(job, address, http.PDF).body
+        except web.Unfetchable:
+            continue
+        except Unavailable as error:
+            trouble = error
+            continue
+        if b"%PDF-" in body[:1024]:
+            return body
+    if trouble:
+        raise trouble
+    return None
+
+
+def file_name(url: str) -> str:
+    parts = urlsplit(url)
+    last = unquote(parts.path).rstrip("/").rpartition("/")[2]
+    return folding.one_line(last)[-200:] or parts.hostname or "page"
+
+
+def _fetch(job: Job, url: str, expected: http.Expected) -> web.Fetched:
+    try:
+        return web.fetch(url, expected)
+    except Unavailable as error:
+        if job.deferrals < _MOST_DEFERRALS or settings.OFFLINE:
+            raise
+        raise web.Unfetchable(f"{error} Cruxmap has stopped trying.") from error

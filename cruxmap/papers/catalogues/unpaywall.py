@@ -1,0 +1,30 @@
+"""Unpaywall, which knows where an open copy of a DOI's work is. It needs the user's email."""
+
+from urllib.parse import quote
+
+from cruxmap.errors import Unavailable
+from cruxmap.papers.catalogues import http
+
+_NAME = "Unpaywall"
+
+
+class Unpaywall:
+    def __init__(self, base_url: str, gate: http.Gate, email: str) -> None:
+        self._base_url = base_url.rstrip("/")
+        self._gate = gate
+        self._email = email
+
+    def pdf_addresses(self, doi: str) -> list[str]:
+        """The addresses of the work's open PDFs, best first. Anybody may have supplied them."""
+        url = f"{self._base_url}/v2/{quote(doi)}"
+        with self._gate.turn("unpaywall"), http.expecting_records(_NAME):
+            reply = http.get(_NAME, url, http.JSON, {"email": self._email})
+            # Its own 404 can be a web page, and no more is lost by believing it than a PDF.
+            if reply.status == 404:
+                return []
+            if reply.status == 422:
+                raise Unavailable(f"{_NAME} did not accept the address in CRUXMAP_EMAIL.")
+            work = reply.json()
+            places = [work["best_oa_location"], *(work.get("oa_locations") or ())]
+            addresses = (place.get("url_for_pdf") for place in places if place)
+            return list(dict.fromkeys(str(address) for address in addresses if address))
