@@ -1,11 +1,19 @@
 """Passages. They are made by quoting, in a link or an attribution."""
 
+from typing import Any
+
 import django_filters as filters
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from cruxmap.api import queries
-from cruxmap.api.bodies import Citekey
+from cruxmap.api.bodies import Body, Citekey
 from cruxmap.api.resource import Readable, Shown
 from cruxmap.claims.models import Link
+from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
 
 PASSAGES = Passage.objects.select_related("paper").filter(withdrawn_at=None)
@@ -30,6 +38,31 @@ class PassageSerializer(Shown):
         )
 
 
+class PlaceSerializer(Shown):
+    class Meta:
+        model = Passage
+        fields = ("quote", "prefix", "suffix", "document", "page", "start", "end")
+
+
+class UnsettledSerializer(PassageSerializer):
+    proposal = serializers.SerializerMethodField(help_text="Its likely place in the current text.")
+
+    class Meta:
+        model = Passage
+        fields = (*PassageSerializer.Meta.fields, "proposal")
+
+    @extend_schema_field(PlaceSerializer(allow_null=True))
+    def get_proposal(self, passage: Passage) -> Any:
+        place = self.context["places"].get(passage.pk)
+        return PlaceSerializer(place).data if place else None
+
+
+class PlaceSeen(Body):
+    document = serializers.IntegerField(
+        required=False, help_text="The proposal's document. If there is a newer, you get a 409."
+    )
+
+
 class _Filters(filters.FilterSet):  # type: ignore[misc]
     paper = queries.citekey()
     link = queries.record(Link.objects.all(), field_name="links")
@@ -42,3 +75,29 @@ class Passages(Readable):
     queryset = PASSAGES
     serializer_class = PassageSerializer
     filters = _Filters
+    parameters = {"review": queries.PAGING}
+
+    @extend_schema(responses=UnsettledSerializer(many=True))
+    @action(detail=False)
+    def review(self, request: Request) -> Response:
+        """The passages that were not found exactly in their paper's current text."""
+        page = self.paginate_queryset(passages.unsettled()) or []
+        context = {"places": passages.proposals(page)}
+        return self.get_paginated_response(
+            UnsettledSerializer(page, many=True, context=context).data
+        )
+
+    @extend_schema(request=PlaceSeen)
+    @action(detail=True, methods=["post"])
+    def accept(self, request: Request, **_: Any) -> Response:
+        """Move the passage to its proposed place."""
+        passages.accept(self.actor, passage := self.get_object(), **PlaceSeen.read(request))
+        return self.shown(passage)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def keep(self, request: Request, **_: Any) -> Response:
+        """Keep the passage on the text that it quotes, whatever texts follow."""
+        Body.read(request)
+        passages.keep(self.actor, passage := self.get_object())
+        return self.shown(passage)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.apps import AppConfig
 
 
@@ -7,19 +5,10 @@ class CorpusConfig(AppConfig):
     name = "cruxmap.corpus"
 
     def ready(self) -> None:
+        from cruxmap.corpus import merging
         from cruxmap.corpus.citations.rechecking import on_paper_changed
-        from cruxmap.papers.signals import paper_changed
+        from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
         paper_changed.connect(on_paper_changed)
-
-
-def _on_papers_merged(**sent: Any) -> None:
-    from cruxmap.corpus import merging
-
-    merging.on_papers_merged(**sent)
-
-
-def _on_papers_parted(**sent: Any) -> None:
-    from cruxmap.corpus import merging
-
-    merging.on_papers_parted(**sent)
+        papers_merged.connect(merging.on_papers_merged)
+        papers_parted.connect(merging.on_papers_parted)

@@ -3,19 +3,27 @@
 A passage's quote is always the stored text between its offsets, never what somebody typed. When
 a paper gets a new text, a passage follows only if its words and their context are found there
 exactly; otherwise it stays with the old text and is marked for review, or as orphaned.
+A person then accepts the proposed place, or keeps the passage on the old text for good.
 """
 
+from collections.abc import Iterable
 from typing import Any
+
+from django.db.models import QuerySet
 
 from cruxmap import folding
 from cruxmap.corpus import anchors
 from cruxmap.corpus.models import Document, Passage
-from cruxmap.errors import Invalid
+from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Event
 from cruxmap.papers.models import Paper
 
 _LONGEST = 5000
+_UNSETTLED = (Passage.State.REVIEW, Passage.State.ORPHANED)
+# The history is the record of a person's choice to keep a passage where it is.
+_KEPT = "kept"
 
 
 @writing()
@@ -68,15 +76,104 @@ def expect(actor: Actor, paper: Paper, **known: Any) -> Passage:
 @writing()
 def reanchor(actor: Actor, document: Document) -> None:
     """Find the paper's other passages in this text."""
-    if not document.text:
-        return
-    haystack = anchors.Haystack(document.text)
-    for passage in document.paper.passages.exclude(document=document):
+    others = document.paper.passages.exclude(document=document)
+    for passage, changes in places(document, others):
+        action = "anchored" if "document" in changes else "unanchored"
+        log.update(actor, passage, changes, action=action)
+
+
+def places(document: Document, rows: QuerySet[Passage]) -> list[tuple[Passage, dict[str, Any]]]:
+    """What this text would change about each of these passages."""
+    if not rows.exists():
+        return []
+    haystack, found = anchors.Haystack(document.text), []
+    kept = Event.objects.filter(object_type="passage", action=_KEPT, object_id__in=rows)
+    chosen = set(kept.values_list("object_id", flat=True))
+    # A text that a merge set aside is another version of the work, not an outdated one.
+    aside = {
+        text.pk
+        for text in Document.objects.filter(pk__in=rows.values("document"))
+        if _is_other_version(text)
+    }
+    for passage in rows if document.text else ():
+        if passage.document_id and (passage.pk in chosen or passage.document_id in aside):
+            continue
         state, start, end = _locate(haystack, passage)
+        in_abstract = passage.document and passage.document.format == Document.ABSTRACT
         if state == Passage.State.EXACT:
-            log.update(actor, passage, _at(document, start, end), action="anchored")
-        elif not (passage.document and passage.document.format == Document.ABSTRACT):
-            log.update(actor, passage, {"state": state}, action="unanchored")
+            found.append((passage, _at(document, start, end)))
+        elif not in_abstract and passage.pk not in chosen:
+            found.append((passage, {"state": state}))
+    return found
+
+
+def unsettled() -> QuerySet[Passage]:
+    """The passages that wait for a person."""
+    rows = Passage.objects.active().filter(state__in=_UNSETTLED, paper__withdrawn_at=None)
+    return rows.select_related("paper")
+
+
+def proposals(rows: Iterable[Passage]) -> dict[int, Passage]:
+    """For each passage that has one, its likely place in the current text, as an unsaved copy."""
+    rows = [passage for passage in rows if passage.state == Passage.State.REVIEW]
+    found = {}
+    for text in Document.objects.filter(current=True, paper__in={p.paper_id for p in rows}):
+        haystack = anchors.Haystack(text.text)
+        for passage in (p for p in rows if p.paper_id == text.paper_id):
+            state, start, end = _locate(haystack, passage)
+            if state != Passage.State.ORPHANED and start < end:
+                found[passage.pk] = Passage(paper=passage.paper, **_at(text, start, end))
+    return found
+
+
+@writing()
+def accept(actor: Actor, passage: Passage, document: int | None = None) -> None:
+    """Move a passage to its proposed place. `document` is the text that the person was shown."""
+    _check_unsettled(passage)
+    place = proposals([passage]).get(passage.pk)
+    if document and (not place or place.document_id != document):
+        raise Conflict(
+            "The paper has a newer text than the one you saw. Look at the passage again."
+        )
+    if not place:
+        raise Invalid("The current text has no place like this passage. It can only be kept.")
+    assert place.document
+    there = _at(place.document, place.start or 0, place.end or 0)
+    log.update(actor, passage, there, action="accepted")
+
+
+@writing()
+def keep(actor: Actor, passage: Passage) -> None:
+    """Leave a passage on the text that it quotes, or waiting for it. No new text moves it."""
+    _check_unsettled(passage)
+    state = Passage.State.EXACT if passage.document_id else Passage.State.WAITING
+    log.update(actor, passage, {"state": state}, action=_KEPT)
+
+
+@writing()
+def bring_home(actor: Actor, paper: Paper) -> None:
+    """After a merge is undone, look in a paper's own texts for passages left in the other's."""
+    for passage in paper.passages.filter(document__paper=paper, document__current=True):
+        log.update(actor, passage, {"state": Passage.State.EXACT}, action="anchored")
+    nowhere = {"document": None, "start": None, "end": None, "state": Passage.State.WAITING}
+    strays = list(paper.passages.exclude(document=None).exclude(document__paper=paper))
+    for passage in strays:
+        # One that followed a newer text goes back to where it last stood in its own.
+        own = paper.documents.in_bulk()
+        past = log.events_of(passage).order_by("-id").values_list("snapshot", flat=True)
+        was = next((place for place in past if place["document"] in own), None)
+        back = _at(own[was["document"]], was["start"], was["end"]) if was else nowhere
+        log.update(actor, passage, back, action="anchored" if was else "unanchored")
+    _seek(actor, paper, strays)
+
+
+@writing()
+def copy_to(actor: Actor, paper: Paper, passage: Passage) -> Passage:
+    """The same words as a passage of another paper, placed in its text if they are there."""
+    known = {name: getattr(passage, name) for name in ("fingerprint", "quote", "prefix", "suffix")}
+    copy = expect(actor, paper, **known)
+    _seek(actor, paper, [copy])
+    return copy
 
 
 @writing()
@@ -93,8 +190,28 @@ def anchor_in_abstract(actor: Actor, paper: Paper) -> None:
             log.update(actor, passage, place, action="anchored")
 
 
+def _seek(actor: Actor, paper: Paper, rows: list[Passage]) -> None:
+    unplaced = paper.passages.filter(pk__in=[row.pk for row in rows], document=None)
+    texts = paper.documents.order_by("-current", "-id")
+    for text in texts:
+        for passage, changes in places(text, unplaced.all()):
+            if text.current or "document" in changes:
+                log.update(actor, passage, changes, action="anchored")
+
+
+def _is_other_version(document: Document) -> bool:
+    last = log.events_of(document).filter(before__has_key="current").last()
+    return bool(last and last.action == "merged")
+
+
+def _check_unsettled(passage: Passage) -> None:
+    passage.refresh_from_db()
+    if passage.state not in _UNSETTLED:
+        raise Conflict("This passage is not waiting for review. It may have been settled already.")
+
+
 def _locate(haystack: anchors.Haystack, passage: Passage) -> tuple[str, int, int]:
-    if passage.prefix or passage.suffix or (passage.document and passage.state != "waiting"):
+    if passage.prefix or passage.suffix or (passage.document_id and passage.state != "waiting"):
         anchored = haystack.reanchor(passage.quote, passage.prefix, passage.suffix)
         return anchored.state, anchored.start or 0, anchored.end or 0
     # With no context to go by, only words that stand in one place are certain.

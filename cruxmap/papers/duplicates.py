@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from cruxmap import folding
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
-from cruxmap.papers import likeness, names
+from cruxmap.papers import likeness, merging, names
 from cruxmap.papers.models import Identifier, Merge, Paper
 from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
 
@@ -92,14 +92,10 @@ def _keys() -> Iterator[tuple[Hashable, int]]:
 
 @writing()
 def _store(actor: Actor, found: list[tuple[Paper, Paper, str]]) -> int:
-    merged = dict(Paper.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
-
-    def survivor(pk: int) -> int:
-        return survivor(merged[pk]) if pk in merged else pk
-
+    survivors = merging.survivors()
     # What was set apart from a paper is also apart from the paper that has absorbed it.
     known = {
-        frozenset(map(survivor, pair) if state == Merge.State.APART else pair)
+        frozenset(survivors.get(pk, pk) if state == Merge.State.APART else pk for pk in pair)
         for state, *pair in Merge.objects.values_list("state", "kept", "absorbed")
     }
     new = [row for row in found if frozenset((row[0].pk, row[1].pk)) not in known]

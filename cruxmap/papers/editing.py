@@ -40,7 +40,12 @@ def withdraw(actor: Actor, paper: Paper, reason: str = "") -> None:
     library.change(actor, paper, {"withdrawn_at": when}, action="withdrawn", reason=reason)
 
 
+@writing()
 def restore(actor: Actor, paper: Paper) -> None:
+    paper.refresh_from_db()
+    if paper.merged_into:
+        kept = paper.merged_into.citekey
+        raise Invalid(f"{paper.citekey} was merged into {kept}. Undo the merge to have it back.")
     library.change(actor, paper, {"withdrawn_at": None}, action="restored")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cruxmap.errors import Invalid
+from cruxmap.papers import merging
 from cruxmap.papers.bibliography import bibtex
 from cruxmap.papers.bibliography.entry import Entry
 from cruxmap.papers.models import PaperQuerySet
@@ -19,7 +20,10 @@ class Format(NamedTuple):
         """In pieces, so that a large library is never all in memory."""
         # A paper that still waits for its record has nothing to cite, and no lasting key.
         rows = papers.filter(placeholder=False).defer("search_text").iterator(chunk_size=1000)
-        return self.writer(Entry(p.citekey, p.record, tuple(p.tags)) for p in rows)
+        former = merging.former_keys()
+        return self.writer(
+            Entry(p.citekey, p.record, tuple(p.tags), tuple(former.get(p.pk, ()))) for p in rows
+        )
 
 
 FORMATS = {"bibtex": Format("BibTeX", "bib", "application/x-bibtex", bibtex.write)}

@@ -38,10 +38,8 @@ def reason(first: Record, second: Record) -> str | None:
         )
         if alike and not _set_apart(first, second):
             return "One record names the other’s identifier."
-    if _same_title(first, second):
-        found = _as_copies(first, second)
-    else:
-        found = _as_retitled(first, second)
+    judge = _as_copies if _same_title(first, second) else _as_retitled
+    found = judge(first, second)
     return found if found and not _set_apart(first, second) else None
 
 

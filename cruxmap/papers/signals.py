@@ -4,3 +4,7 @@ from django.dispatch import Signal
 
 # Sent with `actor`, `paper` and `fields`, the names of what changed.
 paper_changed = Signal()
+# Sent with `moves`, `kept` and `absorbed`. Each layer moves its own rows, through `moves`.
+papers_merged = Signal()
+# Sent with `actor` and the two `papers`, once the moves are undone, to sort out work done since.
+papers_parted = Signal()

@@ -16,7 +16,7 @@ from cruxmap.claims.exchange import identity, integrity, model, native
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.reasoning.graph import Basis
-from cruxmap.claims.services import claims, debates, links, withdrawal
+from cruxmap.claims.services import claims, debates, link_folding, links, withdrawal
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -129,6 +129,8 @@ class _Import:
         twins = self.made[*shape.values()] if is_new else list(Link.objects.filter(**shape))
         same = [twin for twin in twins if twin.uid in (given.id, other_uid)]
         if not given.withdrawn:
+            # A link that a merge folded lives on in its twin.
+            same = [twin for twin in same if not link_folding.is_folded(twin)]
             # Withdrawn twins that came with this file are its history, not a person's refusal.
             same += [twin for twin in twins if not twin.withdrawn_at]
             same += [twin for twin in twins if twin not in self.new]

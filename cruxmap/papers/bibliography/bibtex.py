@@ -88,6 +88,7 @@ def _fields(entry: Entry) -> tuple[str, dict[str, str]]:
         "url": latex.verbatim(_text(csl, "URL") or record.identifier(URL) or ""),
         "note": latex.escape(". ".join(filter(None, notes))),
         "keywords": ", ".join(_name_part(tag) for tag in entry.tags),
+        "ids": ", ".join(_NOT_IN_KEY.sub("-", key) for key in entry.former_keys),
     }
 
 

@@ -11,6 +11,8 @@ class Entry:
     key: str
     record: Record
     tags: tuple[str, ...] = ()
+    # The keys of papers merged into this one, which a manuscript may still cite.
+    former_keys: tuple[str, ...] = ()
 
 
 class Problem(NamedTuple):

@@ -1,0 +1,87 @@
+"""Merges: pairs of papers that may be one work, and what was decided about them."""
+
+from typing import Any
+
+import django_filters as filters
+from django.db.models import Q
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.bodies import Body, Citekey
+from cruxmap.api.resource import Readable, Shown
+from cruxmap.history.log import writing
+from cruxmap.papers import duplicates, merging
+from cruxmap.papers.models import Merge
+
+
+class MergeSerializer(Shown):
+    kept = Citekey()
+    absorbed = Citekey()
+    state = serializers.CharField(help_text="proposed, merged or apart.")
+
+    class Meta:
+        model = Merge
+        fields = ("id", "state", "kept", "absorbed", "reason", "created_at")
+
+
+class NewMerge(Body):
+    kept = Citekey(help_text="The paper whose record and citekey stay.")
+    absorbed = Citekey()
+
+
+class Acceptance(Body):
+    keep = Citekey(required=False, help_text="Either paper of the pair. By default, `kept`.")
+
+
+class _Filters(filters.FilterSet):  # type: ignore[misc]
+    state = queries.choice("state", Merge.State.values)
+
+
+class Merges(Readable):
+    """Possible duplicates, past merges, and pairs that were set apart."""
+
+    queryset = Merge.objects.select_related("kept", "absorbed").defer("moves")
+    serializer_class = MergeSerializer
+    filters = _Filters
+
+    def rows(self) -> Any:
+        return (
+            super().rows().filter(~Q(state=Merge.State.PROPOSED) | Q(pk__in=duplicates.waiting()))
+        )
+
+    @extend_schema(request=NewMerge, responses={201: MergeSerializer})
+    def create(self, request: Request) -> Response:
+        """Merge two papers now, whether or not they were proposed."""
+        values = NewMerge.read(request)
+        with writing():
+            merge = merging.pair(self.actor, values["kept"], values["absorbed"])
+            merging.accept(self.actor, merge)
+        return self.shown(merge, 201)
+
+    @extend_schema(request=Acceptance)
+    @action(detail=True, methods=["post"])
+    def accept(self, request: Request, **_: Any) -> Response:
+        """Merge the pair."""
+        merge = self.get_object()
+        merging.accept(self.actor, merge, Acceptance.read(request).get("keep"))
+        return self.shown(merge)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def reject(self, request: Request, **_: Any) -> Response:
+        """Keep the pair apart. It is not proposed again."""
+        Body.read(request)
+        merging.reject(self.actor, merge := self.get_object())
+        return self.shown(merge)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, **_: Any) -> Response:
+        """Part the papers again. 409 if a later merge builds on this one."""
+        Body.read(request)
+        merging.undo(self.actor, merge := self.get_object())
+        return self.shown(merge)

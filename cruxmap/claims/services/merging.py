@@ -1,0 +1,49 @@
+"""What a merge of two papers does to links, attributions and definitions."""
+
+from typing import Any
+
+from cruxmap.claims import standing
+from cruxmap.claims.models import Link
+from cruxmap.claims.services import link_folding
+from cruxmap.corpus import passages
+from cruxmap.history import log
+from cruxmap.history.log import Actor
+from cruxmap.history.moves import Moves
+from cruxmap.papers.models import Paper
+
+
+def on_papers_merged(moves: Moves, kept: Paper, absorbed: Paper, **_: Any) -> None:
+    for definition in absorbed.definitions.all():
+        moves.change(definition, source=kept)
+    for said in absorbed.attributions.all():
+        link_folding.move_attribution(moves, said, paper=kept)
+    for link in absorbed.links.all():
+        link_folding.move_link(moves, link, source_paper=kept)
+    _refresh(moves.actor, [kept])
+
+
+def on_papers_parted(actor: Actor, papers: list[Paper], **_: Any) -> None:
+    """A paper can only quote itself, so one that came to quote the other gets its own copy."""
+    for paper, other in (papers, papers[::-1]):
+        for link in paper.links.filter(passages__paper=other).distinct():
+            own = [
+                passages.copy_to(actor, paper, p) if p.paper_id == other.pk else p
+                for p in link.passages.all()
+            ]
+            log.set_related(actor, link, "passages", own)
+        for rows in (paper.attributions, paper.definitions):
+            for row in rows.filter(passage__paper=other):
+                assert row.passage
+                copy = passages.copy_to(actor, paper, row.passage)
+                log.update(actor, row, {"passage": copy}, action="unmerged")
+    _refresh(actor, papers)
+
+
+def _refresh(actor: Actor, papers: list[Paper]) -> None:
+    """Evaluate the papers' links and, however deep, the links aimed at them."""
+    ids = layer = set(Link.objects.filter(source_paper__in=papers).values_list("pk", flat=True))
+    while layer:
+        aimed = Link.objects.filter(target_link__in=layer)
+        layer = set(aimed.values_list("pk", flat=True)) - ids
+        ids = ids | layer
+    standing.refresh(actor, Link.objects.filter(pk__in=ids))
