@@ -4,7 +4,7 @@ Papers spell one work in many ways. Two citations are of the same work if they s
 or a title, directly or through a third that gives both.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -86,7 +86,7 @@ def _gap(group: list[Citation], papers: dict[int, Paper]) -> Gap:
     for citation in group:
         first.setdefault(citation.citing_id, citation)
     return Gap(
-        citation=max(group, key=_fullness),
+        citation=_fullest(group),
         cited_by=[(papers[pk], citation) for pk, citation in first.items()],
         arxiv_id=next((c.arxiv_id for c in group if c.arxiv_id), None),
         doi=next((c.doi for c in group if c.doi), None),
@@ -94,5 +94,9 @@ def _gap(group: list[Citation], papers: dict[int, Paper]) -> Gap:
     )
 
 
-def _fullness(citation: Citation) -> tuple[bool, bool, int]:
-    return bool(citation.title_key), bool(citation.arxiv_id or citation.doi), len(citation.written)
+def _fullest(group: list[Citation]) -> Citation:
+    """The commonest title wins, as an odd one is likelier to be a misread entry."""
+    titles = Counter(citation.title_key for citation in group if citation.title_key)
+    return max(
+        group, key=lambda c: (titles[c.title_key], bool(c.arxiv_id or c.doi), len(c.written))
+    )

@@ -50,3 +50,9 @@ def test_only_the_debates_papers_count_and_each_once(debate):
         LONG,
         [study],
     )
+
+
+def test_the_commonest_title_names_the_work(debate):
+    for number, title in enumerate(["and Li. How otters choose", LONG, LONG]):
+        cite(_study(debate, number), "An entry", title=title, **ID)
+    assert [gap.title for gap in gaps.missing(debate)] == [LONG]

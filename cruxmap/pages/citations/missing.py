@@ -13,6 +13,7 @@ from cruxmap.claims import gaps
 from cruxmap.claims.models import Debate
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus.citations import review
+from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.models import Citation, CitationQuerySet
 from cruxmap.pages.library.finding import paper_or_404
 from cruxmap.papers.models import Paper
@@ -39,9 +40,15 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
 def look_up_references(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     citations = Citation.objects.filter(citing=paper)
-    _look_up(request, citations if "all" in request.POST else _chosen(request, citations))
+    _look_up(request, unmatched(paper) if "all" in request.POST else _chosen(request, citations))
     page = "audit" if paper.kind == Paper.Kind.ESSAY else "paper"
     return redirect(reverse(page, args=[paper.citekey], query=request.GET))
+
+
+def unmatched(paper: Paper) -> CitationQuerySet:
+    """What "Look up all" asks for. A bare web address is fetched only when it is picked."""
+    lacking = Citation.objects.shown().full().filter(citing=paper, paper=None)
+    return lacking.exclude(form=Form.ADDRESS, title_key="")
 
 
 def _chosen(request: HttpRequest, citations: CitationQuerySet) -> CitationQuerySet:

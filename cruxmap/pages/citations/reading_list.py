@@ -7,10 +7,8 @@ from cruxmap.corpus.citations import report
 from cruxmap.corpus.models import Citation
 from cruxmap.papers.models import Paper
 
-# A book or a blog post is in no catalogue, and an unused entry misleads nobody.
-UNCHECKED, UNDISCUSSED = "not-found", "never-discussed"
-
-Finding = tuple[Citation, dict[str, str]]
+# The gravest first. The other kinds of finding accuse nobody, and are shown apart.
+_FAULTS = ("retracted", "wrong-identifier", "wrong-author", "wrong-year")
 
 
 @dataclass(frozen=True)
@@ -18,6 +16,10 @@ class Work:
     # The first of its full citations.
     citation: Citation
     places: list[Citation]
+
+    @property
+    def mentions(self) -> int:
+        return sum(not place.listed for place in self.places)
 
     @property
     def address(self) -> str | None:
@@ -31,12 +33,11 @@ class Work:
 class ReadingList:
     def __init__(self, paper: Paper) -> None:
         audit = report.audit(paper)
-        self.works = _works(paper, list(audit.works))
+        self.works = _works(paper, audit.works)
         self.states = Counter(work.citation.state for work in self.works)
-        findings: list[Finding] = list(audit.findings)
-        self.faults = [f for f in findings if f[1]["kind"] not in (UNCHECKED, UNDISCUSSED)]
-        self.unchecked = [f for f in findings if f[1]["kind"] == UNCHECKED]
-        self.undiscussed = [f for f in findings if f[1]["kind"] == UNDISCUSSED]
+        self.faults = _of_kinds(audit, *_FAULTS)
+        self.unchecked = _of_kinds(audit, "not-found")
+        self.undiscussed = _of_kinds(audit, "never-discussed")
 
     @property
     def verdict(self) -> str:
@@ -57,7 +58,14 @@ class ReadingList:
         return f"{opening}, and nothing was found amiss." if matched else f"{opening}."
 
 
+def _of_kinds(audit: report.Audit, *kinds: str) -> list[tuple[Citation, dict[str, str]]]:
+    return [
+        (c, finding) for kind in kinds for c, finding in audit.findings if finding["kind"] == kind
+    ]
+
+
 def _works(paper: Paper, full: list[Citation]) -> list[Work]:
+    """Those in the library come first, each part in the order of the text."""
     works: dict[tuple[int | None, int], Work] = {}
     of_entry = {}
     for citation in full:
@@ -66,4 +74,4 @@ def _works(paper: Paper, full: list[Citation]) -> list[Work]:
     for place in paper.citations.shown().exclude(document=None).defer("candidates", "written"):
         if work := of_entry.get(place.entry_id or place.pk):
             work.places.append(place)
-    return list(works.values())
+    return sorted(works.values(), key=lambda work: not work.citation.paper_id)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from cruxmap.corpus.citations import review
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.models import Citation, Document
+from cruxmap.pages.citations import missing
 from cruxmap.pages.citations.reading_list import ReadingList
 from cruxmap.pages.library.typesetting import Cite
 from cruxmap.papers.models import Paper
@@ -32,7 +33,7 @@ def made(paper: Paper, page: str | None) -> dict[str, object]:
     return {
         "listed": listed,
         "cites": Paginator(listed.works, _REFERENCES_PER_PAGE).get_page(page),
-        "unmatched": sum(not work.citation.paper_id for work in listed.works),
+        "unmatched": missing.unmatched(paper).count(),
         "to_review": review.unsettled().filter(citing=paper).count(),
     }
 

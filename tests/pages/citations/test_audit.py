@@ -24,7 +24,7 @@ def study(db):
 @pytest.fixture
 def essay(study):
     essay = make_text("On otters", TEXT)
-    entry = cite(essay, ENTRY, study, title=TITLE, findings=[WRONG_YEAR])
+    entry = cite(essay, ENTRY, study, title=TITLE, findings=[WRONG_YEAR], listed=True)
     cite(essay, "[1]", study, entry=entry, form="label")
     cite(essay, "Roy saw", study, entry=entry, form="name")
     cite(essay, "2101.00001", study, form="identifier")
@@ -41,8 +41,8 @@ def test_the_audit_sets_faults_apart_and_lists_each_work_once(web, essay):
     assert re.search("As written.*2015.*The record says.*2020", faults, re.DOTALL)
     assert "Wet Paws" not in faults
     assert "1 dismissed" in unchecked
-    works = [(len(work.places), work.address) for work in response.context["page"]]
-    assert works == [(1, None), (4, "https://arxiv.org/abs/2101.00001")]
+    works = [(work.mentions, work.address) for work in response.context["page"]]
+    assert works == [(3, "https://arxiv.org/abs/2101.00001"), (1, None)]
     assert verdict in web.get(f"/papers/{essay.citekey}/").text
 
 
@@ -77,6 +77,7 @@ def test_a_missing_reference_is_added_on_request(web, catalogue, page):
     citing = make_text("A study", ENTRY, "research")
     tagging.tag(OWNER, citing, "supports", position.claim)
     reference = cite(citing, ENTRY, title=TITLE, author="M. Roy")
+    address = cite(citing, "Rivers", form="address", url="https://rivers.example/")
     missing = f"/debates/{debate.slug}/missing/"
     for path in (missing, f"/papers/{citing.citekey}/"):
         assert f'name="citation" value="{reference.pk}"' in web.get(path).text
@@ -84,6 +85,8 @@ def test_a_missing_reference_is_added_on_request(web, catalogue, page):
     path = missing if page == "debate" else f"/paper/look-up/{citing.citekey}/"
     web.post(path, {"all": ""} if page == "all" else {"citation": reference.pk})
     assert "Being looked up" in web.get(missing).text
+    address.refresh_from_db()
+    assert not address.paper
     run_jobs()
     reference.refresh_from_db()
     assert reference.paper.arxiv_id == "2101.00001"
