@@ -105,6 +105,9 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
     paper.refresh_from_db()
     replaces = paper.placeholder or (record.catalogue and not paper.verified)
     csl = dict(record.csl) if replaces else record.csl | paper.csl
+    if not replaces and "container-title" in paper.csl.keys() - record.csl.keys():
+        # A preprint's server is not the publisher of the article that it was merged into.
+        csl = {name: v for name, v in csl.items() if name != "publisher" or name in paper.csl}
     for name in paper.corrected:
         csl.pop(name, None)
         csl |= {name: paper.csl[name]} if name in paper.csl else {}
