@@ -15,7 +15,7 @@ UPPER = "[{}]".format(
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f¨´`ˆ˜ˇ˘˙˚˝¸])"
 _NO_NAME = (
     r"(?!(?:The|On|Of|For|And|With|From|Towards?|How|What|Why|When|Is|Are|Eds?|Editors?|Journal"
-    r"|Proc|Proceedings|Press|University|Introduction|Jr|Sr)\b(?!-)|(?:In|An|To|Do)\s(?!\w{1,20},))"
+    r"|Proc|Proceedings|University|Introduction|Jr|Sr|Ministry|Department)\b(?!-)|(?:In|An|To|Do)\s(?!\w{1,20},))"
 )
 _WORD = (
     rf"{_NO_NAME}(?:[dl]['’]|[ae]l-)?{UPPER}(?:['’]?{_LETTER}){{1,30}}+"
@@ -23,13 +23,13 @@ _WORD = (
 )
 _PARTICLE = r"(?:v[ao]n|d[aeiou]|d[ao]s|de[lnrs]|dell[ae]|l[aeo]|te[nr]|zu|[ae]l|bin|St\.|['’]t)"
 _FAMILY = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} |y ){{0,2}}{_WORD}){{0,2}}"
-_DOTTED = rf"(?:{UPPER}|Th|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
+_DOTTED = rf"(?:{UPPER}|Th|Md|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
 _BARE = rf"{UPPER}(?:[-‐]?{UPPER}){{0,3}}(?![\w'’-])"
 # An undotted "A" before a word begins the title.
-_INITIALS = rf"(?:(?:{_DOTTED})(?: ?(?:{_DOTTED})){{0,4}}(?: ?{UPPER}(?=[,;(]| [(&]| and))?)"
+_INITIALS = rf"(?:(?:{_DOTTED})(?: ?(?:{_DOTTED})){{0,4}}(?:(?: [a-z]\.){{1,3}}(?=,| {UPPER}))?(?: ?{UPPER}(?=[,;(]| [(&]| and))?)"
 _GIVEN = rf"{_WORD}(?: (?:{_WORD}|{_INITIALS}|{UPPER}\b)){{0,3}}"
 _SUFFIX = r"(?:,? (?P<suffix>[JS]r\b\.?|II\b|III\b|IV\b|2nd|3rd))?"
-_AFTER = r"(?:(?<=\.)|(?= ?[,;.:(\[“\"‘«&¦…]| (?:and|et|und|y|e|with|[-–—]|\d{4}[a-z]?)(?!\w)|$))"
+_AFTER = r"(?:(?<=\.)|(?= ?[,;.:(\[“\"‘«&¦…]| (?:and|et|und|[ye](?= [A-Z])|with|[-–—]|\d{4}[a-z]?)(?!\w)|$))"
 
 
 def _shape(source: str) -> re.Pattern[str]:
@@ -41,12 +41,18 @@ _FAMILY_INITIALS = _shape(
     rf"(?P<family>{_FAMILY})(?:,? [JS]r\.?)? ?, ?"
     rf"(?P<given>(?:{_INITIALS}|{_BARE}(?: {_BARE})?){_TRAILING})(?! {_WORD}, {UPPER}\. {_WORD},)"
 )
-_VANCOUVER = _shape(rf"(?P<family>{_FAMILY}) (?P<given>{_INITIALS}|{_BARE}(?: {_BARE})?)")
+_VANCOUVER = _shape(
+    rf"(?P<family>{_FAMILY}) (?!(?:AI|ML|RL|LLM|NLP|GPT|AGI)(?:[:.]| [(–—-]|$))"
+    rf"(?P<given>{_INITIALS}|{_BARE}(?: {_BARE})?)"
+)
 _FAMILY_GIVEN = _shape(
-    rf"(?P<family>{_FAMILY}) ?, (?P<given>(?:{_INITIALS} {_WORD}(?=[.,]| and)"
+    rf"(?P<family>{_FAMILY})(?: [JS]r\.)? ?, (?P<given>(?:{UPPER}\. {_WORD}(?=\.|, [^a-z]|,? and)"
     rf"|{_WORD}(?: {_WORD})? {_INITIALS}|{_GIVEN}){_TRAILING})"
 )
-_INITIALS_FAMILY = _shape(rf"(?P<given>{_INITIALS} ?|{_BARE} )(?P<family>{_FAMILY})")
+_INITIALS_FAMILY = _shape(
+    rf"(?P<given>{_INITIALS}(?: {UPPER} | ?)|(?!A ){_BARE} )(?P<family>{_FAMILY})"
+)
+_BRACKETED = _shape(rf"(?P<family>{_FAMILY}) \((?P<given>{_INITIALS}|{_WORD})\)(?=,| et | and )")
 _IN_FULL = _shape(
     rf"(?P<whole>(?:{_INITIALS} )?{_WORD}"
     rf"(?: (?:{_INITIALS} ?|{_BARE} |\({_WORD}\) |{_PARTICLE} ){{0,3}}{_WORD}){{1,4}})"
@@ -56,28 +62,32 @@ _ALONE = _shape(rf"(?P<family>(?:{_PARTICLE} ){{0,3}}{_WORD})")
 _ODD = re.compile(r"(?P<whole>[^\W\d][^\s,:]{0,30}(?: [^\s,:]{1,30}(?<!\w\w\.)){0,4})(?=, )")
 
 _STYLES = (
-    (_FAMILY_INITIALS, (_FAMILY_INITIALS, _INITIALS_FAMILY, _VANCOUVER)),
+    (_FAMILY_INITIALS, (_FAMILY_INITIALS, _INITIALS_FAMILY, _VANCOUVER, _IN_FULL)),
     (_VANCOUVER, (_VANCOUVER, _FAMILY_INITIALS)),
     (_INITIALS_FAMILY, (_INITIALS_FAMILY, _IN_FULL)),
     (_IN_FULL, (_IN_FULL, _INITIALS_FAMILY, _ALONE)),
     (_FAMILY_GIVEN, (_IN_FULL, _INITIALS_FAMILY, _FAMILY_GIVEN, _FAMILY_INITIALS)),
     (_FAMILY_GIVEN, (_FAMILY_GIVEN, _FAMILY_INITIALS)),
+    (_BRACKETED, (_BRACKETED,)),
     (_ALONE, (_ALONE, _IN_FULL, _INITIALS_FAMILY)),
 )
 _BETWEEN = re.compile(
     r"\.? ?[,;]? ?(?P<last>(?:\b(?:and|AND|und|et|y|e)|&|(?:\.\.\.|\. \. \.|…)(?: &)?) )"
-    r"|\.? ?[,;/] ?"
+    r"|\.? ?[,;/]{1,2} ?"
     rf"|\.? (?={UPPER}{{3,30}}, {UPPER})"
+    rf"|(?P<unmarked>\.? )(?={_WORD}, {UPPER}{{1,3}}\.)"
 )
 _MORE = re.compile(
-    r"\.?[,;]? ?(?:et\.? all?\b\.?|(?:and|&) (?:\d{1,4} )?(?:others|colleagues)|u\. ?a\.|et coll\.)"
+    r"\.?[,;]? ?(?:(?:and )?et\.? all?\b\.?|(?:and|&) (?:\d{1,4} )?(?:others|colleagues)|u\. ?a\.|et coll\.)"
 )
 _EDITORS = re.compile(
     r"\.?,? ?(?:\((?:[EeÉé]d(?:itor)?s?|Hrsg|Hg|dirs?|[Oo]rgs?|coord|comp)\.?\)"
     r"|\b(?:eds?\.|eds\b|editors?\b|comps?\.|dir\.))"
 )
-_DATE_NEXT = re.compile(r"[.,]? ?\(?(?:1[5-9]|20)\d\d[a-z]?\b|[.,:]? ?[“\"«]")
-_SENTENCE_NEXT = re.compile(r"[.:] \S{1,40} \S")
+_DATE_NEXT = re.compile(
+    r"[.,]? ?\(?(?:1[5-9]|20)\d\d[a-z]?\b(?:, \w{3,9}(?: \d\d?)?)?\)?[.,:]? [^\d¦]|[.,:]? ?[“\"«]"
+)
+_SENTENCE_NEXT = re.compile(r"\. \S{1,40} \S")
 
 
 class Byline(NamedTuple):
@@ -102,7 +112,7 @@ def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], 
         if closed and not between["last"]:
             break
         name = next(filter(None, (shape.match(text, between.end()) for shape in others)), None)
-        if not name and first is _IN_FULL and len(found) > 2:
+        if not name and first is _IN_FULL and (len(found) > 2 or text.count(",", 0, 90) > 3):
             name = _ODD.match(text, between.end())
             if name and _ODD in (found[-1].re, found[-2].re):
                 break
@@ -110,16 +120,33 @@ def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], 
             break
         found.append(name)
         closed = bool(between["last"])
-        if closed or _is_plainly_a_name(text, name, first, len(found)):
+        if closed or (
+            not between["unmarked"] and _is_plainly_a_name(text, name, first, len(found))
+        ):
             sure = len(found)
+    while found[-1].re is _ODD and not _MORE.match(text, found[-1].end()):
+        found.pop()
     more = _MORE.match(text, found[-1].end())
     if not more and not _DATE_NEXT.match(text, found[-1].end()):
         del found[sure:]
     end = (more or found[-1]).end()
     editors = _EDITORS.match(text, end)
     certain = bool(more or editors) or len(found) > 2 or first not in (_IN_FULL, _ALONE)
-    if first is _ALONE and not more and len(found) < 3 and not _DATE_NEXT.match(text, end):
+    if (
+        first is _ALONE
+        and not more
+        and not re.match(r"[.,]? \(?\d{4}|[:,] [“\"]", text[end : end + 7])
+    ):
         return Byline()
+    # "Robert Craft, Memories and…" is no second inverted name, as its sentence runs on.
+    if others[0] is _FAMILY_GIVEN and not re.match(
+        r"\.|.\.|.[,;]? ?[(\d“\"]", text[end - 1 : end + 3]
+    ):
+        return Byline()
+    # "Ann Lee, Night Thoughts: A Study" is a name in full and then a title.
+    if first is _FAMILY_GIVEN and " " in found[0]["family"] and text.startswith((":", " ("), end):
+        if not _DATE_NEXT.match(text, end):
+            return Byline()
     names = tuple(_name(match) for match in found)
     return Byline(names, bool(more), editors.end() if editors else end, certain)
 
@@ -135,7 +162,7 @@ def _is_plainly_a_name(text: str, name: re.Match[str], first: re.Pattern[str], c
         )
     if name.re is _IN_FULL:
         stop = _SENTENCE_NEXT.match(text, name.end())
-        return "." in name[0] or (first is not _FAMILY_GIVEN and (count > 3 or bool(stop)))
+        return "." in name[0] or (first is _IN_FULL and (count > 3 or bool(stop)))
     return name.re is not _FAMILY_GIVEN or text[name.start() - 2] != ","
 
 
@@ -146,8 +173,6 @@ def _name(match: re.Match[str]) -> Name:
     if "given" not in parts:
         return split_name(parts["family"])
     given, family = parts["given"].strip(), parts["family"]
-    if match.re is _VANCOUVER and given == "AI":
-        return {"literal": match[0]}
     if re.fullmatch(_BARE, given):
         given = " ".join(f"{initial}." for initial in given if initial.isalpha())
     elif re.search(rf" {_PARTICLE}$", given):

@@ -29,7 +29,7 @@ def take(text: str) -> tuple[str, Written]:
         spans.append((match.start(), position))
         if GAP not in url:
             urls.append(url if url[0] in "hH" else f"https://{url}")
-    words = " ".join(_without(words, spans).split())
+    words = " ".join(_without(words, spans).split()).replace("``", "“").replace("''", "”")
     ids = tuple(dict.fromkeys(one.id for one in found))
     others = dict.fromkeys(other for one in found for other in one.alternatives if other not in ids)
     written = Written(identifiers=ids, alternatives=tuple(others), url=urls[0] if urls else "")

@@ -6,23 +6,27 @@ put the title first. A wrong field would be held against the writer, so a doubtf
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.corpus.citations.references import authors, labels, locators, titles, venues, years
 from cruxmap.corpus.citations.references.authors import UPPER, Byline
-from cruxmap.corpus.citations.references.years import YEAR
+from cruxmap.corpus.citations.references.years import MONTH, YEAR
 from cruxmap.papers.names import split_name
 from cruxmap.papers.record import ARXIV
 
 # What follows the authors is read only this far. Anything further is an annotation.
 _LONGEST = 900
-_DITTO = re.compile(r"[-–—_―⸻]{2,20} ?[.,:]?|—[.,]")
+DITTO = re.compile(r"[-–—_―⸻]{2,20} ?[.,:]?|—[.,]")
 _ORGANISATION = re.compile(
-    rf"(?P<name>[^\W\d](?:[^.,:“\"(¦?]|\.(?=\S)){{1,90}}?)(?: \([^()]{{1,30}}\))?"
+    rf"(?P<name>(?:U\.[SK]\. )?[^\W\d](?:[^.:“\"(¦?]|\.(?=\S)){{1,90}}?)(?: \([^()]{{1,30}}\))?"
     rf"(?=\.? \((?:{YEAR}[a-z]?|{YEAR}, [\w ]{{3,14}}|n\.d\.)\)[.,:]? [^\s¦(\[–—-]"
-    rf"|[.,] {YEAR}[a-z]?\. [^\s¦])"
+    rf"|[.,] {YEAR}[a-z]?\. [^\s¦]|[.,:] [“\"])"
 )
-_ONE_WORD = re.compile(rf"(?P<name>{UPPER}[\w&-]{{1,25}}|xAI)(?=\. [^\s¦]{{1,40}} [^\s¦])")
+_ONE_WORD = re.compile(r"(?P<name>[^\W\d][\w&@-]{1,25})(?=\. [^\s¦]{1,40} [^\s¦])")
+_DATE_AHEAD = re.compile(
+    rf"[^:?“\"¦\d]{{1,600}}?(?= \({YEAR}[a-z]?\)[.,:]? \w|[.,] {YEAR}[a-z]?\. \w)"
+)
 _AFFILIATION = re.compile(r"\.? \([^\d()]{2,40}\)(?=[.,]? \(?\d{4})")
 _BEFORE_BYLINE = re.compile(r",? by |,? [-–—|] |—| \(|[.,] ")
 _NO_TITLE = re.compile(
@@ -49,24 +53,44 @@ def parse(text: str) -> Written:
 
 
 def _fields(words: str) -> Written:
-    if ditto := _DITTO.match(words):
+    if ditto := DITTO.match(words):
         return _authors_first(words, Byline(end=ditto.end()))
-    byline = authors.read(words)
-    if affiliation := _AFFILIATION.match(words, byline.end):
-        byline = byline._replace(end=affiliation.end()) if byline.names else byline
-    dated = byline.names and years.after_authors(words, byline.end)
-    if not dated and not byline.certain:
-        if body := _ORGANISATION.match(words):
-            if _is_capitalised(body["name"]):
-                return _authors_first(words, Byline(({"literal": body["name"]},), end=body.end()))
-        if written := _title_first(words[:_LONGEST]):
-            return written
-        if not byline.names and (body := _ONE_WORD.match(words)):
-            byline = Byline((split_name(body["name"]),), end=body.end())
+    byline = _byline(words)
+    if byline.certain:
+        return _authors_first(words, byline)
+    if written := _title_first(words[:_LONGEST], byline):
+        return written
     written = _authors_first(words, byline)
-    if byline.names and not byline.certain and not _bears_out(written, words[byline.end :]):
+    if byline.names and not _bears_out(written, words[byline.end :]):
         return _authors_first(words, Byline())
     return written
+
+
+def _byline(words: str) -> Byline:
+    """The people, or else the organisation, that the reference begins with."""
+    byline = authors.read(words)
+    if byline.names and (affiliation := _AFFILIATION.match(words, byline.end)):
+        byline = byline._replace(end=affiliation.end())
+    if byline.names and years.after_authors(words, byline.end):
+        return byline
+    if byline.certain:
+        # A name in no known shape stops the list short of the date that shows its true end.
+        unread = _DATE_AHEAD.match(words, byline.end)
+        if unread and re.match(r",? (?:and|&) |, [^.]{1,40},", unread[0]):
+            if _is_capitalised(unread[0]) and not re.search(r"\w{4}\. ", unread[0]):
+                return byline._replace(more=True, end=unread.end())
+        return byline
+    body = _ORGANISATION.match(words)
+    if (
+        body
+        and body.end() > byline.end + 1
+        and _is_capitalised(" ".join(body["name"].split()[1:-1]))
+    ):
+        if not byline.names or words[byline.end] != ",":
+            return Byline(({"literal": body["name"]},), end=body.end())
+    if not byline.names and (body := _ONE_WORD.match(words)):
+        return Byline((split_name(body["name"]),), end=body.end())
+    return byline
 
 
 def _is_capitalised(name: str) -> bool:
@@ -75,8 +99,10 @@ def _is_capitalised(name: str) -> bool:
 
 def _bears_out(written: Written, rest: str) -> bool:
     """Whether capitalised words were a name, given what was read after them, and not a title."""
-    if rest.startswith(":") and not titles.quoted(rest[1:].lstrip()):
-        return len(written.authors) > 1
+    if re.match(r":| [-–—|] ", rest) and not titles.quoted(rest.lstrip(" :-–—|")):
+        return len(written.authors) > 1 and bool(written.title)
+    if not written.venue and len(written.title.split()) < 6 and venues.is_named(written.title):
+        return False
     return bool(written.title or (written.venue and written.year))
 
 
@@ -103,36 +129,45 @@ def _lacks_title(body: str) -> bool:
     ):
         return True
     journal = _NO_TITLE.match(body)
-    # In "Deep Learning. Nature 521, 436" a whole word comes before the first stop.
-    return journal is not None and not re.search(r"\w{9}\. |\w{2} \w{5,}\. ", journal[0])
+    if re.match(rf"[^.,]{{1,60}} \d\d?, {YEAR}\.", body):
+        return False
+    # In "Dropout. Nature 521, 436" the first stop follows a whole word, as in no journal's name.
+    return journal is not None and not re.search(
+        r"\w{9}\. |\w{2} \w{5,12}\. |\. In |^\w{3,12} \w{2,12}\. [A-Z]|^\w{6,12}\. \w{5,12},? \d",
+        journal[0],
+    )
 
 
-def _title_first(words: str) -> Written | None:
+def _title_first(words: str, leading: Byline) -> Written | None:
     """Reads "Title - Author et al., 2022", "Title (Author, 2020)" and "Title, by Author"."""
     quoted = titles.quoted(words)
-    for mark in _BEFORE_BYLINE.finditer(
-        words, max(len(words) - len(quoted[1]) - 1, 0) if quoted else 1
-    ):
+    start = len(words) - len(quoted[1]) - 1 if quoted else 1
+    for mark in islice(_BEFORE_BYLINE.finditer(words, start), 8):
+        title, between = quoted or titles.split(words[: mark.start()])
+        if not quoted and re.search(r"[^\W\d]{2}", between):
+            break
         rest = words[mark.end() :]
         byline = authors.read(rest)
-        if not byline.names or venues.begins(rest) and not _is_credit(rest, byline, mark[0]):
+        if not byline.names or not _is_credit(rest, byline, mark[0], bool(quoted)):
             continue
-        if not (quoted and byline.certain) and not _is_credit(rest, byline, mark[0]):
-            continue
-        title, between = quoted or titles.split(words[: mark.start()])
+        # In "Ann Lee, Sleep (Tidal House, 1999)" the brackets hold the publisher.
+        if leading.names and leading.end < mark.start() and words[leading.end] in ".,":
+            break
         imprint = rest[byline.end :]
         venue, kind = venues.read(imprint.lstrip(")"))
-        year = years.in_imprint(imprint if quoted else f"{between} {imprint}")
+        year = years.in_imprint(imprint) or years.in_imprint(between)
         return Written(byline.names, byline.more, year, title, venue, kind)
     return None
 
 
-def _is_credit(rest: str, byline: Byline, mark: str) -> bool:
+def _is_credit(rest: str, byline: Byline, mark: str, quoted: bool) -> bool:
+    """Whether names that follow a title are its authors, and not a venue, a place or a subtitle."""
     if byline.more:
         return True
-    if mark.strip() in (".", ",") or venues.is_named(rest[: byline.end]):
+    names = rest[: byline.end]
+    if venues.is_named(names) or re.match(rf"{MONTH}(?!\w)", names):
         return False
-    dated = re.match(rf",? \(?{YEAR}", rest[byline.end :])
-    if "by" in mark:
-        return "," in mark or bool(dated) or byline.certain
-    return bool(dated) or byline.certain
+    dated = bool(re.match(rf",? \(?{YEAR}", rest[byline.end :]))
+    if mark.strip() in (".", ","):
+        return dated and byline.certain and (quoted or "." in names)
+    return dated or byline.certain or ("by" in mark and (quoted or "," in mark))

@@ -22,6 +22,7 @@ _ASIDE = re.compile(
     r"|vols?|pp|no|rep)\b\.|\b(?:edition|thesis|dissertation|online|internet|pdf|video|preprint"
     r"|blog|post|software|technical report|version)\b|¦)"
 )
+_PUBLISHED = re.compile(r"[A-Z][\w ,.]{2,30}: [A-Z][^()]{1,60}\)(?:[.,]|$)")
 _NUMBERS = re.compile(rf"\d[-–:(]\s?\d|\b{YEAR}\b|\bpp?\. ?\d|\d, \d|\b[Vv]ol\b")
 
 
@@ -67,10 +68,10 @@ def _ends_title(text: str, mark: re.Match[str]) -> bool:
     if sign in "?!":
         return venues.begins(after) or not _is_subtitle(after)
     if sign in "([":
-        return bool(_ASIDE.match(after))
+        return bool(_ASIDE.match(after) or _PUBLISHED.match(after))
     if sign in ",;":
         return _is_last_comma(after)
-    return venues.begins(after)
+    return venues.begins(after.split(". ")[0])
 
 
 def _is_full_stop(before: str, after: str) -> bool:
@@ -96,6 +97,8 @@ def _is_subtitle(after: str) -> bool:
 def _is_last_comma(after: str) -> bool:
     if venues.is_detail(after) or after.startswith("¦"):
         return True
+    if re.match(rf"{YEAR}[-–]\d", after):
+        return False
     # If a sentence ends before any volume or year, and a venue follows it, this is its title.
     stop = re.search(r"(?<=\w{4})[.?] (?=[^\W\d])", after)
     if stop and not _NUMBERS.search(after[: stop.start()]) and not after.startswith(("in ", "In")):

@@ -29,7 +29,7 @@ _SMALL = r"(?:of|the|and|for|in|on|&|de|des|du|et|für|und|der|la)"
 _TITLE_CASE = rf"{UPPER}[^\s,:]{{0,25}}(?: (?:{_SMALL} ){{0,2}}{UPPER}[^\s,:]{{0,25}}){{0,8}}"
 _PLACE = rf"{_TITLE_CASE}(?:, {UPPER}[\w.]{{1,12}})? ?: {UPPER}"
 _DETAIL = (
-    rf"(?:{MONTH} (?:\d\d?,? )?)?{YEAR}[a-z]?(?:[.,;)]| ?¦|$)|(?i:vol(?:ume)?s?|pp?|pages|no)\.? ?\d"
+    rf"(?:{MONTH} )?(?:\d\d?,? )?{YEAR}[a-z]?(?:[.,;)]| ?¦|$)|(?i:vol(?:ume)?s?|pp?|pages|no)\.? ?\d"
     r"|(?:eds?|trans|tr|éd|trad)\. |(?:edited|translated) by|\d\w\w (?:rev\. )?ed"
 )
 _BEGINS = re.compile(
@@ -58,7 +58,7 @@ _KINDS = tuple(
 
 def begins(text: str) -> bool:
     """Whether these words are plainly the start of a venue or imprint, and no part of a title."""
-    first = re.split(r"[,:?]|(?<=\w{5})\. ", text[:120], maxsplit=1)[0]
+    first = re.split(r"[,:?]|(?<=\w{5})\. | \(|¦", text[:120], maxsplit=1)[0]
     named = _NAMED.search(first)
     return bool(
         _BEGINS.match(text)

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cruxmap.corpus.citations.references.parsing import parse
+from cruxmap.folding import letters
+from cruxmap.papers.names import family_name
+
+TITLE = "Counting sheep at scale"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lee, A. B., & Chen, C. (2020). {}. Sleep Studies, 3(2), 1-9.",
+        "Lee, Ann, and Cai Chen. “{}.” Sleep Studies 3, no. 2 (2020): 1-9.",
+        "Lee, A. and Chen, C. (2020) '{}', Sleep Studies, 3(2), pp. 1-9.",
+        "Lee AB, Chen C. {}. Sleep Stud. 2020;3(2):1-9.",
+        '[4] A. Lee and C. Chen, "{}," Sleep Studies, vol. 3, pp. 1901-1909, 2020.',
+        "Ann Lee and Cai Chen. 2020. {}. In Proceedings of Sleep, pages 1-9.",
+        "Ann Lee and Cai Chen. {}. arXiv preprint arXiv:2001.01234, 11 2020.",
+        "Lee, A., Chen, C.: {}. In: Doe, J. (ed.) Sleep, pp. 1-9. Springer (2020)",
+        "LEE, Ann; CHEN, Cai. {}. Recife: Editora Sono, 2020.",
+        "{} - Lee & Chen, 2020",
+        "{} (Lee and Chen, 2020)",
+        'Ann Lee and Cai Chen: "{}" (2020)',
+    ],
+)
+def test_styles(text):
+    written = parse(text.format(TITLE))
+    assert [family_name(name).lower() for name in written.authors] == ["lee", "chen"]
+    assert (written.title, written.year) == (TITLE, 2020)
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "value"),
+    [
+        ("Lee, A. (2003). J. S. Bach's Sleep. Tidal Press.", "title", "J. S. Bach's Sleep"),
+        ("Lee, A. (2003). Sleep. Tidal Press.", "type", "book"),
+        ("Lee, A. (2003). Why nap? A short study. Sleep, 3, 1.", "title", "Why nap? A short study"),
+        ("Lee, A. (2003). Why nap? Sleep, 3, 1-9.", "title", "Why nap?"),
+        ("A. Lee, Phys. Rev. Lett. 12, 345 (1999).", "title", ""),
+        ("A. Lee, Phys. Rev. Lett. 12, 345 (1999).", "venue", "Phys. Rev. Lett"),
+        ("Lee, A., et al. (2020). Naps. arXiv:2001.01234", "more_authors", True),
+        ("Lee, A., et al. (2020). Naps. arXiv:2001.01234", "type", "article"),
+        ("Office of Sleep. (2020). Naps.", "authors", ({"literal": "Office of Sleep"},)),
+        ("Night Thoughts. https://example.org/a", "authors", ()),
+        ("Night Thoughts. https://example.org/a-\nb.", "url", "https://example.org/a-b"),
+        ("Lee, A. Naps. https://example.org/a. Accessed 3 May 2024.", "year", None),
+    ],
+)
+def test_fields(text, field, value):
+    assert getattr(parse(text), field) == value
+
+
+@given(st.lists(st.sampled_from([*'.,:;()“”"? \n', "Lee", "A.", " and ", "2020", "http://a", "x"])))
+def test_a_title_is_never_invented(parts):
+    text = "".join(parts)
+    assert letters(parse(text).title) in letters(text)
