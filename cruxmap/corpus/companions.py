@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from cruxmap.corpus import files, readers
 
-_DATABASES = (".bib", ".bibtex", ".biblatex", ".json", ".yaml", ".yml")
+_DATABASES = (".bib", ".bibtex", ".json", ".yaml", ".yml")
 _BIBLIOGRAPHIES = (*_DATABASES, ".bbl")
 _SUFFIXES = (*_BIBLIOGRAPHIES, ".tex")
 _MOST = 200

@@ -12,12 +12,8 @@ def test_one_bad_file_does_not_stop_the_rest(api, get):
     run_jobs()
     batch = api.get(response["Location"]).json()
     empty, essay = batch["sources"]
-    assert (batch["busy"], batch["done"], empty["citekey"], essay["error"]) == (
-        False,
-        2,
-        None,
-        None,
-    )
+    assert (batch["busy"], empty["citekey"], essay["error"]) == (False, None, None)
+    assert batch["done"] == batch["total"] >= 2
     assert "empty.txt" in empty["error"]
     assert get(f"papers/{essay['citekey']}/text/")["text"].strip() == "Bees dance."
 

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
-from cruxmap.jobs import runner
+from cruxmap.jobs import queue, runner
 from cruxmap.papers.models import Paper
 from tests.support.library import run_jobs
 from tests.support.pdfs import make_pdf
@@ -34,8 +34,8 @@ def test_refused_text_is_kept(web):
 def test_a_cited_paper_appears_before_its_pdf(web, catalogue):
     catalogue.add_preprint("2101.00001", "Stone use", ["Mia Roy"], pdf=make_pdf(["Stones."]))
     web.post("/add/", {"text": "Otters are said to use stones, as in arXiv:2101.00001."})
-    runner.run_next()
-    runner.run_next()
+    while queue.due().first().kind != "fetch-pdf":
+        runner.run_next()
     text = web.get("/add/progress/?since=nonsense").text
     assert "Stone use</a><span>PDF on its way" in text
     assert 'hx-trigger="every 1s"' in text
