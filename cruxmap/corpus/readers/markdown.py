@@ -36,6 +36,7 @@ _DIVISION = re.compile(r"^ {0,3}:{3,}(?: *\{.*\}| *[\w-]+)?[ :]*$", re.MULTILINE
 _SHORTCODE = re.compile(r"\{\{<[^<>]{1,300}>\}\}")
 # A chunk that Quarto or knitr runs, as opposed to a listing.
 _CHUNK = re.compile(r"\s*\{=?[A-Za-z]")
+_NOTE_MARK = re.compile(r"\[\^([^\s\]]{1,200})\]")
 _INLINE_NOTE = re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]{0,300}\]){1,3000})\](?![\^(])")
 
 
@@ -71,7 +72,19 @@ def _split(source: str) -> tuple[dict[str, object], str]:
 
 
 def _strings(value: object) -> list[str]:
-    return list(filter(None, map(_line, value if isinstance(value, list) else [value])))
+    lines = map(_line, value if isinstance(value, list) else [value])
+    # YAML does not take the curly quotes that some editors type for quotes.
+    return list(filter(None, (line.strip("“”‘’") for line in lines)))
+
+
+def _note_mark(state: StateInline, silent: bool) -> bool:
+    mark = _NOTE_MARK.match(state.src, state.pos, state.posMax)
+    if not mark:
+        return False
+    if not silent:
+        state.push("footnote_ref", "", 0).meta = {"label": mark[1]}
+    state.pos = mark.end()
+    return True
 
 
 def _inline_note(state: StateInline, silent: bool) -> bool:
@@ -92,7 +105,10 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("link", "inline_note", _inline_note)
     # Left in place, a note is kept even if nothing refers to it.
-    return parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    # The plugin's own rule looks for a label's end without limit.
+    parser.inline.ruler.at("footnote_ref", _note_mark)
+    return parser
 
 
 def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:

@@ -5,7 +5,8 @@ from tests.support.readings import spans
 
 BIB = b"""@article{roy, author={Roy, Mia}, title={Owls}, year=2020}
 @book{ito, author={Ito, Ken and Ash, Bo and Elm, Cy}, title={Voles}, year=2021}"""
-ITEMS = r"""\begin{thebibliography}{9} \bibitem{ash} Ash B. \newblock Mice.
+ITEMS = r"""\begin{thebibliography}{9} \ifx\csname urlstyle\endcsname\relax\fi
+\bibitem{ash} Ash B. \newblock Mice.
 \bibitem[Elm(2019)]{elm} Elm C. \end{thebibliography}"""
 
 

@@ -59,7 +59,7 @@ def test_only_cited_and_listed_entries_are_kept(front, keys):
 
 def test_csl_beside_the_file_and_within_it():
     source = """---
-bibliography: [refs/b.json, ./c.bib]
+bibliography: [“refs/b.json”, ./c.bib]
 references:
 - {id: ito, title: Voles, author: [{family: Ito}], issued: 2021-03, doi: 10.1234/VOLE}
 ---

@@ -6,7 +6,10 @@ from cruxmap.corpus import readers
 from tests.support.readings import spans
 
 PROSE = "Owls hunt by ear far more than by eye, and a vole under snow is no safer than one above. "
-LIST = "".join(f'<li><a href="https://doi.org/10.1234/{n}">Study {n}</a></li>' for n in range(12))
+LIST = "".join(
+    f'<li><a class="comment" href="https://doi.org/10.1234/{n}">Study {n}</a></li>'
+    for n in range(12)
+)
 PAGE = f"""<!DOCTYPE html><html><head><title>On Owls | Bird Weekly</title>
 <meta name="citation_author" content="Roy, Mia"><meta name="citation_doi" content="10.1234/OWN">
 <meta name="citation_publication_date" content="2024/05/03"></head><body class="has-sidebar">

@@ -178,8 +178,11 @@ class Setter:
             self._lists.append(0 if environment == "enumerate" else None)
         elif environment == "abstract":
             self._heading(2, ["Abstract"])
-        elif environment == "thebibliography" and not self.writer.ends_in_heading:
-            self._heading(2, ["References"])
+        elif environment == "thebibliography":
+            if not self.writer.ends_in_heading:
+                self._heading(2, ["References"])
+            # A style's own definitions come first: they are obeyed, but not printed.
+            self._words(stream.until("\\bibitem", "\\end"))
 
     def _end(self, environment: str) -> None:
         self._ended = environment == "document"

@@ -106,5 +106,11 @@ class Stream(deque[Node]):
             found.append(option)
         return found
 
+    def until(self, *commands: str) -> list[Node]:
+        nodes = []
+        while self and not is_mark(self[0], *commands):
+            nodes.append(self.popleft())
+        return nodes
+
     def push(self, nodes: list[Node]) -> None:
         self.extendleft(reversed(nodes))

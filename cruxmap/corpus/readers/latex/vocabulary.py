@@ -26,7 +26,8 @@ _SILENT = {
     "bibliographystyle color pagenumbering cline cmidrule noalign phantom hyphenation thanks "
     "affiliation affil email address institute inst orcid graphicspath hypersetup captionsetup "
     "textcolor colorbox rowcolor cellcolor todo bibinfo bibfield foreignlanguage selectlanguage "
-    "setcitestyle addbibresource hypertarget hyperlink scalebox raisebox parbox urlstyle",
+    "setcitestyle addbibresource hypertarget hyperlink scalebox raisebox parbox urlstyle "
+    "BibitemShut href@noop",
     2: "setlength addtolength setcounter addtocounter rule multicolumn multirow resizebox "
     "newtheorem markboth fontsize let",
     3: "addcontentsline newenvironment renewenvironment definecolor",
@@ -40,6 +41,7 @@ _PRINTED = {"LaTeX": "LaTeX", "TeX": "TeX", "and": "; ", "And": "; ", "AND": "; 
 _PRINTED |= dict.fromkeys((" ", "\n", ",", ";", ":", "[", "]", "newblock", "xspace", "quad"), " ")
 _PRINTED |= dict.fromkeys(("-", "/", "@", "!", "(", ")"), "") | {c: c for c in "%&#$_{}"}
 _PRINTED |= {"textbackslash": "\\", "textasciitilde": "~", "textunderscore": "_", "slash": "/"}
+_PRINTED |= {"dag": "†", "ddag": "‡"}
 
 
 @cache

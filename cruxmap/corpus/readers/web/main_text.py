@@ -7,14 +7,18 @@ those paragraphs, with any references and notes that stand outside it. Doubt kee
 
 import logging
 import re
+import warnings
 from collections import Counter
 from copy import deepcopy
 from typing import Any, TypeAlias
 
-import trafilatura
-
-from cruxmap.folding import words
+from cruxmap.folding import letters, words
 from cruxmap.papers import identifiers
+
+with warnings.catch_warnings():
+    # Its downloader, which is not used here, asks for a proxy library.
+    warnings.filterwarnings("ignore", "SOCKS support")
+    import trafilatura
 
 Element: TypeAlias = Any
 
@@ -50,6 +54,8 @@ def parts(page: Element) -> list[Element]:
     weights = _weights(page, body)
     kept = _apparatus(body)
     protected = {above for element in kept for above in (element, *element.iterancestors())}
+    # Within a reference, "comment" or "related" names a part of it.
+    protected.update(*(item.iter() for element in kept for item in element.iter("li", "p")))
     for element in list(body.iterdescendants("*")):
         if element not in protected and _is_furniture(element, weights, weights[body]):
             element.drop_tree()
@@ -111,7 +117,7 @@ def _is_furniture(element: Element, weights: Counter[Element], whole: int) -> bo
         return True
     if element.tag in ("header", "footer", "aside", "form"):
         within = element.xpath("ancestor::article | ancestor::main | ancestor::blockquote")
-        if not within and (element.tag != "header" or not weights[element]):
+        if not within and (element.tag != "header" or not weights[element] or _is_links(element)):
             return True
     hidden = element.get("hidden") is not None or re.search(
         r"display: ?none", element.get("style", "")
@@ -137,17 +143,20 @@ def _container(body: Element, weights: Counter[Element]) -> Element:
     return main
 
 
+def _is_links(element: Element) -> bool:
+    linked = sum(len(letters(link.text_content())) for link in element.iter("a"))
+    return linked * 2 > len(letters(element.text_content()))
+
+
 def _trim(main: Element, weights: Counter[Element], protected: set[Element]) -> None:
     """Drop unmarked menus: rows of the site's own links, before or after all the prose."""
     for children in (list(main), list(reversed(main))):
         for child in children:
-            links = list(child.iter("a"))
-            linked = sum(len(link.text_content()) for link in links)
-            if linked * 2 <= len(child.text_content().strip()):
+            if not _is_links(child):
                 if weights[child]:
                     break
                 continue
-            addresses = " ".join(link.get("href", "") for link in links)
+            addresses = " ".join(link.get("href", "") for link in child.iter("a"))
             outward = "//" in addresses or identifiers.find(addresses)
-            if links and not outward and child not in protected and child.tag not in HEADINGS:
+            if not outward and child not in protected and child.tag not in HEADINGS:
                 child.drop_tree()
