@@ -49,9 +49,10 @@ def _gold_family(field: str) -> str:
         return " ".join(names or words)
     # In "Del Rey, Lester" the comma follows the family name; in "Ann Lee, Bo Chen" it does not.
     second = re.match(r",\s*([^,;&]+?)(?:[,;&]| and |$)", field[len(first) :])
-    if second and not any(initial) and not second[1].startswith(("et al", "and ", "ed")):
-        if all(len(word.strip(".")) < 2 or "." in word[:-1] for word in second[1].split()[1:]):
-            return first
+    if (second and not any(initial) and not second[1].startswith(("et al", "and ", "ed"))) and (
+        all(len(word.strip(".")) < 2 or "." in word[:-1] for word in second[1].split()[1:])
+    ):
+        return first
     start = next((i for i, word in enumerate(names) if word.lower() in _PARTICLES), -1)
     return " ".join(names[start:])
 

@@ -14,8 +14,10 @@ UPPER = "[{}]".format(
 )
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f¨´`ˆ˜ˇ˘˙˚˝¸])"
 _NO_NAME = (
-    r"(?!(?:The|On|Of|For|And|With|From|Towards?|How|What|Why|When|Is|Are|Eds?|Editors?|Journal"
-    r"|Proc|Proceedings|University|Introduction|Jr|Sr|Ministry|Department)\b(?!-)|(?:In|An|To|Do)\s(?!\w{1,20},))"
+    r"(?!(?:The|On|Of|For|And|With|From|Towards?|How|What|Why|When|Is|Are|Eds|Ed(?! [A-Z])"
+    r"|Editors?|Journal"
+    r"|Proc|Proceedings|University|Introduction|Jr|Sr|Ministry|Department)\b(?!-)|(?:In|An|To"
+    r"|Do)\s(?!\w{1,20},))"
 )
 _WORD = (
     rf"{_NO_NAME}(?:[dl]['’]|[ae]l-)?{UPPER}(?:['’]?{_LETTER}){{1,30}}+"
@@ -78,7 +80,8 @@ _BETWEEN = re.compile(
     rf"|(?P<unmarked>\.? )(?={_WORD}, {UPPER}{{1,3}}\.)"
 )
 _MORE = re.compile(
-    r"\.?[,;]? ?(?:(?:and )?et\.? all?\b\.?|(?:and|&) (?:\d{1,4} )?(?:others|colleagues)|u\. ?a\.|et coll\.)"
+    r"\.?[,;]? ?(?:(?:and )?et\.? all?\b\.?|(?:and|&) (?:\d{1,4} )?(?:others|colleagues)"
+    r"|u\. ?a\.|et coll\.)"
 )
 _EDITORS = re.compile(
     r"\.?,? ?(?:\((?:[EeÉé]d(?:itor)?s?|Hrsg|Hg|dirs?|[Oo]rgs?|coord|comp)\.?\)"
@@ -114,7 +117,7 @@ def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], 
         name = next(filter(None, (shape.match(text, between.end()) for shape in others)), None)
         if not name and first is _IN_FULL and (len(found) > 2 or text.count(",", 0, 90) > 3):
             name = _ODD.match(text, between.end())
-            if name and _ODD in (found[-1].re, found[-2].re):
+            if name and any(last.re is _ODD for last in found[-2:]):
                 break
         if not name:
             break
@@ -144,9 +147,10 @@ def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], 
     ):
         return Byline()
     # "Ann Lee, Night Thoughts: A Study" is a name in full and then a title.
-    if first is _FAMILY_GIVEN and " " in found[0]["family"] and text.startswith((":", " ("), end):
-        if not _DATE_NEXT.match(text, end):
-            return Byline()
+    if (
+        first is _FAMILY_GIVEN and " " in found[0]["family"] and text.startswith((":", " ("), end)
+    ) and (not _DATE_NEXT.match(text, end)):
+        return Byline()
     names = tuple(_name(match) for match in found)
     return Byline(names, bool(more), editors.end() if editors else end, certain)
 

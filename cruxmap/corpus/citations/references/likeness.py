@@ -20,7 +20,8 @@ class Likeness(IntEnum):
 
 
 _NO_ENTRY = re.compile(
-    r"(?i:fig(?:ure|\.)|table|algorithm|listing|appendix)\s[A-Z\d]|\d\d? http|[A-Z][a-z]{2,9} \d\d?: [^\n]{1,200} [-–—] "
+    r"(?i:fig(?:ure|\.)|table|algorithm|listing|appendix)\s[A-Z\d]|\d\d? http"
+    r"|[A-Z][a-z]{2,9} \d\d?: [^\n]{1,200} [-–—] "
 )
 # Words of a sentence that a title rarely has.
 _PROSE = re.compile(

@@ -12,7 +12,8 @@ from cruxmap.papers import identifiers
 from cruxmap.papers.record import ARXIV
 
 _NO_TITLE = re.compile(
-    r"(?i)://|www\.|\d{4}[./]\d|[“”\"]|^\W?(?:this|here|link|pdf|full text|google scholar|view|read)\b"
+    r"(?i)://|www\.|\d{4}[./]\d|[“”\"]|^\W?(?:this|here|link|pdf|full text|google scholar"
+    r"|view|read)\b"
 )
 
 

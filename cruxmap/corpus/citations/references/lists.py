@@ -49,8 +49,10 @@ _QUALIFIER = (
     r"|notes|links|resources|appendix|supplementary|bibliograph\w{1,6}|bibliograficas)"
 )
 _LIST_HEADING = re.compile(
-    rf"(?:{_QUALIFIER} ){{0,3}}(?:(?:references?|bibliograph(?:y|ie)|bibliografi[ae]|sources|citations"
-    r"|(?:works|literature|papers) (?:cited|consulted|mentioned|discussed|referenced)|(?<= )reading|readings|reading list"
+    rf"(?:{_QUALIFIER} ){{0,3}}(?:(?:references?|bibliograph(?:y|ie)|bibliografi[ae]|sources"
+    r"|citations"
+    r"|(?:works|literature|papers) (?:cited|consulted|mentioned|discussed|referenced)"
+    r"|(?<= )reading|readings|reading list"
     r"|cited (?:works|literature)|literatur(?:verzeichnis|a)?|quellen(?:verzeichnis)?|referencias"
     r"|referenzen|referenties|riferimenti|fuentes|fontes|bronnen|obras citadas|see also"
     rf"|литература|список литературы|参考文献)(?: {_QUALIFIER}){{0,3}} ?){{1,2}}"
@@ -135,9 +137,10 @@ def _runs_on(text: str, above: _Item, item: _Item) -> bool:
     ):
         return False
     words_above = text[above.start : above.end]
-    if item.place is _Place.BODY and not above.label:
-        if not authors.read(" ".join(words_above[:300].split())).certain:
-            return False
+    if (item.place is _Place.BODY and not above.label) and (
+        not authors.read(" ".join(words_above[:300].split())).certain
+    ):
+        return False
     return splitting.runs_on(words_above, text[item.start : item.end])
 
 

@@ -1,7 +1,7 @@
 """Read one reference, in whatever style, into what it says of the work.
 
 Nearly every style is authors, then perhaps the date, then the title, then the imprint. Blogs often
-put the title first. A wrong field would be held against the writer, so a doubtful one is left empty.
+put the title first. A wrong field counts against the writer, so a doubtful one is left empty.
 """
 
 import re
@@ -76,9 +76,10 @@ def _byline(words: str) -> Byline:
     if byline.certain:
         # A name in no known shape stops the list short of the date that shows its true end.
         unread = _DATE_AHEAD.match(words, byline.end)
-        if unread and re.match(r",? (?:and|&) |, [^.]{1,40},", unread[0]):
-            if _is_capitalised(unread[0]) and not re.search(r"\w{4}\. ", unread[0]):
-                return byline._replace(more=True, end=unread.end())
+        if (unread and re.match(r",? (?:and|&) |, [^.]{1,40},", unread[0])) and (
+            _is_capitalised(unread[0]) and not re.search(r"\w{4}\. ", unread[0])
+        ):
+            return byline._replace(more=True, end=unread.end())
         return byline
     body = _ORGANISATION.match(words)
     if (

@@ -16,11 +16,13 @@ _WINDOW = 700
 _LOCATOR = r"https?://|www\.|\b10\.\d{4,9}/|(?i:arxiv:)"
 _DATED = re.compile(rf"\b{YEAR}[a-z]?\b|\bn\.d\.|{_LOCATOR}")
 _ONLY_LOCATOR = re.compile(
-    rf"(?i:(?:url|doi|link|pdf|available|retrieved)(?: \w{{2,6}}){{0,2}}:?\s)?<?(?:doi:)?(?:{_LOCATOR})"
+    r"(?i:(?:url|doi|link|pdf|available"
+    rf"|retrieved)(?: \w{{2,6}}){{0,2}}:?\s)?<?(?:doi:)?(?:{_LOCATOR})"
     r"\s?\S{1,600}(?:\n\S{1,600}){0,4}"
 )
 _CUT = re.compile(
-    rf"\n|(?<=\S) (?=\[\d{{1,4}}\] |\d{{1,3}}\. {UPPER})|(?<=[.\d/]) (?={UPPER}[\w'’-]{{1,30}}, {UPPER}\.)"
+    rf"\n|(?<=\S) (?=\[\d{{1,4}}\] |\d{{1,3}}\. {UPPER})"
+    rf"|(?<=[.\d/]) (?={UPPER}[\w'’-]{{1,30}}, {UPPER}\.)"
 )
 _FINISHED = re.compile(rf"(?:[.)\]\d]|(?:{_LOCATOR})\S{{1,300}})\Z")
 _UNFINISHED = re.compile(

@@ -29,7 +29,8 @@ _SMALL = r"(?:of|the|and|for|in|on|&|de|des|du|et|für|und|der|la)"
 _TITLE_CASE = rf"{UPPER}[^\s,:]{{0,25}}(?: (?:{_SMALL} ){{0,2}}{UPPER}[^\s,:]{{0,25}}){{0,8}}"
 _PLACE = rf"{_TITLE_CASE}(?:, {UPPER}[\w.]{{1,12}})? ?: {UPPER}"
 _DETAIL = (
-    rf"(?:{MONTH} )?(?:\d\d?,? )?{YEAR}[a-z]?(?:[.,;)]| ?¦|$)|(?i:vol(?:ume)?s?|pp?|pages|no)\.? ?\d"
+    rf"(?:{MONTH} )?(?:\d\d?,? )?{YEAR}[a-z]?(?:[.,;)]| ?¦|$)|(?i:vol(?:ume)?s?|pp?|pages"
+    r"|no)\.? ?\d"
     r"|(?:eds?|trans|tr|éd|trad)\. |(?:edited|translated) by|\d\w\w (?:rev\. )?ed"
 )
 _BEGINS = re.compile(

@@ -19,7 +19,8 @@ _AFTER_AUTHORS = re.compile(
     re.VERBOSE,
 )
 _ANY = re.compile(
-    rf"(?:(?<=\d/\d\d/)|(?<![\w/–-]))(?<!\d[.:])(?<!p\.\s)({YEAR})[a-z]?(?![\w–]|-\d{{2,4}}(?![\d-])|\.\d)"
+    rf"(?:(?<=\d/\d\d/)|(?<![\w/–-]))(?<!\d[.:])(?<!p\.\s)({YEAR})[a-z]?(?![\w–]"
+    rf"|-\d{{2,4}}(?![\d-])|\.\d)"
 )
 _VISIT = re.compile(
     r"(?i)\b(?:accessed|retrieved|visited|viewed|cited|consulté|acesso|abgerufen|is[bs]n)\b"

@@ -19,7 +19,7 @@ B = "Chen, C., & Doe, J. (2019). Naps at work. Tidal Press."
         (f"[1] {A} [2] {B}", [("1", A), ("2", B)]),
         (f"Bibliography\n\n[Lee20] {A}\n\nTable 1: Naps in 2020.", [("Lee20", A)]),
         (f"Sources\n\n{A}\n\nhttps://example.org/a", [("", f"{A}\n\nhttps://example.org/a")]),
-        (f"References\n\n{B[:10]}\n\n{B[11:]}", [("", f"{B[:10]}\n\n{B[11:]}")]),
+        (f"References\n\n{B[:11]}\n\n{B[12:]}", [("", f"{B[:11]}\n\n{B[12:]}")]),
         (f"[^a]: See {A[:-1]}; {B}", [("^a", A[:-1]), ("^a", B)]),
         ("[^a]: I slept badly in 2020, which was a pity.", []),
         ("Lee et al. (2020) found it.\n\nChen and Doe (2019) did not.", []),
