@@ -57,6 +57,7 @@ def test_other_encodings(text, encoding):
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "a.docx", "password"),
         (b"Owls", "a.docx", "not a Word document"),
         (b"<html><script>draw()</script>", "a.html", "no text"),
+        (b"<html><a href=/home>Home</a>", "a.html", "no text"),
         (b"<html>" + b"<div>" * 3000 + b"Owls", "a.html", "nested too deeply"),
         (b"Salted__abc", "a.txt", "encrypted"),
         (random.Random(1).randbytes(3000), "a.txt", "binary"),

@@ -150,8 +150,8 @@ def _is_links(element: Element) -> bool:
 
 def _trim(main: Element, weights: Counter[Element], protected: set[Element]) -> None:
     """Drop unmarked menus: rows of the site's own links, before or after all the prose."""
-    for children in (list(main), list(reversed(main))):
-        for child in children:
+    for direction in (1, -1):
+        for child in list(main)[::direction]:
             if not _is_links(child):
                 if weights[child]:
                     break

@@ -8,7 +8,8 @@ from cruxmap.corpus.readers.web.main_text import Element
 LABEL = "data-cruxmap-label"
 _NOTE = re.compile(r"(?i)(?:^|[-_])(?:fn|ftn|ftnt|edn|(?:foot|end)note)(?!.*(?:ref|anchor))|^note")
 _MARK = re.compile(r"\[?(\w{1,4}|[*†‡])\]?")
-_BACK = re.compile(r"[↩↑^⤴]\W{0,2}\d?")
+# A link back to a note's mark, or to the heading that it stands beside.
+_BACK = re.compile(r"[↩↑^⤴]\W{0,2}\d?|[#¶]")
 
 
 def rewrite(page: Element) -> None:
