@@ -28,10 +28,16 @@ _FAMILY = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} |y ){{0,2}}{_WORD}
 _DOTTED = rf"(?:{UPPER}|Th|Md|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
 _BARE = rf"{UPPER}(?:[-‐]?{UPPER}){{0,3}}(?![\w'’-])"
 # An undotted "A" before a word begins the title.
-_INITIALS = rf"(?:(?:{_DOTTED})(?: ?(?:{_DOTTED})){{0,4}}(?:(?: [a-z]\.){{1,3}}(?=,| {UPPER}))?(?: ?{UPPER}(?=[,;(]| [(&]| and))?)"
+_INITIALS = (
+    rf"(?:(?:{_DOTTED})(?: ?(?:{_DOTTED})){{0,4}}"
+    rf"(?:(?: [a-z]\.){{1,3}}(?=,| {UPPER}))?(?: ?{UPPER}(?=[,;(]| [(&]| and))?)"
+)
 _GIVEN = rf"{_WORD}(?: (?:{_WORD}|{_INITIALS}|{UPPER}\b)){{0,3}}"
 _SUFFIX = r"(?:,? (?P<suffix>[JS]r\b\.?|II\b|III\b|IV\b|2nd|3rd))?"
-_AFTER = r"(?:(?<=\.)|(?= ?[,;.:(\[“\"‘«&¦…]| (?:and|et|und|[ye](?= [A-Z])|with|[-–—]|\d{4}[a-z]?)(?!\w)|$))"
+_AFTER = (
+    r"(?:(?<=\.)|(?= ?[,;.:(\[“\"‘«&¦…]"
+    r"| (?:and|et|und|[ye](?= [A-Z])|with|[-–—]|\d{4}[a-z]?)(?!\w)|$))"
+)
 
 
 def _shape(source: str) -> re.Pattern[str]:
@@ -162,7 +168,7 @@ def _is_plainly_a_name(text: str, name: re.Match[str], first: re.Pattern[str], c
     if name.re is _INITIALS_FAMILY:
         # "J. Chem. Phys. 12" is a journal.
         return not re.match(
-            rf"\.(?: {UPPER}[a-z]{{0,7}}\.?){{0,4}} \d{{1,3}}\b", text[name.end() :][:50]
+            rf"\.(?: {UPPER}[a-z]{{0,7}}\.?){{0,4}} \d{{1,3}}\b", text[name.end() : name.end() + 50]
         )
     if name.re is _IN_FULL:
         stop = _SENTENCE_NEXT.match(text, name.end())

@@ -86,9 +86,9 @@ def _byline(words: str) -> Byline:
         body
         and body.end() > byline.end + 1
         and _is_capitalised(" ".join(body["name"].split()[1:-1]))
+        and (not byline.names or words[byline.end] != ",")
     ):
-        if not byline.names or words[byline.end] != ",":
-            return Byline(({"literal": body["name"]},), end=body.end())
+        return Byline(({"literal": body["name"]},), end=body.end())
     if not byline.names and (body := _ONE_WORD.match(words)):
         return Byline((split_name(body["name"]),), end=body.end())
     return byline

@@ -46,7 +46,11 @@ def references(text: str, start: int, end: int) -> Iterator[Span]:
         before = text[max(start, cut.start() - _WINDOW) : cut.start()]
         after = text[cut.end() : min(end, cut.end() + _WINDOW)]
         new_line = cut[0] == "\n"
-        if _is_next(label, opening.label, new_line, after) or (new_line and opening.bulleted):
+        # A long dash may just have wrapped to the start of a line.
+        bullet = (
+            new_line and opening.bulleted and (after[:1] not in "–—" or after[:1] == text[start])
+        )
+        if bullet or _is_next(label, opening.label, new_line, after):
             apart = True
         elif label or _ONLY_LOCATOR.match(after):
             apart = False
@@ -95,7 +99,8 @@ def runs_on(above: str, below: str) -> bool:
     if re.match(rf"In:? {UPPER}|\d{{1,5}}[-–(:,.]|(?:pp|pages|vol)\b", words):
         return not re.search(_LOCATOR, above[-100:])
     if _FINISHED.search(above[-320:]):
-        return not byline.names and venues.is_named(words[:40]) and not parse(above).venue
+        named = venues.is_named(words[:40].partition(". ")[0])
+        return named and not byline.names and not parse(above).venue
     return words[0].islower() and not parse(below).authors
 
 

@@ -8,6 +8,8 @@ from cruxmap.corpus.readers.reading import Hyperlink, Reading
 
 A = "Lee, A. (2020). Counting sheep. Sleep, 3(2), 1-9."
 B = "Chen, C., & Doe, J. (2019). Naps at work. Tidal Press."
+C = "Ann Lee and Ed Chen. Naps at work, 2015."
+D = "SleepCo. Pillow technical report, 2023."
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,8 @@ B = "Chen, C., & Doe, J. (2019). Naps at work. Tidal Press."
         (f"Sources\n\n{A}\n\nhttps://example.org/a", [("", f"{A}\n\nhttps://example.org/a")]),
         (f"References\n\n{B[:11]}\n\n{B[12:]}", [("", f"{B[:11]}\n\n{B[12:]}")]),
         (f"[^a]: See {A[:-1]}; {B}", [("^a", A[:-1]), ("^a", B)]),
+        (f"Sources\n\n{A[:-1]}\n— Rest 2001.", [("", f"{A[:-1]}\n— Rest 2001.")]),
+        (f"Sources\n\n{C}\n\n{D}", [("", C), ("", D)]),
         ("[^a]: I slept badly in 2020, which was a pity.", []),
         ("Lee et al. (2020) found it.\n\nChen and Doe (2019) did not.", []),
         ("\n\n".join(["NAPS (Lee et al., 2020) 3K questions"] * 4), []),
