@@ -51,7 +51,7 @@ def mark(sheet: Sheet) -> None:
     for address in BARE.finditer(sheet.text):
         url = complete(address[0])
         if _is_source(url) and not sheet.owners(*address.span()):
-            start, written = attachment.before(sheet, address.start())
+            start, written = attachment.before(sheet, *address.span())
             if written.title or written.authors or not _FRONT_PAGE.fullmatch(url):
                 sheet.add(Form.ADDRESS, start, address.end(), replace(written, url=url))
 

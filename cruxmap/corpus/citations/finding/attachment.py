@@ -17,8 +17,9 @@ _WHOLE_CREDIT = re.compile(rf"\(?{_CREDIT}\)?")
 _CREDIT_BEFORE = re.compile(rf"{_CREDIT}[\s,.:(\[–—-]{{0,4}}\Z")
 _CREDIT_AFTER = re.compile(rf"[”\"]?\s(?:\(|by\s){_CREDIT}(?=[).,])")
 _JOINT = re.compile(
-    r"(?i)[\s,:;.(\[<–—-]{0,5}(?:(?:available\s)?(?:at|on|from):?\s|preprint[,:]?\s)?\Z"
+    r"(?i)[\s,:.(\[<–—-]{0,5}(?:(?:available\s)?(?:at|on|from):?\s|preprint[,:]?\s)?\Z"
 )
+_ENDS_ITEM = re.compile(r"\.?\Z|[:,]\s|\s[-–—(]|\sby\s")
 _QUOTED_BEFORE = re.compile(r"[“\"]([^“”\"]{10,250})[”\"]\Z")
 _YEAR_BEFORE = re.compile(rf",?\s\(({YEAR})\)\Z")
 
@@ -29,24 +30,33 @@ def of_link(sheet: Sheet, start: int, end: int) -> Written:
     if credit := _WHOLE_CREDIT.fullmatch(label):
         year = re.match(rf",?\s\(?({YEAR})\b", sheet.after(end, 10))
         written = _credited(credit)
-        if written.authors:
+        # "Chinchilla (2022)" names a work as readily as its author.
+        lone = len(written.authors) == 1 and not written.more_authors
+        if written.authors and not (lone and label.endswith(")") and "," not in label):
             return replace(written, year=written.year or (int(year[1]) if year else None))
     title = title_shapes.of_link(label)
-    if not title and sheet.italics_ending.get(end) == start and title_shapes.may_be_of_link(label):
+    listed = not sheet.before(start, 6).strip("-•*.) 0123456789") and _ENDS_ITEM.match(
+        sheet.after(end, 5)
+    )
+    set_apart = listed or sheet.italics_ending.get(end) == start
+    if not title and set_apart and title_shapes.may_be_of_link(label):
         title = title_shapes.tidy(label)
-    if not title:
+    # The name of a method is often linked to a paper that is called something else.
+    term = re.match(r" \([A-Z]\w?[A-Z]", sheet.after(end, 6)) or title_shapes.may_be_term(title)
+    if not title or (term and not set_apart):
         return Written()
     credit = _CREDIT_AFTER.match(sheet.after(end, 120))
     return replace(_credited(credit) if credit else Written(), title=title)
 
 
-def before(sheet: Sheet, position: int) -> tuple[int, Written]:
+def before(sheet: Sheet, position: int, end: int) -> tuple[int, Written]:
     """Where the citation that ends in an identifier begins, and what it says."""
     lead = sheet.before(position, 400)
     origin = position - len(lead)
     joint = _JOINT.search(lead[-30:])
-    # A semicolon parts one citation from the next, unless both are in one bracket.
-    if not joint or (";" in joint[0] and ";" in lead[: -len(joint[0])].rpartition("(")[2]):
+    # In "Unlike Li et al., arXiv:… finds", the identifier is the subject of its own clause.
+    acts = re.match(r" (?!and\b|or\b|for\b)[a-z]", sheet.after(end, 6))
+    if not joint or (acts and "(" not in joint[0]):
         return position, Written()
     if "." in joint[0] and not lead.removesuffix(joint[0]).endswith(("al", "”", '"', ")")):
         return position, Written()
@@ -64,7 +74,8 @@ def before(sheet: Sheet, position: int) -> tuple[int, Written]:
             start, written = opening, Written(title=title, year=int(year[1]) if year else None)
             lead = lead[: opening - origin]
     credit = _CREDIT_BEFORE.search(lead[-150:])
-    if credit and (named := _credited(credit)).authors:
+    a_thing = credit and re.search(r"(?i)\b(?:the|an?) \Z", lead.removesuffix(credit[0])[-5:])
+    if credit and not a_thing and (named := _credited(credit)).authors:
         start = origin + len(lead) - len(credit[0]) + people.first_name_at(credit["names"])
         written = replace(named, title=written.title, year=named.year or written.year)
     return (position, Written()) if sheet.owners(start, position) else (start, written)
@@ -77,6 +88,6 @@ def _credited(credit: re.Match[str]) -> Written:
     lone = len(written.authors) == 1 and not written.more_authors
     if not (credit["year"] or written.more_authors) or not people.are_persons(written):
         return Written()
-    if lone and re.search(r"[a-z][A-Z]", names) and not names.startswith(("Mc", "Mac", "Le", "De")):
+    if lone and re.search(r"\w[A-Z]", names) and not names.startswith(("Mc", "Mac", "Le", "De")):
         return Written()
     return replace(written, year=int(credit["year"]) if credit["year"] else None)

@@ -13,15 +13,17 @@ from cruxmap.folding import one_line
 from cruxmap.papers.names import split_name
 
 _ONE_YEAR = rf"(?:{YEAR}/)?{YEAR}[a-z]?(?![\w%]|[.–-]\d)(?<!0s)"
-_YEARS = rf"{_ONE_YEAR}(?:[,;]{GAP}?(?:{_ONE_YEAR}|(?<=[a-z],)[a-h]\b|(?<=[a-z],\s)[b-h](?=[,;)]))){{0,8}}"
+_ONE_LETTER = r"(?<=[a-z],)[a-h]\b|(?<=[a-z],\s)[b-h](?=[,;)])"
+_YEARS = rf"{_ONE_YEAR}(?:[,;]{GAP}?(?:{_ONE_YEAR}|{_ONE_LETTER})){{0,8}}"
 _PAGES = rf"(?:(?:,{GAP}(?:pp?\.|chap\.|ch\.|§)?|:){GAP}?\d{{1,4}}(?:[–-]\d{{1,4}})?f{{0,2}})?"
 _CITATION = re.compile(
     rf"""(?P<names>{BYLINE})(?:['’]s?(?!\w))?
     (?: ,?{GAP}?[(\[](?P<narrative>{_YEARS}){_PAGES}(?:[)\]]|(?=[,;]))
       | ,?{GAP}(?P<bare>{_YEARS}){_PAGES}
-      | ,?{GAP}\(?(?P<undated>n\.d\.|in\spress|forthcoming)(?:(?<=\(.{{4}})\))? )?""",
+      | ,?{GAP}\(?(?P<undated>n\.d\.|in\spress|forthcoming)(?:(?<=\(n\.d\.)\))? )?""",
     re.VERBOSE,
 )
+_ET_AL = re.compile(r"\bet\.?\s?al")
 _DATE = re.compile(rf"(?:{YEAR}/)?({YEAR})([a-z]?)|([a-h])")
 _OPENS_ITEM = re.compile(
     r"(?i)(?:[(\[;,]|\b(?:see|also|e\.g\.|i\.e\.|cf\.|and|after|following|per|example))\s{0,2}\Z"
@@ -34,7 +36,7 @@ def mark(sheet: Sheet, *, keep_untied: bool) -> None:
     cited = Cited(sheet)
     first: dict[object, int] = {}
     for match in _CITATION.finditer(sheet.text):
-        if match.lastgroup == "names" and not re.search(r"\bet\.?\s?al", match[0]):
+        if match.lastgroup == "names" and not _ET_AL.search(match[0]):
             continue
         start, authors = _authors(sheet, match)
         if not authors.authors or sheet.owners(start, match.end()):
@@ -89,7 +91,8 @@ def _dates(years: str) -> Iterator[tuple[int | None, str]]:
 def _is_sure(sheet: Sheet, match: re.Match[str], start: int, written: Written) -> bool:
     """Whether the shape alone shows a citation, and not a dated film, product or place."""
     if written.more_authors:
-        return True
+        # In "Smith JP, et al." the capitals are initials.
+        return not re.fullmatch(r"[A-Z]{2}", written.authors[0].get("family", ""))
     if match.end("names") in sheet.italics_ending:
         return False
     lead = sheet.before(start, 400)
@@ -103,6 +106,8 @@ def _is_sure(sheet: Sheet, match: re.Match[str], start: int, written: Written) -
         if not people.are_persons(written):
             return bool(acts)
         return bool(acts) or (plain and not re.search(r"(?i)\b(?:the|an?)\s\Z", lead))
+    if "&" in match["names"] or (len(written.authors) > 1 and re.search(r"\b[Ss]ee \Z", lead)):
+        return not re.match(r" [A-Z]", sheet.after(match.end(), 2))
     bracketed = max(lead.rfind("("), lead.rfind("[")) > max(lead.rfind(")"), lead.rfind("]"))
     closes = re.match(r"\s?[,;:)\]]", sheet.after(match.end(), 2))
     opens = len(written.authors) > 1 or _OPENS_ITEM.search(lead[-14:])

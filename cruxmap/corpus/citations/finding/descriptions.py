@@ -11,7 +11,14 @@ from cruxmap.corpus.citations.finding import people, title_cues, wording
 from cruxmap.corpus.citations.finding.people import FULL_NAME, OTHERS, PEOPLE, SURNAME, UPPER, YEAR
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.tying import Cited
-from cruxmap.corpus.citations.finding.wording import FOUND, PUBLISHED, RESEARCHERS, SAID, WORK
+from cruxmap.corpus.citations.finding.wording import (
+    FOUND,
+    PUBLISHED,
+    RESEARCHERS,
+    SAID,
+    STUDY,
+    WORK,
+)
 from cruxmap.corpus.citations.mention import Form, Written
 from cruxmap.corpus.sentences import spans
 
@@ -25,61 +32,66 @@ _ADVERB = r"(?:(?:\w{2,12}ly|later|also|first|then|has|have|had) ){0,2}"
 _WHEN = rf"(?:\w{{3,9}} )?{YEAR}\b"
 _FURTHER = r"(?:[Ll]ater|[Ss]ubsequent|[Ff]ollow-(?:up|on)|[Ee]arlier|[Ss]eparate|[Mm]ore recent)"
 
-# The first shape that fits a stretch of a sentence has it.
-_SHAPES = tuple(
-    map(
-        re.compile,
-        (
-            # A work, with its date, its makers or its venue.
-            rf"(?:{_ONE}|\b(?:[Hh]is|[Hh]er|[Tt]heir)|\b{_NAME}['’]s?) {_ADJECTIVES}{YEAR} "
-            rf"{_ADJECTIVES}{WORK}(?: {WORK})?\b(?: (?:by|from|in|led by) {_NAMES})?",
-            rf"{_ONE} {_ADJECTIVES}{WORK},? (?:(?:published|posted|released|conducted|led) )"
-            rf"(?:(?:in|on|by|at) (?:{_WHEN}|(?:the journal )?{_NAMES})|(?:last|this) \w{{4,6}})",
-            rf"{_ONE} {_ADJECTIVES}{WORK} (?:by|from|out of) (?:{RESEARCHERS} \w{{2,4}} )?"
-            rf"(?:{_NAMES}|{_WHEN})",
-            # Those who made it.
-            rf"(?:{_ONE} {_ADJECTIVES})?\b(?i:{RESEARCHERS}),? (?:of {RESEARCHERS} )?"
-            rf"(?:from|at|of|in|led by|headed by|around|under) {_NAMES}(?: {RESEARCHERS}\b)?"
-            rf"{_THEN_DID}",
-            rf"\b{_NAMES}(?:['’]s own)? (?:team|researchers|scientists|economists)(?= {_ADVERB}{_DID})",
-            rf"{PEOPLE}(?:(?<=colleagues)|(?<=workers)|(?<=authors)|(?<=collaborators)|(?<=team))"
-            rf"(?=[^;]{{0,80}}?\b(?:{FOUND}|{SAID}|{PUBLISHED})\b)",
-            rf"\b(?:[Ww]ork|[Rr]esearch|[Ee]xperiments|[Ss]tudies|[Ff]indings) (?:of|by) {PEOPLE}",
-            rf"(?P<persons>{PEOPLE})(?: at {_NAMES}|, [^,;]{{5,80}},)? {_ADVERB}"
-            r"(?:showed|shown|found that|demonstrated|proved|discovered|coined|formali[sz]ed"
-            rf"|published|(?:proposed|introduced|argued|reported)(?=[^;]{{0,80}}\b{YEAR}\b))",
-            # What was done or found.
-            rf"{_ONE} {_ADJECTIVES}(?:{wording.STUDY})\b(?: (?:of|on|in|with|involving) [^,;]{{3,70}}?)?"
-            rf" {_ADVERB}(?:found|showed|reported|concluded|demonstrated|revealed|suggested|estimated"
-            r"|confirmed|argued)\b",
-            rf"{_ONE} (?:new|recent|second|landmark|famous|classic|influential|seminal) {_ADJECTIVES}"
-            rf"{WORK}\b(?: in {_NAMES})?(?= {_ADVERB}(?:{FOUND}|{SAID})\b[^;]{{25}})",
-            rf"\b(?P<further>{_FURTHER}) (?:work|research|studies|experiments)"
-            rf"(?: (?:on|by|from|at) {_NAMES}|(?= {_ADVERB}{FOUND}\b[^;]{{25}}))",
-            rf"(?:\b{_NAME} [a-z]{{3,12}}ed [^;]{{0,80}}?|\b{RESEARCHERS} [^;]{{0,120}}?|\b{_NAME} )?"
-            rf"\b{PUBLISHED} (?:an?|its|their|his|her) {_ADJECTIVES}"
-            r"(?:paper|study|preprint|report|methods?|results|findings|analysis|letter)\b",
-            rf"{_ONE} {_ADJECTIVES}(?:model|network|net|transformer|agent|system|classifier) "
-            r"(?:trained|fine-?tuned) [^,;]{3,70}? (?:learned|learnt|developed|discovered|achieved"
-            r"|acquired|outperformed|beat|matched|was able)\b",
-            rf"\b{_NAME} [a-z]{{3,15}}s (?:turned out|(?:were|have been) (?:found|shown)) to \w{{2,20}}",
-            # "Based on Ito's Pattern Library".
-            rf"(?:(?<=based on )|(?<=inspired by )|(?<=builds on )|(?<=adapted from )|(?<=[Ss]ee )"
-            rf"|(?<=draws on )|(?<=[Ff]ollowing ))(?P<owner>{FULL_NAME}|{SURNAME})['’]s {_NAME}"
-            rf"(?: {_NAME}){{0,4}}",
-        ),
-    )
+_SOURCES = r"(?:[Ww]ork|[Rr]esearch|[Ee]xperiments|[Ss]tudies|[Ff]indings)"
+_NOT_AFTER = r"(?<!\bof )(?<!\bat )(?<!\bin )(?<!\bfrom )(?<![Tt]he )(?<![a-z] and )"
+
+# The first of these that fits a sentence has it.
+_PATTERNS = (
+    # A work, with its date, its makers or its venue.
+    rf"(?:{_ONE}|\b(?:[Hh]is|[Hh]er|[Tt]heir)|{PEOPLE}['’]s?) {_ADJECTIVES}{YEAR} "
+    rf"{_ADJECTIVES}{WORK}(?: {WORK})?\b(?: (?:by|from|in|led by) {_NAMES})?",
+    rf"{_ONE} {_ADJECTIVES}{WORK},? (?:(?:published|posted|released|conducted|led) )"
+    rf"(?:(?:in|on|by|at) (?:{_WHEN}|(?:the journal )?{_NAMES})|(?:last|this) \w{{4,6}})",
+    rf"{_ONE} {_ADJECTIVES}{WORK} (?:by|from|out of) (?:{RESEARCHERS} \w{{2,4}} )?"
+    rf"(?:{_NAMES}|{_WHEN})",
+    rf"(?<=[Aa]ccording to ){_ONE} {_ADJECTIVES}{WORK}\b(?: (?:in|of) {_NAMES})?",
+    # Those who made it.
+    rf"\b[Ww]riting in (?:the journal )?{_NAMES}(?: [a-z]{{4}} [a-z]{{4,5}})?, "
+    rf"(?P<persons>{PEOPLE})",
+    rf"{_NOT_AFTER}(?P<persons>{PEOPLE})(?: (?:at|of) {_NAMES}|, (?:an?|the|then|who) "
+    rf"[^,;]{{5,80}},)? {_ADVERB}(?:(?:showed|shown|found|proved) (?:that|how|why|in)\b"
+    r"|demonstrated|discovered|coined|formali[sz]ed|published"
+    rf"|(?:ran|conducted|carried out|led|designed) an? {_ADJECTIVES}(?:{STUDY})\b"
+    rf"|(?:proposed|introduced|argued|reported)(?=[^;]{{0,80}}\b{YEAR}\b))",
+    rf"(?<![Tt]he )(?:{_ONE} {_ADJECTIVES})?\b(?i:{RESEARCHERS}),? (?:of {RESEARCHERS} )?"
+    rf"(?:from|at|of|in|led by|headed by|around|under) {_NAMES}(?: {RESEARCHERS}\b)?{_THEN_DID}",
+    rf"(?<![Tt]he )\b(?!The ){_NAMES}(?:['’]s own)? (?:team|researchers|scientists|economists)"
+    rf"(?= {_ADVERB}{_DID})",
+    rf"{PEOPLE}(?:(?<=colleagues)|(?<=workers)|(?<=authors)|(?<=collaborators)|(?<=team))"
+    rf"(?=[^;]{{0,80}}?\b(?:{FOUND}|{SAID}|{PUBLISHED})\b)",
+    rf"\b{_SOURCES} (?:of|by) (?P<persons>{PEOPLE})",
+    rf"\b{_SOURCES} (?:from|at|by) {_NAMES}(?= {_ADVERB}(?:{FOUND}|{SAID})\b)",
+    # What was done or found.
+    rf"{_ONE} {_ADJECTIVES}(?:{STUDY})\b(?: (?:of|on|in|with|involving) [^;]{{3,70}}?)? {_ADVERB}"
+    r"(?:found|showed|reported|concluded|demonstrated|revealed|suggested|estimated|confirmed"
+    r"|argued)\b",
+    rf"{_ONE} (?:new|recent|second|landmark|famous|classic|influential|seminal) {_ADJECTIVES}"
+    rf"{WORK}\b(?: in {_NAMES})?(?= {_ADVERB}(?:{FOUND}|{SAID})\b[^;]{{25}})",
+    rf"\b(?P<further>{_FURTHER}) (?:work|research|studies|experiments)"
+    rf"(?: (?:on|by|from|at) {_NAMES}|(?= {_ADVERB}{FOUND}\b[^;]{{25}}))",
+    rf"(?:\b{_NAME} [a-z]{{3,12}}ed [^;]{{0,80}}?|\b{RESEARCHERS} [^;]{{0,120}}?|\b{_NAME} )?"
+    rf"\b{PUBLISHED} (?:an?|its|their|his|her) {_ADJECTIVES}"
+    r"(?:paper|study|preprint|report|methods?|results|findings|analysis|letter)\b",
+    rf"{_ONE} {_ADJECTIVES}(?:model|network|net|transformer|agent|system|classifier) "
+    r"(?:trained|fine-?tuned) [^,;]{3,70}? (?:learned|learnt|developed|discovered|achieved"
+    r"|acquired|outperformed|beat|matched|was able)\b",
+    rf"\b{_NAME} [a-z]{{3,15}}s (?:turned out|(?:were|have been) (?:found|shown)) to \w{{2,20}}",
+    # "Based on Ito's Pattern Library".
+    r"(?:(?<=based on )|(?<=inspired by )|(?<=builds on )|(?<=adapted from )|(?<=[Ss]ee )"
+    rf"|(?<=draws on )|(?<=[Ff]ollowing ))(?P<owner>{FULL_NAME}|{SURNAME})['’]s {_NAME}"
+    rf"(?: {_NAME}){{0,4}}",
 )
+_SHAPES = tuple(map(re.compile, _PATTERNS))
 _WORTH_READING = re.compile(
-    rf"\b(?:{WORK}|{FOUND}|{PUBLISHED}|work|research|studies|experiments|findings|argued|turned"
+    rf"\b(?:{WORK}|{FOUND}|{PUBLISHED}|{_SOURCES}|argued|turned|report"
     r"|colleagues|tuned|collaborators|co-?workers|co-?authors)\b|['’]s [A-Z]"
 )
 _NOT_REAL = re.compile(
-    r"(?i)\b(?:if|imagine|suppose|supposing|would|could|might|should|will|when you|whenever"
-    r"|I|we|you)\b(?: [\w’']{1,15}){0,3} \Z|\b(?:the|these|same) \Z"
+    r"(?i)\b(?:if|imagine|suppose|supposing|would|could|might|should|will|whenever)\b"
+    r"(?: [\w’']{1,15}){0,3} \Z|\b(?:I|we|you) (?:[\w’']{1,15} )?\Z"
 )
 _LED_BY = re.compile(
-    rf"\b(?:by|around|(?:[Ww]ork|[Rr]esearch|[Ee]xperiments|[Ss]tudies|[Ff]indings) of) "
+    rf"\b(?:by|around|{_SOURCES} of) "
     rf"(?:(?:the )?(?:[a-z]{{3,12}} )?{RESEARCHERS} |Professor |Dr\.? )?({PEOPLE})"
 )
 _WITH_OTHERS = re.compile(rf"(?=[^;]{{0,120}}?{OTHERS}){PEOPLE}")
@@ -121,7 +133,7 @@ def mark(sheet: Sheet) -> None:
 
 
 def _description(sheet: Sheet, start: int, sentence: str) -> re.Match[str] | None:
-    taken = sheet.owners(start, start + len(sentence))
+    firmer = any(not sheet.mentions[i].doubtful for i in sheet.owners(start, start + len(sentence)))
     for shape in _SHAPES:
         match = shape.search(sentence)
         if not match or _NOT_REAL.search(sentence[: match.start()][-60:]):
@@ -132,12 +144,13 @@ def _description(sheet: Sheet, start: int, sentence: str) -> re.Match[str] | Non
         if parts.get("owner") and wording.names_a_body(parts["owner"]):
             continue
         # "Later work" is by its own account not the work that was cited before it.
+        left, right = (start + at for at in match.span())
         if parts.get("further"):
-            if not sheet.owners(start + match.start(), start + len(sentence)):
-                return match
-        elif all(sheet.mentions[index].doubtful for index in taken):
-            if not sheet.owners(start + match.start(), start + match.end()):
-                return match
+            cited = bool(sheet.owners(left, start + len(sentence)))
+        else:
+            cited = firmer or bool(sheet.owners(left, right))
+        if not cited:
+            return match
     return None
 
 

@@ -12,7 +12,7 @@ from cruxmap.papers.identifiers import Found
 def mark(sheet: Sheet) -> None:
     for found in identifiers.find(sheet.text):
         if not _held(sheet, found.start, found.end, found):
-            start, written = attachment.before(sheet, found.start)
+            start, written = attachment.before(sheet, found.start, found.end)
             _add(sheet, start, found.end, written, found)
     for start, end, url in sheet.reading.links:
         for found in identifiers.find(url):

@@ -18,7 +18,8 @@ _WORDED = re.compile(
 )
 _RANGE = re.compile(r"(\d{1,3})(?:\s?(?:[–—−-]{1,2}|to|through)\s?#?(\d{1,3}))?")
 _LOCATOR = re.compile(
-    r"(?i)[,;]\s?(?:pp?\b|ch|sec|thm|theorem|lemma|prop|fig|table|eq|app|§).{0,60}|\A(?:see|e\.g\.,?|cf\.)\s"
+    r"(?i)[,;]\s?(?:pp?\b|ch|sec|thm|theorem|lemma|prop|fig|table|eq|app|§).{0,60}"
+    r"|\A(?:see|e\.g\.,?|cf\.)\s"
 )
 _MATHEMATICS = re.compile(r"(?:[∈=×⊂⊆∼]|\b(?:interval|range|shape|array|vector|list))\s?\Z")
 # What is raised after a unit, a variable or a number is a power.
@@ -40,9 +41,9 @@ def mark(sheet: Sheet) -> None:
     if len(sheet.mentions) == before:
         for match in _ROUND.finditer(sheet.text):
             lead = sheet.before(match.start(), 14)
-            if re.search(r"\w\s\Z", lead) and not _COUNTED.search(lead):
-                if re.match(r"[.,;]|\Z", sheet.after(match.end(), 1)):
-                    _point(sheet, match, list(_numbers(match[1])))
+            ends_clause = sheet.after(match.end(), 1) in ("", ".", ",", ";")
+            if ends_clause and re.search(r"\w\s\Z", lead) and not _COUNTED.search(lead):
+                _point(sheet, match, list(_numbers(match[1])))
     for match in _WORDED.finditer(sheet.text):
         kind = match[1].lower().replace("studie", "study")
         prefix = "" if kind.startswith("ref") else f"{kind} "
@@ -78,7 +79,6 @@ def _point(sheet: Sheet, match: re.Match[str], labels: list[str]) -> None:
             following = bisect_left(entries, match.start(), key=lambda i: sheet.mentions[i].start)
             entry = entries[min(following, len(entries) - 1)]
             # The label that opens the entry itself is no mention of it.
-            if not 0 <= sheet.mentions[entry].start - match.end() <= 2 or sheet.before(
-                match.start(), 2
-            ):
+            opens = 0 <= sheet.mentions[entry].start - match.end() <= 2
+            if not opens or sheet.before(match.start(), 2):
                 sheet.add(Form.LABEL, *match.span(), entry=entry)

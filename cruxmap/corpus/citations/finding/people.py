@@ -39,7 +39,7 @@ _NOT_NAMES = frozenset(
     NeurIPS NIPS ICML ICLR ACL EMNLP NAACL EACL COLING COLM CVPR ICCV ECCV AAAI IJCAI AISTATS UAI
     KDD SIGIR CHI FAccT TMLR JMLR TACL PNAS JAMA BMJ NEJM IEEE ACM PMLR CoRR ArXiv Arxiv ISBN DOI
     Dr Mr Mrs Ms Prof Professor Sir Researchers Scientists Philosophers Psychologists Economists
-    Authors Work Research""".split()  # noqa: SIM905
+    Authors Work Research""".split()
 )
 _PARTICLE = (
     r"(?:[Vv][ao]n|vom|[Dd][aeiu]|[Dd][ao]s|[Dd]e[lnr]|[Dd]ell[ae]|[Ll][ae]|te[nr]|zu|[AaEe]l|bin"
@@ -51,7 +51,7 @@ WORD = (
 )
 SURNAME = rf"(?:{_PARTICLE}{GAP}){{0,2}}{WORD}"
 _INITIALS = rf"(?:[{UPPER}]\.[ -]?){{1,3}}"
-PERSON = rf"(?:{WORD}{GAP})??(?:{_INITIALS})?{SURNAME}"
+PERSON = rf"(?:{WORD}{GAP})?(?:{_INITIALS})?{SURNAME}"
 FULL_NAME = rf"(?:{WORD}{GAP}(?:{_INITIALS})?|{_INITIALS}){SURNAME}"
 OTHERS = (
     rf"(?:et\.?{GAP}?al(?:ia|ii)?\b\.?|(?:and|&){GAP}(?:(?:his|her|their){GAP})?"

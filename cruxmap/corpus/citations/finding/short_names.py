@@ -12,11 +12,11 @@ from cruxmap.folding import letters, words
 from cruxmap.papers.names import Name
 
 _CAPITALISED = re.compile(rf"(?<![\w'’/@.-])[{UPPER}]\w{{0,40}}")
-_SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\(")
+_SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\((?=[^()]{1,80}\)\Z)")
 _NICKNAME = re.compile(r"\((\S{4,30})\)\Z")
 _COINED = re.compile(r"\S{1,30}[A-Z\d]\S{0,30}")
-_PERSON = re.compile(rf"(?<![\w'’/@.-])(?P<first>{SURNAME})")
-_COMPANY = re.compile(rf",?{GAP}{OTHERS}|{AND}(?:{WORD}{GAP})?(?P<second>{SURNAME})")
+_PERSON = re.compile(rf"(?<![\w'’/@.-]){SURNAME}")
+_COMPANY = re.compile(rf",?{GAP}{OTHERS}|{AND}(?:{WORD}{GAP})?{SURNAME}")
 _ACTS = re.compile(rf"['’]s?\s|\s(?:\w{{2,12}}ly\s|also\s)?(?:{wording.FOUND}|{wording.SAID})\b")
 _GIVEN = re.compile(rf"({WORD}|[{UPPER}]\.)\s(?:[{UPPER}]\.\s)?\Z")
 _MOST_ALIKE = 30
@@ -29,8 +29,8 @@ def mark_titles(sheet: Sheet) -> None:
             for short in _short_titles(mention.written.title):
                 by_first_word[words(short)[0]][short].add(index)
     for word in _CAPITALISED.finditer(sheet.text):
-        shorts = by_first_word.get(letters(word[0]), {})
-        if len(shorts) > _MOST_ALIKE:
+        shorts = by_first_word.get(letters(word[0]))
+        if not shorts or len(shorts) > _MOST_ALIKE:
             continue
         for short in sorted(shorts, key=len, reverse=True):
             start, end = word.start(), word.start() + len(short)
@@ -58,18 +58,18 @@ def _is_title(sheet: Sheet, start: int, end: int, short: str) -> bool:
 
 def mark_surnames(sheet: Sheet, *, prose: bool) -> None:
     cited = Cited(sheet)
-    ordinary = set(re.findall(r"(?<![\w/.-])[a-z]{2,20}\b", sheet.text))
+    ordinary = set(re.findall(r"(?<![\w/.-])[a-z]{2,20}\b", sheet.text)) if prose else set()
     for match in _PERSON.finditer(sheet.text):
         surname = match[0].split()[-1]
-        if not cited.namesakes(Written(authors=({"family": surname},))):
+        if not cited.has_first_author(surname) or sheet.owners(*match.span()):
             continue
         start, end = match.span()
         company = _COMPANY.match(sheet.text, end)
         after = sheet.after(end, 40)
         # A name that is also a word, or a method's in a paper, must be seen to act as a person.
-        if not (company or _ACTS.match(after)):
-            if not prose or surname.lower() in ordinary or re.match(r" ?[A-Z(\d]", after):
-                continue
+        unclear = not prose or surname.lower() in ordinary or re.match(r" ?[A-Z(\d]", after)
+        if unclear and not (company or _ACTS.match(after)):
+            continue
         if wording.names_a_body(surname) or re.match(rf",? \(?{people.YEAR}", after):
             continue
         written, entry = people.read(match[0]), None

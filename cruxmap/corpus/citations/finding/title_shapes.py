@@ -15,7 +15,8 @@ _INSTITUTION = re.compile(
     |Cent(?:re|er)|Foundation|Academy|Agency|Association|Council|Commission|Committee|Corporation
     |Inc|Ltd|Press|Journal|Proceedings|Transactions|Conference|Workshop|Symposium|Magazine|Times
     |Gazette|Quarterly|Bulletin|Annals|Hospital|Museum|Union|Organi[sz]ation|Bureau|Office|Award
-    |Prize|Olympiad|Act|Treaty|Congress|Parliament|Wikipedia|GitHub|YouTube|Substack)\b
+    |Collaboration|Consortium|Prize|Olympiad|Act|Treaty|Congress|Parliament
+    |Wikipedia|GitHub|YouTube|Substack)\b
     |\b(?:Review|Letters|Post|Society|School|Research|Group|Team|News|Communications|Reports)\Z
     |\A(?:Nature|PLO[Ss]|IEEE|ACM|Frontiers\sin|Advances\sin|Trends\sin)\b
     |\A(?:The\s)?(?:New\sYorker|Atlantic|Guardian|Economist|Lancet|Verge|Conversation|Telegraph
@@ -56,6 +57,12 @@ def of_link(label: str) -> str:
     ):
         return ""
     return title if in_title_case(title) and not re.search(r"['’]s [a-z]", title) else ""
+
+
+def may_be_term(phrase: str) -> bool:
+    """Whether it is short and has no grammar of its own, like "Direct Preference Optimization"."""
+    worded = re.search(r"[:?]|(?i:\A(?:an?|the|on|what|why|how)\b|\b(?:is|are|can|not)\b)", phrase)
+    return not worded and sum(word not in SMALL for word in phrase.split()) < 5
 
 
 def may_be_of_link(label: str) -> bool:

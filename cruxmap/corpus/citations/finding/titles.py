@@ -15,7 +15,7 @@ from cruxmap.corpus.citations.finding.people import PEOPLE, UPPER
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.title_cues import Cue
 from cruxmap.corpus.citations.finding.tying import Cited
-from cruxmap.corpus.citations.finding.wording import FOUND, PUBLISHED, SAID, WORK
+from cruxmap.corpus.citations.finding.wording import FOUND, PUBLISHED, SAID, WRITING
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.folding import words
 
@@ -44,14 +44,22 @@ _SPACE = r"[ \xa0\n]"
 _SMALL = "|".join(map(re.escape, sorted(title_shapes.SMALL)))
 _LINKED = rf"(?:(?:{_SMALL}){_SPACE}){{0,3}}{_CAPITAL}"
 _RUN = re.compile(
-    rf"(?<![\w'’/-])(?:A{_SPACE})?{_CAPITAL}(?:(?:,{_SPACE}{_LINKED}){{1,2}}(?= and | or |, and ),?)?"
+    rf"(?<![\w'’/-])(?:(?:{_CAPITAL}{_SPACE}){{1,3}}(?<=['’]s\s))?(?:A{_SPACE})?{_CAPITAL}"
+    rf"(?:(?:,{_SPACE}{_LINKED}){{1,2}}(?= and | or |, and ),?)?"
     rf"(?:[:?]?{_SPACE}{_LINKED}|{_SPACE}\({_LINKED}(?:{_SPACE}{_LINKED}){{0,4}}\)){{1,24}}+"
     r"(?:[?!](?=,| [a-z]))?"
 )
-_BEFORE_TITLE = re.compile(rf"(?:In|See|Read|But|And|As|Yet)\s|{PEOPLE}['’]s\s(?=\S+\s)")
-_AFTER_TITLE = re.compile(rf"\sby\s{PEOPLE}\Z|(?:\s(?:and|but|as))?\sI(?:['’]\w{{1,2}})?\Z")
+# The first word of a sentence has a capital too, as has the author in "Ito's Pattern Library".
+_BEFORE_TITLE = re.compile(
+    r"(?:In|See|Read|Try|Take|Consider|Compare|But|And|As|Yet|Unlike|Although)\s"
+    rf"|{PEOPLE}['’]s\s(?=\S+\s)"
+)
+# A line that ends without a stop, as a heading does, runs on into the next sentence.
+_AFTER_TITLE = re.compile(
+    rf"\n(?:We|The|This|These|It|In|A)\Z|\sby\s{PEOPLE}\Z|(?:\s(?:and|but|as))?\sI(?:['’]\w{{1,2}})?\Z"
+)
 _ANNOUNCED = re.compile(
-    rf"\b(?:(?P<titled>(?:en)?titled|under the title)|{WORK}(?P<comma>,)?)\s(?=[{UPPER}])"
+    rf"\b(?:(?P<titled>(?:en)?titled|under the title)|{WRITING}(?P<comma>,)?)\s(?=[{UPPER}])"
 )
 _UNTIL_SUBJECT = re.compile(r"((?:[^,.;]|,(?! (?:I|we) )){10,160}), (?:I|we) ")
 _UNTIL_STOP = re.compile(
@@ -63,6 +71,8 @@ _FOREIGN = re.compile(
     r"\b(?:les?|la|du|des?|et|une?|en|der|die|das|und|zur|von|el|los|del|y|di|il|della|dos|het)\b"
     r"|\b(?:[ld]|qu)['’]"
 )
+# Two sentences, a citation, an address, or a term with its abbreviation.
+_NOT_A_TITLE = r"[a-z]{3}\. [A-Z]|\bet al\b|\A\w{2,30}, \d{4}|://|\([^()]{0,20}[A-Z][A-Z\d]s?\)\Z"
 _GRAMMAR = re.compile(r"(?i)\b(?:an?|the|is|are|not|you|we|all|what|why|how|can|do|to|for|with)\b")
 
 
@@ -87,7 +97,8 @@ def _phrases(sheet: Sheet) -> Iterator[_Phrase]:
     for quoted in _QUOTED.finditer(text):
         yield _Phrase(*quoted.span(), _Shape.QUOTED)
     # A link bounds a title as well as italics do.
-    for start, end, *_ in (*sheet.reading.emphasis, *sheet.reading.links):
+    links = ((link.start, link.end) for link in sheet.reading.links)
+    for start, end in (*sheet.reading.emphasis, *links):
         if end - start <= 250:
             yield _Phrase(start, end, _Shape.ITALIC)
     for cue in _ANNOUNCED.finditer(text):
@@ -96,12 +107,14 @@ def _phrases(sheet: Sheet) -> Iterator[_Phrase]:
         run = _RUN.match(following)
         if plain and not (run and len(run[0].split()) > 2):
             foreign = len(_FOREIGN.findall(plain[1])) > 1
-            if cue["titled"] or (foreign or cue["comma"]) and not _CLAUSE.search(plain[1]):
+            if cue["titled"] or ((foreign or cue["comma"]) and not _CLAUSE.search(plain[1])):
                 yield _Phrase(cue.end(), cue.end() + len(plain[1]), _Shape.PLAIN)
     for run in _RUN.finditer(text):
         start, end = run.span()
         for _ in range(2):
             lead = _BEFORE_TITLE.match(text, start, end)
+            if lead and re.match(r"(?:Let|It|That|What|There|Here|Who)['’]", lead[0]):
+                break
             start = lead.end() if lead else start
         tail = _AFTER_TITLE.search(text, start, end)
         yield _Phrase(start, tail.start() if tail else end, _Shape.CAPITALS)
@@ -114,6 +127,9 @@ def _judge(sheet: Sheet, cited: Cited, phrase: _Phrase, title: str) -> None:
     if owners != linked or len(linked) > 1 or (linked and shape is _Shape.CAPITALS):
         return
     before, after = sheet.before(start, 300), sheet.after(end, 300)
+    labelled = any(sheet.mentions[i].form is Form.LABEL for i in sheet.owners(start - 3, start))
+    if labelled and before.endswith(": "):
+        return
     if not (before.strip() or after.strip()) or title_shapes.is_institution(title):
         return
     # American usage puts the sentence's own comma inside the quotation marks.
@@ -165,11 +181,7 @@ def _firmness(
 ) -> bool | None:
     """Whether it is surely a title, or only perhaps; None if it is not one."""
     count = len(title.split())
-    if (
-        count > 30
-        or not re.search(r"[^\W\d]{3}", title)
-        or re.search(r"[a-z]{3}\. [A-Z]|\bet al\b|://", title)
-    ):
+    if count > 30 or not re.search(r"[^\W\d]{3}", title) or re.search(_NOT_A_TITLE, title):
         return None
     if phrase.shape is _Shape.PLAIN:
         return count > 2 if count > 1 else None
@@ -180,7 +192,7 @@ def _firmness(
     if phrase.shape is _Shape.ITALIC:
         if count == 1:
             return True if wording.type_of(before[-14:]) == "book" else None
-        if cue is Cue.CLEAR or (capitals and (credited or cue is Cue.LIKELY and count > 2)):
+        if cue is Cue.CLEAR or (capitals and (credited or (cue is Cue.LIKELY and count > 2))):
             return True
         plausible = capitals or (count > 3 and cue > Cue.NONE)
         return False if plausible and (count > 2 or title_cues.has_owner(before)) else None
@@ -188,10 +200,12 @@ def _firmness(
     quoting = re.search(r"(?:wrote|written|:)\s\Z", before) and not capitals
     if quoting or (count == 1 and cue is not Cue.CLEAR):
         return False if 3 < count < 12 and cue else None
+    if capitals and count > 3 and title_cues.reports(after):
+        return True
     if cue >= Cue.LIKELY or (credited and (capitals or count > 3)):
         return capitals or count < 20
     left, _ = sheet.sentence(phrase.start, phrase.end)
-    spoken_of = re.search(rf"\b{WORK}\b", sheet.text[left : phrase.start])
+    spoken_of = re.search(rf"\b{WRITING}\b", sheet.text[left : phrase.start])
     if spoken_of and count > 3 and re.search(r"\b(?:the|its) (?:title|headline)\b", after[:120]):
         return True
     alone = phrase.start == left and cue is Cue.NONE
@@ -209,7 +223,10 @@ def _firmness_of_capitals(title: str, cue: Cue, before: str, after: str) -> bool
         return None
     if people and not worded:
         named = re.search(rf"\b(?:{wording.BOOK}|titled|called)\s\Z", before)
-        return True if named and not re.match(r" [a-z]{2,12}(?:ed|s)\b", after) else None
+        if named and not re.match(r" [a-z]{2,12}(?:ed|s)\b", after):
+            return True
+        set_off = cue is Cue.LIKELY and before.endswith(", ") and after.startswith(",")
+        return False if count > 2 and (set_off or title_cues.has_owner(before)) else None
     if count < 3 or re.search(r"\b(?:[Tt]he|an?)\s\Z", before):
         return True if cue is Cue.CLEAR and worded else None
     if cue is Cue.CLEAR or (cue is Cue.LIKELY and worded):
@@ -217,6 +234,12 @@ def _firmness_of_capitals(title: str, cue: Cue, before: str, after: str) -> bool
     if worded and re.match(rf",? by {PEOPLE}", after) and title_cues.details("", after).authors:
         return True
     long = sum(word not in title_shapes.SMALL for word in title.split()) > 4
-    if cue is Cue.LIKELY or title_cues.has_owner(before) or (worded and (cue or long)):
+    may_be_place = before.endswith(("In ", " in ")) and not worded
+    if (
+        (cue is Cue.LIKELY and not may_be_place)
+        or title_cues.has_owner(before)
+        or (worded and cue)
+        or (long and _GRAMMAR.search(title))
+    ):
         return False
     return None

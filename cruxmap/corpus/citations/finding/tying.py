@@ -51,6 +51,9 @@ class Cited:
             fitting = [i for i in fitting if _same_count(written, self._written(i))] or fitting
         return self._choose(fitting, start, end)
 
+    def has_first_author(self, surname: str) -> bool:
+        return letters(surname) in self._by_author
+
     def namesakes(self, written: Written) -> list[int]:
         found = self._by_author.get(people.key(written.authors[0]), []) if written.authors else []
         return found if len(found) <= _MOST_NAMESAKES else []

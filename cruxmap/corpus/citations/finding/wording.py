@@ -3,11 +3,14 @@
 import re
 
 BOOK = r"book|monograph|textbook|memoir|treatise|bestseller|best-seller|biography|novel|volume"
-POST = r"blog\s?post|post|blog|piece|column|op-ed|editorial|newsletter|essay|explainer|write-?up"
-STUDY = (
+POST = r"blog\s?post|post|blog|piece|column|op-ed|editorial|newsletter|explainer|write-?up"
+_PAPER = (
     r"paper|study|preprint|pre-print|article|report|meta-analysis|review|survey|thesis|dissertation"
-    r"|trial|experiment|analysis|replication|manuscript|commentary|chapter|investigation|poll"
+    r"|manuscript|commentary|chapter|essay"
 )
+STUDY = rf"{_PAPER}|trial|experiment|analysis|replication|investigation|poll"
+# What has a title. A trial or an experiment has at most a name.
+WRITING = rf"(?:{_PAPER}|{BOOK}|{POST})"
 WORK = rf"(?:{STUDY}|{BOOK}|{POST})"
 RESEARCHERS = (
     r"(?:team|group|lab|researchers?|scientists?|scholars?|academics|engineers|investigators"
