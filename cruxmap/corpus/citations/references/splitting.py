@@ -116,6 +116,7 @@ def _is_one_a_line(paragraph: str) -> bool:
     whole = [
         bool(_DATED.search(line) or _ONLY_LOCATOR.fullmatch(below))
         and not line[:1].islower()
+        and not line.startswith(("– ", "— "))
         and not _UNFINISHED.search(line[-12:])
         and not venues.begins(line)
         for line, below in pairwise([*lines, ""])
