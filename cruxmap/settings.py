@@ -30,7 +30,7 @@ JOBS = {
     "look-up": {
         "queue": "fetch",
         "run": "cruxmap.corpus.lookup.run",
-        "after": ["read-source", "find-citations"],
+        "after": ["fetch-source", "read-source", "find-citations"],
     },
     "fetch-page": {"queue": "fetch", "run": "cruxmap.corpus.full_text.fetch_page"},
     "read-page": {"queue": "read", "run": "cruxmap.corpus.full_text.read_page"},

@@ -90,10 +90,10 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
 def _sources() -> QuerySet[Source]:
     """With what tells, in the same query, which few need `progress.outcome` to explain them."""
     failed = Job.objects.filter(
-        kind="read-source", key=Cast(OuterRef("pk"), CharField()), state=Job.State.FAILED
+        kind__in=Source.JOBS, key=Cast(OuterRef("pk"), CharField()), state=Job.State.FAILED
     )
     return Source.objects.select_related("paper").annotate(
-        reading_failed=Subquery(failed.values("pk"))
+        reading_failed=Subquery(failed.values("pk")[:1])
     )
 
 

@@ -10,6 +10,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from django.conf import settings
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
@@ -175,7 +176,7 @@ def _shelve(actor: Actor, source: Source, reading: Reading, name: str) -> None:
         paper = library.create(actor, record, kind, library_only=source.library_only or None)
     is_new = documents.attach(actor, paper, reading, name, source.file_hash)
     library.add_identifiers(actor, paper, record.identifiers if is_new else _addresses(source))
-    if not paper.library_only:
+    if not settings.LIBRARY_ONLY:
         lookup.complete([paper])
     source.paper, source.notice = paper, reading.notice
     source.already_there = was_listed and not is_new

@@ -22,6 +22,8 @@ def complete(papers: Iterable[Paper]) -> int:
     """Queue the fetching of whatever these papers lack. Returns how many lack something."""
     lacking = 0
     for paper in papers:
+        if paper.library_only:
+            continue
         if not paper.catalogue and _own_id(paper):
             Paper.objects.filter(pk=paper.pk).update(wants_record=True)
             ask_for_look_up()

@@ -169,6 +169,9 @@ class Citation(models.Model):
 class Source(models.Model):
     """One thing that a user asked to add, and what became of it."""
 
+    # The kinds of job whose key is a source's id.
+    JOBS = ("fetch-source", "read-source")
+
     batch = models.UUIDField(db_index=True)
     added_by = models.TextField()
     added_at = models.DateTimeField(default=timezone.now)

@@ -41,7 +41,7 @@ def outcome(source: Source) -> tuple[Paper | None, str]:
         return None, source.error
     if source.paper:
         return library.by_citekey(source.paper.citekey), ""
-    failed = Job.objects.filter(kind="read-source", key=str(source.pk), state=Job.State.FAILED)
+    failed = Job.objects.filter(kind__in=Source.JOBS, key=str(source.pk), state=Job.State.FAILED)
     return None, next((f"{source.name}: {job.message}" for job in failed), "")
 
 

@@ -116,7 +116,8 @@ def find(text: str) -> list[Found]:
 def parse(text: str) -> WorkId | None:
     """The identifier, if the whole string is one."""
     text = text.strip().strip("\ufeff\u200b")
-    found = find(text)
+    # In running text a bare DOI needs a digit to be told from a rate, such as 10.5000/day.
+    found = find(text) or (find(text := f"doi:{text}") if text.startswith("10.") else [])
     if len(found) != 1:
         return None
     one = found[0]

@@ -144,3 +144,7 @@ def test_spans_are_ordered_and_hold_their_identifier(pieces):
         assert end <= found.start < found.end <= len(text)
         end = found.end
         assert found.id in [again.id for again in find(text[found.start : end])]
+
+
+def test_a_doi_that_stands_alone_needs_no_digit():
+    assert identifiers.parse("10.5555/eel") == ("doi", "10.5555/eel")

@@ -157,6 +157,9 @@ class FakeCatalogue:
         if asked:
             works = [work for work in works if work["id"] in {match[1] for match in asked}]
         if query := params.get("search_query"):
+            query, _, dates = query.partition(" AND submittedDate:")
+            first, last = re.findall(r"(\d{4})\d{8}", dates) or ("0000", "9999")
+            works = [work for work in works if first <= str(work["date"])[:4] <= last]
             works = [work for work in works if _matches(deque(_TERM.findall(query)), work)]
         page = works[int(params.get("start", 0)) :][: int(params.get("max_results", 10))]
         return Answer(_feed(map(_entry, page), len(works)))

@@ -5,12 +5,12 @@ The surest forms go first, so that the works they bring in are there for the vag
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 
 from cruxmap.corpus.citations import discussion, linking
-from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import questions
 from cruxmap.corpus.citations.judging.case import Case, Verdict
 from cruxmap.corpus.citations.judging.ranking import Context
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from cruxmap.papers.enquiry import Enquiry
 
 _BEFORE, _AFTER = 300, 700
+_A_READING_LIST = 5
 
 
 def open_ones() -> CitationQuerySet:
@@ -60,9 +61,10 @@ class Resolver:
         phrases = []
         for citation in filter(may_go_out, citations):
             with suppress(Unavailable):
-                case = Case(Form(citation.form), citation.as_written, self._context(citation))
-                if needs_title_search(case, self._shelves(citation)):
-                    phrases.append(questions.title_phrase(case.written.title))
+                if citation.title_key and needs_title_search(
+                    self._case(citation), self._shelves(citation)
+                ):
+                    phrases.append(questions.title_phrase(citation.as_written.title))
         self._enquiry.gather_titles(phrases)
         for done, citation in enumerate(sorted(citations, key=_vagueness)):
             if done % 10 == 0:
@@ -78,12 +80,16 @@ class Resolver:
         return LibraryShelves(citation.citing, self._enquiry if may_go_out(citation) else None)
 
     def _case(self, citation: Citation) -> Case:
-        written, cited = citation.as_written, tuple[Candidate, ...]()
-        if not written.title:
-            others = Citation.objects.shown().filter(citing=citation.citing).exclude(pk=citation.pk)
-            papers = Paper.objects.listed().filter(pk__in=others.full().values("paper"))
-            cited = tuple(map(as_candidate, papers))
-        return Case(Form(citation.form), written, self._context(citation), citation.doubtful, cited)
+        case = Case(
+            Form(citation.form), citation.as_written, self._context(citation), citation.doubtful
+        )
+        if case.written.title:
+            return case
+        others = Citation.objects.shown().full().filter(citing=citation.citing)
+        others = others.exclude(pk=citation.pk)
+        cited = Paper.objects.listed().filter(pk__in=others.values("paper"))
+        has_references = others.filter(form=Form.REFERENCE).count() >= _A_READING_LIST
+        return replace(case, cited=tuple(map(as_candidate, cited)), has_references=has_references)
 
     def _context(self, citation: Citation) -> Context:
         if citation.listed:
@@ -94,7 +100,8 @@ class Resolver:
         text, start, end = self._text[1], citation.start, citation.end
         before = text[max(start - _BEFORE, 0) : start].rpartition("\n\n")[2]
         after = text[end : end + _AFTER].partition("\n\n")[0]
-        return Context(citation.text, citation.sentence, before, after)
+        onwards = citation.sentence[max(citation.sentence.find(citation.text), 0) :]
+        return Context(onwards, citation.sentence, before, after)
 
     @writing()
     def _keep(self, citation: Citation, verdict: Verdict) -> None:

@@ -1,6 +1,7 @@
 """Finding a document's citations and keeping them, with what a person settled in its last text."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q
@@ -9,9 +10,11 @@ from cruxmap import folding
 from cruxmap.corpus.citations import linking
 from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
+from cruxmap.errors import Invalid
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
+from cruxmap.papers import identifiers
 from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import ARXIV, DOI
 from cruxmap.papers.titles import title_key
@@ -59,6 +62,11 @@ def _store(document: Document, mentions: list[Mention]) -> None:
 
 def _row(document: Document, mention: Mention) -> Citation:
     written = mention.written
+    try:
+        if written.url:
+            identifiers.web_address(written.url)
+    except Invalid:
+        written = replace(written, url="")
     own = {work.scheme: work.value for work in reversed(written.identifiers)}
     return Citation(
         citing_id=document.paper_id,

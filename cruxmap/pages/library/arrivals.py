@@ -49,7 +49,7 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
     failures = {
         job.key: job.message
         for job in progress.held_up
-        if job.kind in ("fetch-source", "read-source") and job.state == Job.State.FAILED
+        if job.kind in Source.JOBS and job.state == Job.State.FAILED
     }
     arrivals = [
         Arrival(source, source.error or failures.get(str(source.pk), "")) for source in page

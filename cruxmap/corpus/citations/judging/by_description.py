@@ -1,14 +1,10 @@
 """Judging a citation that gives neither identifier nor title."""
 
-
 from cruxmap import folding
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement, questions, ranking
 from cruxmap.corpus.citations.judging.case import Case, Shelves, Verdict
 from cruxmap.corpus.citations.mention import Form, Written
-
-# A text that gives this many references describes those, not others.
-_A_READING_LIST = 5
 
 
 def judge(case: Case, shelves: Shelves) -> Verdict:
@@ -24,7 +20,7 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
         return Verdict(own[0])
     families = [word for name in written.authors for word in folding.words(name.get("family", ""))]
     found = [*case.cited, *shelves.library_about([*families, *context.keywords()])]
-    if by_name or len(case.cited) < _A_READING_LIST:
+    if by_name or not case.has_references:
         found += shelves.arxiv(questions.arxiv_query(written, context))
         found += shelves.crossref(questions.crossref_query(written, context))
     # One surname and a year fit too many works that no search has shown.

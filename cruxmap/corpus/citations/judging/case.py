@@ -36,12 +36,15 @@ class Case:
     doubtful: bool = False
     # The works that the same text is already known to cite.
     cited: tuple[Candidate, ...] = ()
+    # The text lists its references, so a study that it describes is most likely one of those.
+    has_references: bool = False
 
     def likeness(self, work: Candidate) -> Likeness:
         return agreement.title(self.written.title, work.record.title)
 
     def ranked(self, found: Iterable[Candidate]) -> list[Candidate]:
-        return ranking.rank(self.written, self.context, found, {c.citekey for c in self.cited})
+        listed = {work.citekey for work in self.cited if self.has_references}
+        return ranking.rank(self.written, self.context, found, listed)
 
 
 @dataclass

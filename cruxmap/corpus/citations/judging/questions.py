@@ -23,7 +23,8 @@ def title_phrase(title: str) -> str:
 def arxiv_query(written: Written, context: Context) -> str:
     """In arXiv's syntax. Empty if there is too little to go on."""
     field = "ti" if written.title else "all"
-    words = " OR ".join(f"{field}:{word}" for word in _keywords(written, context))
+    phrases = [] if written.title else [f'"{phrase}"' for phrase in context.quotations()]
+    words = " OR ".join(f"{field}:{word}" for word in (*phrases, *_keywords(written, context)))
     parts = [f'au:"{family}"' for family in _families(written)]
     parts += [f"({words})"] if words else []
     if parts and written.year and not written.title:

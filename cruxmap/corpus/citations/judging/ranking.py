@@ -1,6 +1,7 @@
 """Ordering candidates by how well they suit the text around a citation."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
@@ -11,14 +12,17 @@ from cruxmap.corpus.citations.judging import agreement, vocabulary
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.papers import names
 
+_QUOTED = re.compile('["“]([^"“”]{4,80})["”]')
 _MOST = 8
 _TITLE_WEIGHT = 2.0
+_USUAL_LENGTH = 70
 # Telling words that a paragraph must share with an abstract to be taken as describing it.
 _CONVINCING = 10
 
 
 @dataclass(frozen=True)
 class Context:
+    # The citation's own words, and the rest of their sentence.
     words: str = ""
     sentence: str = ""
     # The rest of the paragraph, as far as it is near. What follows usually describes the work.
@@ -29,19 +33,24 @@ class Context:
         """The most telling first."""
         return vocabulary.keywords(f"{self.words} {self.sentence} {self.after} {self.before}")
 
+    def quotations(self) -> list[str]:
+        """Short phrases in quotation marks, which are likely to be the work's own words."""
+        quoted = _QUOTED.findall(self.sentence)
+        return [" ".join(words) for q in quoted if 1 < len(words := folding.words(q)) <= 8][:3]
+
     def weights(self) -> dict[str, float]:
-        parts = [(self.before, 0.4), (self.after, 0.5), (self.sentence, 1.0), (self.words, 1.3)]
+        parts = [(self.before, 0.4), (self.after, 0.5), (self.sentence, 0.8), (self.words, 1.3)]
         return {stem: weight for text, weight in parts for stem in vocabulary.stems(text)}
 
 
 def rank(
-    written: Written, context: Context, found: Iterable[Candidate], cited: Container[str] = ()
+    written: Written, context: Context, found: Iterable[Candidate], listed: Container[str] = ()
 ) -> list[Candidate]:
-    """The best few. `cited` holds the citekeys that the same text cites elsewhere."""
+    """The best few. `listed` holds the citekeys in the same text's list of references."""
     pool = [c for c in distinct(found) if _is_possible(written, c)]
     texts = [(vocabulary.stems(_heading(c)), vocabulary.stems(c.abstract)) for c in pool]
     frequency = Counter(stem for heading, abstract in texts for stem in heading | abstract)
-    weights, scores = context.weights(), []
+    weights, quotations, scores = context.weights(), context.quotations(), []
     for candidate, (heading, abstract) in zip(pool, texts, strict=True):
         shared = sum(
             weights[stem]
@@ -49,9 +58,11 @@ def rank(
             * (_TITLE_WEIGHT if stem in heading else 1)
             for stem in weights.keys() & (heading | abstract)
         )
-        # A long abstract shares more words by chance.
-        score = shared / math.sqrt(len(heading | abstract) + 40)
-        scores.append(_with_credit(score, written, candidate) * _familiarity(candidate, cited))
+        # A long abstract shares more words by chance, but having none is no merit.
+        score = shared / math.sqrt(max(len(heading | abstract), _USUAL_LENGTH))
+        said = " ".join(folding.words(f"{candidate.title} {candidate.abstract}"))
+        score *= 1 + 0.5 * sum(quotation in said for quotation in quotations)
+        scores.append(_with_credit(score, written, candidate) * _familiarity(candidate, listed))
     order = sorted(range(len(pool)), key=lambda i: -scores[i])
     return [pool[i] for i in order[:_MOST] if scores[i] > 0]
 
@@ -110,9 +121,11 @@ def _heading(candidate: Candidate) -> str:
 def _is_possible(written: Written, candidate: Candidate) -> bool:
     if written.title:
         return agreement.title(written.title, candidate.title) > agreement.Likeness.OTHER
-    if written.year and candidate.year and not -1 <= written.year - candidate.year <= 2:
-        return False
     people = any("family" in name for name in written.authors)
+    # A formal citation may give the year of the venue, long after the preprint's.
+    latest = 2 if people else 1
+    if written.year and candidate.year and not -1 <= written.year - candidate.year <= latest:
+        return False
     return not people or agreement.any_author(written, candidate.record)
 
 
@@ -123,7 +136,7 @@ def _with_credit(score: float, written: Written, candidate: Candidate) -> float:
     return score * (1.3 if written.year and written.year == candidate.year else 1)
 
 
-def _familiarity(candidate: Candidate, cited: Container[str]) -> float:
+def _familiarity(candidate: Candidate, listed: Container[str]) -> float:
     if not candidate.citekey:
         return 1
-    return 1.6 if candidate.citekey in cited else 1.25
+    return 1.6 if candidate.citekey in listed else 1.15

@@ -4,7 +4,6 @@ The library is searched first, then arXiv, then Crossref, and the search stops a
 where exactly one work fits.
 """
 
-
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement, audit, by_description, by_title
 from cruxmap.corpus.citations.judging.agreement import Likeness
@@ -29,7 +28,7 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
 def needs_title_search(case: Case, shelves: Shelves) -> bool:
     """Whether `judge` is likely to ask arXiv for this title, so that it can be asked in a batch."""
     works = [shelves.identified(work) for work in case.written.identifiers]
-    if not case.written.title or any(work and _is_credible(case, work) for work in works):
+    if any(work and _is_credible(case, work) for work in works):
         return False
     return not any(
         c.verified and by_title.fits(case, c) for c in shelves.library_titled(case.written.title)
