@@ -43,6 +43,9 @@ class Claim(Recorded):
     falsified_by = models.TextField(blank=True)
     revisit_when = models.TextField(blank=True)
     definitions = models.ManyToManyField(Definition, related_name="claims", blank=True)
+    # A merged claim is also withdrawn. `moves` holds what the merge changed, to undo it.
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
+    moves = models.JSONField(default=list)
 
     # Kept up to date by standing.py.
     status = models.CharField(
@@ -210,6 +213,8 @@ class Decision(Recorded):
     """Something a person concluded or did, and the claims that it depends on."""
 
     text = models.TextField()
+    alternatives = models.TextField(blank=True)
+    revisit_when = models.TextField(blank=True)
     claims = models.ManyToManyField(Claim, related_name="decisions", blank=True)
     # Set when one of those claims is demoted; cleared by the person who has looked again.
     needs_review = models.BooleanField(default=False)

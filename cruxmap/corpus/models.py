@@ -86,6 +86,9 @@ class Passage(Recorded):
     prefix = models.TextField(blank=True)
     suffix = models.TextField(blank=True)
     fingerprint = models.CharField(max_length=40)
+    # A reader had highlighted it in the PDF, perhaps with a comment.
+    highlighted = models.BooleanField(default=False)
+    comment = models.TextField(blank=True)
 
     objects = RecordedQuerySet["Passage"].as_manager()
 

@@ -9,6 +9,7 @@ ODD_VALUES = ["a\0b", "\ud800", 10**30, -1, 1e308, True, None, "", [], [["\ud800
 
 def _operations(get, bees):
     ids = {"claims": bees.claim, "links": bees.support, "positions": bees.position}
+    ids["merges"] = bees.merge
     schema = get("schema/")
     for route, methods in schema["paths"].items():
         url = route.format(

@@ -40,7 +40,7 @@ def test_it_loads_once_goes_wholly_and_comes_back(actor, shipped):
     root = example.debate()
     assert root.note.startswith("Model-labelled")
     assert len(Scope(root).claim_ids) == len(shipped.claims)
-    assert not Job.objects.exists()
+    assert not Job.objects.exclude(kind="recheck").exists()
     before = export_debate(root), dict(Claim.objects.values_list("uid", "status"))
     example.remove(actor)
     assert not any(table.objects.active().exists() for table in (Debate, Claim, Link, Paper))

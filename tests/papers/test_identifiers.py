@@ -147,4 +147,4 @@ def test_spans_are_ordered_and_hold_their_identifier(pieces):
 
 
 def test_a_doi_that_stands_alone_needs_no_digit():
-    assert identifiers.parse("10.5555/eel") == ("doi", "10.5555/eel")
+    assert parse("10.5555/eel") == ("doi", "10.5555/eel")

@@ -2,7 +2,8 @@
 
 from types import SimpleNamespace
 
-from tests.support.library import add_file, make_paper
+from cruxmap.papers import merging
+from tests.support.library import OWNER, add_file, make_paper
 
 
 def post(api, route, status=201, **body):
@@ -26,7 +27,10 @@ def argue(api, topic="bees", parent=None):
             ("rebuts", essay, "follow brightness"),
         ]
     )
+    twin = make_paper(f"Counting {topic} again")
+    merge = merging.pair(OWNER, study, twin, "Alike")
     return SimpleNamespace(
+        merge=merge.pk,
         study=study.citekey,
         essay=essay.citekey,
         debate=debate["slug"],

@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ("limitations", models.TextField(blank=True)),
                 ("falsified_by", models.TextField(blank=True)),
                 ("revisit_when", models.TextField(blank=True)),
+                ("moves", models.JSONField(default=list)),
                 (
                     "status",
                     models.CharField(
@@ -54,6 +55,15 @@ class Migration(migrations.Migration):
                 ("live", models.BooleanField(default=False)),
                 ("firm", models.BooleanField(default=False)),
                 ("search_text", models.TextField(blank=True)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="merged",
+                        to="claims.claim",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["id"],
@@ -114,6 +124,8 @@ class Migration(migrations.Migration):
                 ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
                 ("version", models.PositiveIntegerField(default=1)),
                 ("text", models.TextField()),
+                ("alternatives", models.TextField(blank=True)),
+                ("revisit_when", models.TextField(blank=True)),
                 ("needs_review", models.BooleanField(default=False)),
                 (
                     "claims",

@@ -175,6 +175,8 @@ class Migration(migrations.Migration):
                 ("prefix", models.TextField(blank=True)),
                 ("suffix", models.TextField(blank=True)),
                 ("fingerprint", models.CharField(max_length=40)),
+                ("highlighted", models.BooleanField(default=False)),
+                ("comment", models.TextField(blank=True)),
                 (
                     "document",
                     models.ForeignKey(

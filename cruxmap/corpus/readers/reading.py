@@ -34,6 +34,14 @@ class CitedKey(NamedTuple):
     key: str
 
 
+class Highlight(NamedTuple):
+    """What a reader marked in the file, and what they wrote beside it."""
+
+    start: int
+    end: int
+    comment: str
+
+
 @dataclass(frozen=True)
 class Reading:
     format: str
@@ -53,5 +61,6 @@ class Reading:
     keys: tuple[CitedKey, ...] = ()
     # The entries for those keys, from the bibliography beside the file or within it.
     bibliography: Mapping[str, Record] = field(default_factory=dict)
+    highlights: tuple[Highlight, ...] = ()
     # Something that the user should know about a file that was kept all the same.
     notice: str = ""

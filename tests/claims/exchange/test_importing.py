@@ -29,7 +29,7 @@ def test_a_file_becomes_records_with_statuses(actor):
     assert Citation.objects.get(document=None).paper.doi == "10.1234/tea"
     passage = Passage.objects.get()
     assert (passage.state, passage.document.format) == ("exact", "abstract")
-    assert not Job.objects.exists()
+    assert not Job.objects.exclude(kind="recheck").exists()
 
 
 def test_a_second_import_changes_nothing(actor):

@@ -67,7 +67,7 @@ def test_outline_and_links():
 
 def test_threads_can_read_at_once():
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(read, [SOUND] * 40)) == {read(SOUND)}
+        assert list(pool.map(read, [SOUND] * 40)) == [read(SOUND)] * 40
 
 
 _TEXT = st.text("abcXY1[]. -,´", min_size=1, max_size=40)
