@@ -160,6 +160,7 @@ class Papers(Withdrawable):
     @action(detail=True, methods=["post"])
     def fetch(self, request: Request, **_: Any) -> Response:
         """Fetch its record and text, from its web address if need be. 200 if nothing can be."""
+        Body.read(request)
         paper = self.get_object()
         queued = lookup.complete([paper]) or full_text.request(paper, from_web=True)
         response = self.shown(self.get_object())
