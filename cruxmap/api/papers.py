@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap.api import queries
-from cruxmap.api.bodies import Change, Text, optional_text
+from cruxmap.api.bodies import Body, Change, Text, optional_text
 from cruxmap.api.citation_shapes import AuditSerializer, CitationSerializer, MentionSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import sides
