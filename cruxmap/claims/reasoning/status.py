@@ -7,13 +7,17 @@ firm, or stops being live. Each happens at most once to each, however many round
 Counting a claim's live supports cannot tell that the ones left only go round in a circle. So each
 live claim remembers the link that first gave it standing. When nothing else is left to pass on,
 claims that lost that link look for another way back to a paper. Only this step can repeat work.
+
+Settling a claim that is live but not firm is one more such change, in either direction. So
+`settled_each_way` goes on from a copy of the finished state, and visits only what then changes.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from cruxmap.claims.reasoning.graph import Arrow, Basis, Kind, Status
 
@@ -24,6 +28,11 @@ class Standing(NamedTuple):
 
 
 _NONE_FIXED: Mapping[int, Standing] = MappingProxyType({})
+# What a fixpoint changes as it settles. Its queues are left out: they end empty.
+_PROGRESS = (
+    *("live_claims", "firm_claims", "live_links", "firm_links", "defeated", "firmly_supported"),
+    *("live_supports", "live_rebuttals", "doubts", "footing"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,36 @@ class Evaluation:
     _live_links: set[int]
     _firm_links: set[int]
     _rebutted: set[int]
+
+    @classmethod
+    def of(
+        cls, statuses: Mapping[int, str], links: Mapping[int, Standing], defeated: set[int]
+    ) -> Self:
+        """An evaluation that was made earlier, and stored."""
+
+        def having(*wanted: Status) -> set[int]:
+            return {claim for claim, status in statuses.items() if status in wanted}
+
+        return cls(
+            set(statuses),
+            defeated,
+            having(Status.SUPPORTED, Status.TENTATIVE, Status.CONTESTED),
+            having(Status.SUPPORTED),
+            {id for id, standing in links.items() if standing.live},
+            {id for id, standing in links.items() if standing.firm},
+            having(Status.CONTESTED, Status.OPPOSED),
+        )
+
+    def claims_differing(self, other: Self) -> set[int]:
+        """The claims that have another status in `other`."""
+        return (
+            (self._live_claims ^ other._live_claims)
+            | (self._firm_claims ^ other._firm_claims)
+            | (self._rebutted ^ other._rebutted)
+        )
+
+    def links_differing(self, other: Self) -> set[int]:
+        return (self._live_links ^ other._live_links) | (self._firm_links ^ other._firm_links)
 
     def claim(self, id: int) -> Standing:
         return Standing(id in self._live_claims, id in self._firm_claims)
@@ -67,15 +106,18 @@ def evaluate(
     """
     fixpoint = _Fixpoint(arrows, fixed_claims, fixed_links)
     fixpoint.settle()
-    return Evaluation(
-        {*claims, *fixed_claims, *fixpoint.touched},
-        fixpoint.defeated,
-        fixpoint.live_claims,
-        fixpoint.firm_claims,
-        fixpoint.live_links,
-        fixpoint.firm_links,
-        {claim for claim, count in fixpoint.live_rebuttals.items() if count},
-    )
+    return fixpoint.evaluation({*claims, *fixed_claims, *fixpoint.touched})
+
+
+def settled_each_way(
+    arrows: Iterable[Arrow], claims: Iterable[int]
+) -> Iterator[tuple[int, Evaluation, Evaluation]]:
+    """Each of these claims that is contested, with what follows if it is fixed firm, and out."""
+    fixpoint = _Fixpoint(arrows, _NONE_FIXED, _NONE_FIXED)
+    fixpoint.settle()
+    for claim in claims:
+        if claim in fixpoint.live_claims and fixpoint.live_rebuttals[claim]:
+            yield claim, fixpoint.supposing(claim, True), fixpoint.supposing(claim, False)
 
 
 class _Fixpoint:
@@ -119,6 +161,34 @@ class _Fixpoint:
     def settle(self) -> None:
         self._grow_live()
         self._count()
+        self._pass_on()
+
+    def evaluation(self, claims: set[int]) -> Evaluation:
+        return Evaluation(
+            claims,
+            self.defeated,
+            self.live_claims,
+            self.firm_claims,
+            self.live_links,
+            self.firm_links,
+            {claim for claim, count in self.live_rebuttals.items() if count},
+        )
+
+    def supposing(self, claim: int, holds: bool) -> Evaluation:
+        """Settle a claim that is live but not firm, leaving this fixpoint as it is."""
+        fork = copy(self)
+        for name in _PROGRESS:
+            setattr(fork, name, getattr(self, name).copy())
+        if holds:
+            del fork.footing[claim]
+            fork._make_claim_firm(claim)
+        else:
+            fork._put_claim_out(claim)
+        fork.fixed_claims = {**self.fixed_claims, claim: Standing(holds, holds)}
+        fork._pass_on()
+        return fork.evaluation(self.touched)
+
+    def _pass_on(self) -> None:
         while self.newly_firm or self.newly_out or self.lost_footing:
             if self.newly_firm:
                 self._pass_on_firm(self.newly_firm.pop())
@@ -206,9 +276,12 @@ class _Fixpoint:
         if claim in self.firm_claims or claim in self.fixed_claims:
             return
         if claim in self.firmly_supported and not self.live_rebuttals[claim]:
-            self.firm_claims.add(claim)
-            for link in self.links_from[claim]:
-                self._lift_doubt(link.id)
+            self._make_claim_firm(claim)
+
+    def _make_claim_firm(self, claim: int) -> None:
+        self.firm_claims.add(claim)
+        for link in self.links_from[claim]:
+            self._lift_doubt(link.id)
 
     def _put_link_out(self, link: Arrow) -> None:
         if link.id in self.live_links and link.id not in self.fixed_links:
