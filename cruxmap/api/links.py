@@ -6,18 +6,21 @@ import django_filters as filters
 from django.db.models import Prefetch
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api.attributions import ATTRIBUTIONS, AttributionSerializer
 from cruxmap.api.bodies import Body, Change, Citekey, Id, one_of, optional_text
+from cruxmap.api.events import WithHistory
 from cruxmap.api.passages import PASSAGES, PassageSerializer
-from cruxmap.api.resource import RECORDED, Shown, Withdrawable
+from cruxmap.api.resource import RECORDED, Shown
+from cruxmap.api.senses import PossiblyVerbal
 from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.scope import Scope
-from cruxmap.claims.services import links, tagging
+from cruxmap.claims.services import answering, claims, links, tagging
 from cruxmap.corpus import passages
 from cruxmap.errors import Invalid
 from cruxmap.history.log import writing
@@ -35,12 +38,14 @@ class LinkSerializer(Shown):
     source_paper = Citekey(allow_null=True)
     passages = PassageSerializer(many=True)
     attributions = AttributionSerializer(many=True)
+    possibly_verbal = PossiblyVerbal("Whether it rebuts a claim that uses a term in another sense.")
 
     class Meta:
         model = Link
         fields = (
             *("id", "kind", "source_paper", "source_claim", "target_claim", "target_link"),
             *("basis", "note", "in_force", "defeated", "passages", "attributions", *RECORDED),
+            "possibly_verbal",
         )
 
 
@@ -60,6 +65,12 @@ class LinkChange(Change):
     note = optional_text()
 
 
+class NewAnswer(Body):
+    how = serializers.ChoiceField(answering.WAYS)
+    claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
+    text = optional_text(help_text="The answer's words, in place of `claim`.")
+
+
 class _Filters(filters.FilterSet):  # type: ignore[misc]
     kind = queries.choice("kind", Kind)
     basis = queries.choice("basis", Basis)
@@ -75,7 +86,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     ordering = queries.ordering(added="id")
 
 
-class Links(Withdrawable):
+class Links(WithHistory):
     """What a paper or a claim does to a claim, or to another link."""
 
     queryset = LINKS
@@ -109,3 +120,15 @@ class Links(Withdrawable):
         link = self.get_object()
         links.edit(self.actor, link, **LinkChange.read(request))
         return self.shown(link)
+
+    @extend_schema(request=NewAnswer, responses=dict.fromkeys((200, 201), LinkSerializer))
+    @action(detail=True, methods=["post"])
+    def answer(self, request: Request, **_: Any) -> Response:
+        """Answer this objection: `wrong` rebuts its claim, `does-not-follow` undercuts the link."""
+        objection, values = self.get_object(), NewAnswer.read(request)
+        claim = one_of(values, "claim", "text")
+        with writing():
+            if isinstance(claim, str):
+                claim = claims.find_or_create(self.actor, claim)
+            link = answering.answer(self.actor, objection, values["how"], claim)
+        return self.made_or_found(link)

@@ -9,10 +9,14 @@ from cruxmap.api.bibliography import Bibliography
 from cruxmap.api.citations import Citations
 from cruxmap.api.claims import Claims
 from cruxmap.api.debates import Debates
+from cruxmap.api.decisions import Decisions
+from cruxmap.api.definitions import Definitions
+from cruxmap.api.documents import Documents
 from cruxmap.api.events import Events
 from cruxmap.api.example import Example
 from cruxmap.api.jobs import Jobs
 from cruxmap.api.links import Links
+from cruxmap.api.maps import Maps
 from cruxmap.api.merges import Merges
 from cruxmap.api.papers import Papers
 from cruxmap.api.passages import Passages
@@ -29,8 +33,11 @@ _RESOURCES = {
     "claims": Claims,
     "links": Links,
     "attributions": Attributions,
+    "definitions": Definitions,
     "passages": Passages,
+    "documents": Documents,
     "merges": Merges,
+    "decisions": Decisions,
     "events": Events,
     "bibliography": Bibliography,
     "example": Example,
@@ -45,6 +52,7 @@ class _Router(SimpleRouter):
 _router = _Router(use_regex_path=False)
 for _name, _view in _RESOURCES.items():
     _router.register(_name, _view, basename=_name)
+_router.register("debates", Maps, basename="maps")
 _index = {name: f"api:{name}-list" for name, view in _RESOURCES.items() if hasattr(view, "list")}
 _index |= {"schema": "api:schema", "docs": "api:docs"}
 

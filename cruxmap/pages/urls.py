@@ -3,6 +3,9 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("cruxmap.pages.map.urls")),
     path("", include("cruxmap.pages.debates.urls")),
+    path("", include("cruxmap.pages.readings.urls")),
+    path("", include("cruxmap.pages.reasons.urls")),
+    path("", include("cruxmap.pages.record.urls")),
     path("", include("cruxmap.pages.versions.urls")),
     path("", include("cruxmap.pages.library.urls")),
     path("", include("cruxmap.pages.citations.urls")),

@@ -8,7 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
-from cruxmap.claims.models import Attribution, Claim, Debate, Link, Position
+from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services import withdrawal
 from cruxmap.claims.services.withdrawal import Withdrawable
 from cruxmap.errors import Invalid
@@ -19,6 +19,8 @@ _MODELS: dict[str, type[Withdrawable]] = {
     "claim": Claim,
     "link": Link,
     "attribution": Attribution,
+    "decision": Decision,
+    "definition": Definition,
 }
 
 

@@ -1,0 +1,135 @@
+"""The senses of a debate's terms, and the rebuttals that cross from one sense to another."""
+
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from cruxmap.accounts import actors
+from cruxmap.claims import senses
+from cruxmap.claims.models import Claim, Debate, Definition, Link
+from cruxmap.claims.reasoning.senses import term_key
+from cruxmap.claims.scope import Scope
+from cruxmap.claims.services import definitions
+from cruxmap.pages.debates import summaries
+from cruxmap.pages.debates.editing import text_field
+from cruxmap.pages.debates.picker import PaperPickerForm
+from cruxmap.pages.forms import saving
+
+_PER_PAGE = 20
+
+
+class _SenseForm(PaperPickerForm):
+    term = forms.CharField(label="Term", required=False)
+    sense = text_field("What it means here")
+    quote = text_field("The source’s own words (optional)", "They must be in its text or abstract.")
+    version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("paper_text"):
+            super().clean()
+
+    def values(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        source = given["paper"] if given["paper_text"] else None
+        return {"source": source, **{name: given[name] for name in ("term", "sense", "quote")}}
+
+
+class _UseForm(forms.Form):
+    definition = forms.ModelChoiceField(
+        Definition.objects.all(),
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose one of the senses."),
+    )
+
+
+def of_debate(request: HttpRequest, slug: str) -> HttpResponse:
+    scope = Scope(get_object_or_404(Debate, slug=slug))
+    form = _SenseForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with saving(form):
+            made = definitions.create(actors.of_request(request), **form.values())
+        if not form.errors:
+            messages.success(request, "The sense is saved. Name it on each claim that uses it.")
+            return redirect("definition", made.pk)
+    rows = _with_uses(senses.definitions(scope).filter(withdrawn_at=None), scope.claims())
+    ordered = sorted(rows, key=lambda row: (term_key(row.term), row.pk))
+    named = senses.named()
+    verbal = [a.id for a in scope.arrows if named.crossed(a.kind, a.source_claim, a.target_claim)]
+    longest = range(max(len(ordered), len(verbal)))
+    page = Paginator(longest, _PER_PAGE).get_page(request.GET.get("page"))
+    shown = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    terms = groupby(ordered[shown], lambda row: term_key(row.term))
+    context = {
+        "debate": scope.debate,
+        "form": form,
+        "page": page,
+        "terms": [list(group) for _, group in terms],
+        "verbal_count": len(verbal),
+        "verbal": summaries.with_ends(Link.objects.filter(pk__in=verbal[shown])),
+    }
+    return render(request, "readings/definitions.html", context, status=400 if form.errors else 200)
+
+
+def show(request: HttpRequest, id: int) -> HttpResponse:
+    """One sense with all its claims, and the form that edits it."""
+    sense = get_object_or_404(Definition, pk=id)
+    stored = {
+        "term": sense.term,
+        "sense": sense.sense,
+        "paper": sense.source_id,
+        "paper_text": str(sense.source or ""),
+        "quote": sense.passage.quote if sense.passage else "",
+        "version": sense.version,
+    }
+    posted = request.POST.copy()
+    form = _SenseForm(posted if request.method == "POST" else None, initial=stored)
+    if form.is_valid():
+        with saving(form):
+            version = form.cleaned_data["version"]
+            definitions.edit(actors.of_request(request), sense, version=version, **form.values())
+        if not form.errors:
+            return redirect("definition", sense.pk)
+        if form.non_field_errors():
+            # The other person's words now stand above the form, so a second save is meant.
+            posted["version"] = str(sense.version)
+    claims = sense.claims.filter(withdrawn_at=None)
+    page = Paginator(claims, _PER_PAGE).get_page(request.GET.get("page"))
+    context = {"sense": sense, "form": form, "page": page}
+    return render(request, "readings/definition.html", context, status=400 if form.errors else 200)
+
+
+def new_for_claim(request: HttpRequest, id: int) -> HttpResponse:
+    claim = get_object_or_404(Claim, pk=id)
+    form = _SenseForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        actor = actors.of_request(request)
+        with saving(form):
+            definitions.use(actor, claim, definitions.create(actor, **form.values()))
+        if not form.errors:
+            return redirect("claim", claim.pk)
+    context = {"claim": claim, "form": form}
+    return render(request, "readings/new_sense.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+def name_sense(request: HttpRequest, id: int) -> HttpResponse:
+    claim, form = get_object_or_404(Claim, pk=id), _UseForm(request.POST)
+    if form.is_valid():
+        change = definitions.stop_using if "remove" in request.POST else definitions.use
+        with saving(form):
+            change(actors.of_request(request), claim, form.cleaned_data["definition"])
+    for errors in form.errors.values():
+        messages.error(request, f"Not saved. {errors[0]}")
+    return redirect(reverse("claim", args=[claim.pk]) + ("" if form.errors else "#senses"))
+
+
+def _with_uses(rows: QuerySet[Definition], claims: QuerySet[Claim]) -> QuerySet[Definition]:
+    quoted = rows.select_related("source", "passage__paper")
+    return quoted.prefetch_related(Prefetch("claims", claims, "uses"))

@@ -1,0 +1,27 @@
+"""What other pages show of senses. Each tag makes its own queries."""
+
+from django import template
+from django.utils.text import get_text_list
+
+from cruxmap.claims import senses
+from cruxmap.claims.models import Claim, Definition, Link
+
+register = template.Library()
+
+
+@register.simple_tag
+def senses_of(claim: Claim) -> dict[str, list[Definition]]:
+    """The senses that it names, and the others that it could."""
+    rows = Definition.objects.active().select_related("source")
+    used = list(rows.filter(claims=claim))
+    return {"used": used, "others": [sense for sense in rows if sense not in used]}
+
+
+@register.inclusion_tag("readings/verbal.html", takes_context=True)
+def possibly_verbal(context: template.RequestContext, link: Link) -> dict[str, object]:
+    """A note if the link is a rebuttal across senses. One query serves the whole request."""
+    kept = vars(context.request)
+    if "named_senses" not in kept:
+        kept["named_senses"] = senses.named()
+    terms = kept["named_senses"].crossed(link.kind, link.source_claim_id, link.target_claim_id)
+    return {"terms": get_text_list([f"“{term}”" for term in terms], "and")}
