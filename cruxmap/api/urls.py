@@ -8,6 +8,7 @@ from cruxmap.api.attributions import Attributions
 from cruxmap.api.bibliography import Bibliography
 from cruxmap.api.citations import Citations
 from cruxmap.api.claims import Claims
+from cruxmap.api.comparing import Comparing
 from cruxmap.api.debates import Debates
 from cruxmap.api.decisions import Decisions
 from cruxmap.api.definitions import Definitions
@@ -21,6 +22,7 @@ from cruxmap.api.merges import Merges
 from cruxmap.api.papers import Papers
 from cruxmap.api.passages import Passages
 from cruxmap.api.positions import Positions
+from cruxmap.api.reasons import ClaimReasons, DebateReasons, LinkReasons
 from cruxmap.api.sources import Sources
 
 _RESOURCES = {
@@ -53,6 +55,10 @@ _router = _Router(use_regex_path=False)
 for _name, _view in _RESOURCES.items():
     _router.register(_name, _view, basename=_name)
 _router.register("debates", Maps, basename="maps")
+_router.register("debates", Comparing, basename="comparing")
+_router.register("claims", ClaimReasons, basename="claim-reasons")
+_router.register("links", LinkReasons, basename="link-reasons")
+_router.register("debates", DebateReasons, basename="debate-reasons")
 _index = {name: f"api:{name}-list" for name, view in _RESOURCES.items() if hasattr(view, "list")}
 _index |= {"schema": "api:schema", "docs": "api:docs"}
 

@@ -23,7 +23,7 @@ _CLAUSES = {
     Flaw.DOUBTFUL_PREMISE: " (a step that depends on {}, which is not settled)",
     Flaw.ONLY_ARGUED: " (which is only argued, not found)",
     Flaw.UNSETTLED_SOURCE: " (which is itself {status})",
-    Flaw.DEFEATED: " (answered: {} shows that it doesn’t follow)",
+    Flaw.DEFEATED: " (but {} shows that this doesn’t follow)",
     Flaw.CIRCULAR: " (which rests on this claim in turn, in a circle)",
     Flaw.NO_EVIDENCE: " (which has no evidence for it that counts)",
     Flaw.RETRACTED: " (which has been retracted)",

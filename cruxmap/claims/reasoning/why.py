@@ -1,7 +1,8 @@
 """Which links decide a claim's status, and what keeps each of them from being settled.
 
-A status depends only on the supports and rebuttals that point at the claim. One link is enough to
-show that there is a support or an objection, but to show that none is good enough takes them all.
+A status depends only on the supports and rebuttals that point at the claim. Of each kind, those
+that count decide it; where none counts, each needs accounting for. A supported claim needs only
+its settled supports.
 """
 
 from collections import defaultdict
@@ -50,20 +51,17 @@ def of_claim(claim: int, arrows: Iterable[Arrow], standing: Evaluation) -> Why:
     circle = _resting_on(claim, at_claim, standing)
 
     def grounds(kind: Kind) -> list[Ground]:
-        links = at_claim[claim, kind]
-        live = [link for link in links if standing.link(link.id).live]
-        firm = [link for link in live if standing.link(link.id).firm]
-        found = [of_link(link, at_link[link.id], standing) for link in firm or live or links]
-        if kind == Kind.REBUTS:
-            return found
-        return [
-            Ground(ground.link, Flaw.CIRCULAR)
-            if ground.flaw is Flaw.NO_EVIDENCE and ground.link.source_claim in circle
-            else ground
-            for ground in found
-        ]
+        found = [of_link(link, at_link[link.id], standing) for link in at_claim[claim, kind]]
+        counting = [ground for ground in found if standing.link(ground.link.id).live]
+        return sorted(counting or found, key=lambda ground: ground.flaw is not None)
 
-    return Why(grounds(Kind.SUPPORTS), grounds(Kind.REBUTS))
+    supports, objections = grounds(Kind.SUPPORTS), grounds(Kind.REBUTS)
+    if not any(standing.link(ground.link.id).live for ground in objections):
+        supports = [ground for ground in supports if ground.flaw is None] or supports
+    for place, (link, flaw, _) in enumerate(supports):
+        if flaw is Flaw.NO_EVIDENCE and link.source_claim in circle:
+            supports[place] = Ground(link, Flaw.CIRCULAR)
+    return Why(supports, objections)
 
 
 def of_link(link: Arrow, remarks: list[Arrow], standing: Evaluation) -> Ground:

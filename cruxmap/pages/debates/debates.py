@@ -13,11 +13,13 @@ from cruxmap.accounts import actors
 from cruxmap.claims import scope
 from cruxmap.claims.exchange import exporting, importing
 from cruxmap.claims.models import Debate
+from cruxmap.claims.outlook import Outlook
 from cruxmap.claims.services import debates
 from cruxmap.corpus import lookup
 from cruxmap.pages.debates import additions, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving
+from cruxmap.pages.reasons import stakes
 
 
 class _DebateForm(forms.Form):
@@ -45,6 +47,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "debate": debate,
         "summaries": summaries.summarise(list(positions)),
+        "cruxes": stakes.leading(Outlook(debate)),
         "sub_questions": summaries.with_positions(debate.children.filter(withdrawn_at=None)),
         "forms": adding.forms,
     }

@@ -3,59 +3,66 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
-from cruxmap.claims import reach, scope
+from cruxmap.claims import scope, strength
 from cruxmap.claims.models import Attribution, Debate, Link, LinkQuerySet, Position
-from cruxmap.claims.reasoning.graph import Arrow, Kind
-from cruxmap.claims.reasoning.sides import sides
 from cruxmap.corpus.models import Passage
 
 _ENDS = ("source_paper", "source_claim", "target_claim")
 STRONGEST_FIRST = ("defeated", "-firm", "-live", "id")
 
 
+class Strongest(NamedTuple):
+    """The strongest of a claim's reasons, or of its objections, and how many there are in all."""
+
+    link: Link
+    papers: int
+    of: int
+
+
+@dataclass(frozen=True)
+class Balance:
+    reason: Strongest | None
+    objection: Strongest | None
+    papers: dict[str, int]
+
+
 @dataclass(frozen=True)
 class Summary:
     position: Position
     speakers: list[str]
-    reasons: list[Link]
-    objections: list[Link]
-    papers: dict[str, int]
+    balance: Balance
 
 
 def summarise(positions: list[Position]) -> list[Summary]:
-    claim_ids = {position.claim_id for position in positions}
-    direct = Link.objects.counting().filter(target_claim__in=claim_ids, defeated=False)
-    links = defaultdict(list)
-    for link in with_ends(direct).order_by(*STRONGEST_FIRST):
-        links[link.target_claim_id, link.kind].append(link)
+    claim_ids = [position.claim_id for position in positions]
     speakers: defaultdict[int | None, dict[str, None]] = defaultdict(dict)
     for said in attributions().filter(claim__in=claim_ids, stance=Attribution.Stance.ASSERTS):
         speakers[said.claim_id][said.paper.short_name if said.paper else said.user] = None
-    counts = paper_counts(claim_ids)
-    return [
-        Summary(
-            position,
-            list(speakers[position.claim_id]),
-            links[position.claim_id, Kind.SUPPORTS],
-            links[position.claim_id, Kind.REBUTS],
-            counts[position.claim_id],
-        )
-        for position in positions
-    ]
+    weighed = balances(claim_ids)
+    return [Summary(p, list(speakers[p.claim_id]), weighed[p.claim_id]) for p in positions]
+
+
+def balances(claim_ids: Collection[int]) -> dict[int, Balance]:
+    cases = strength.cases(claim_ids)
+    firsts = [one.link for c in cases.values() for one in (*c.reasons[:1], *c.objections[:1])]
+    links = with_ends(Link.objects.all()).in_bulk(firsts)
+
+    def strongest(ranked: list[strength.Weighed]) -> Strongest | None:
+        return Strongest(links[ranked[0].link], ranked[0].papers, len(ranked)) if ranked else None
+
+    return {
+        claim: Balance(strongest(case.reasons), strongest(case.objections), case.papers)
+        for claim, case in cases.items()
+    }
 
 
 def paper_counts(claim_ids: Collection[int]) -> dict[int, dict[str, int]]:
     """For each claim, the number of distinct papers on each side of it."""
-    rows = list(reach.behind(claim_ids).values_list("defeated", *Arrow._fields))
-    arrows = [Arrow(*row[1:]) for row in rows]
-    defeated = {row[1] for row in rows if row[0]}
-    return {
-        claim: {side.value: len(papers) for side, papers in sides(arrows, claim, defeated).items()}
-        for claim in claim_ids
-    }
+    return {claim: case.papers for claim, case in strength.cases(claim_ids).items()}
 
 
 def with_positions(debates: QuerySet[Debate]) -> QuerySet[Debate]:

@@ -1,0 +1,94 @@
+"""Why a claim stands as it does, and a debate's cruxes, weak spots, what if and timeline."""
+
+from typing import Any
+
+from django import forms
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api import reason_shapes as shapes
+from cruxmap.api.resource import Endpoint
+from cruxmap.claims import why
+from cruxmap.claims.models import Claim, Debate, Link
+from cruxmap.claims.outlook import Outlook, papers_named
+from cruxmap.claims.reasoning.weak_spots import Weakness
+from cruxmap.papers.models import Paper
+
+
+class ClaimReasons(Endpoint):
+    queryset = Claim.objects.all()
+
+    @extend_schema(responses=shapes.WhySerializer)
+    @action(detail=True)
+    def why(self, request: Request, **_: Any) -> Response:
+        """Its status in plain words, and the links that decide it."""
+        return Response(shapes.WhySerializer(why.of_claim(self.get_object())).data)
+
+
+class LinkReasons(Endpoint):
+    queryset = Link.objects.all()
+
+    @extend_schema(responses=shapes.WhySerializer)
+    @action(detail=True)
+    def why(self, request: Request, **_: Any) -> Response:
+        """Its standing in plain words, and the undercut or premise that decides it, if any."""
+        return Response(shapes.WhySerializer(why.of_link(self.get_object())).data)
+
+
+class DebateReasons(Endpoint):
+    queryset = Debate.objects.active()
+    lookup_field = "slug"
+    lookup_value_converter = "slug"
+    parameters = {
+        "weak_spots": queries.PAGING
+        | {"kind": forms.ChoiceField(choices=[(kind.value, kind.value) for kind in Weakness])},
+        "what_if": {
+            "without": forms.CharField(help_text="Citekeys, separated by commas."),
+            "until": forms.IntegerField(help_text="A year. Later and undated papers are left out."),
+        },
+    }
+
+    @extend_schema(responses=shapes.CruxSerializer(many=True))
+    @action(detail=True, pagination_class=None)
+    def cruxes(self, request: Request, **_: Any) -> Response:
+        """Every contested claim below its positions, ranked by what settling it would change."""
+        outlook = Outlook(self.get_object())
+        ranked = outlook.cruxes()
+        claims = Claim.objects.filter(pk__in=[crux.claim for crux in ranked])
+        context = {"positions": outlook.positions, "texts": dict(claims.values_list("pk", "text"))}
+        return Response(shapes.CruxSerializer(ranked, many=True, context=context).data)
+
+    @extend_schema(responses=shapes.WeakSpotSerializer(many=True))
+    @action(detail=True, url_path="weak-spots")
+    def weak_spots(self, request: Request, **_: Any) -> Response:
+        """Unanswered objections, and claims on one paper or none, the nearest a position first."""
+        outlook = Outlook(self.get_object())
+        spots = [s for s in outlook.weak_spots() if s.kind == self.query.get("kind", s.kind)]
+        papers = Paper.objects.filter(pk__in={spot.paper for spot in spots})
+        citekeys = dict(papers.values_list("pk", "citekey"))
+        return self.paged(
+            spots, shapes.WeakSpotSerializer, positions=outlook.all_positions, citekeys=citekeys
+        )
+
+    @extend_schema(responses=shapes.ScenarioSerializer)
+    @action(detail=True, url_path="what-if")
+    def what_if(self, request: Request, **_: Any) -> Response:
+        """What would change if some papers were left out. Nothing is stored."""
+        outlook = Outlook(self.get_object())
+        without = papers_named(self.query.get("without", "").split(","))
+        scenario = outlook.supposing(without, self.query.get("until"))
+        return Response(shapes.ScenarioSerializer(scenario).data)
+
+    @extend_schema(responses=shapes.TimelineSerializer(many=True))
+    @action(detail=True, pagination_class=None)
+    def timeline(self, request: Request, **_: Any) -> Response:
+        """For each position, the papers for and against it by year, and its status by then."""
+        outlook = Outlook(self.get_object())
+        rows = [
+            {"position": outlook.positions[claim], "years": years}
+            for claim, years in outlook.timeline().items()
+        ]
+        return Response(shapes.TimelineSerializer(rows, many=True).data)

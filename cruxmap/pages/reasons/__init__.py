@@ -1,0 +1,1 @@
+"""Why a debate stands as it does, and what would change it."""
