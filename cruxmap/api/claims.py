@@ -74,7 +74,7 @@ class Claims(WithHistory):
     queryset = Claim.objects.all()
     serializer_class = ClaimSerializer
     filters = _Filters
-    parameters = Withdrawable.parameters | {
+    parameters = WithHistory.parameters | {
         "similar": {"text": forms.CharField(help_text="A claim's wording."), **queries.PAGING}
     }
 

@@ -1,8 +1,9 @@
-"""Debates: their positions, their map and their file."""
+"""Debates: their positions and their file."""
 
 from typing import Any
 
 import django_filters as filters
+from django import forms
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -16,18 +17,16 @@ from rest_framework.response import Response
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Slug, Text, optional_text
 from cruxmap.api.citation_shapes import MissingWorkSerializer
-from cruxmap.api.claims import ClaimSerializer
-from cruxmap.api.links import LINKS, LinkSerializer
-from cruxmap.api.papers import PaperSerializer
-from cruxmap.api.positions import PositionSerializer
+from cruxmap.api.events import ChangeLineSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import gaps, scope
 from cruxmap.claims.exchange import exporting, importing
 from cruxmap.claims.models import Debate, Position
+from cruxmap.claims.record.changes import BEGINNING, Changes, read_time
 from cruxmap.claims.services import debates
 from cruxmap.corpus import lookup
 
-_DEBATES = Debate.objects.select_related("parent").prefetch_related(
+DEBATES = Debate.objects.select_related("parent").prefetch_related(
     Prefetch("positions", scope.positions())
 )
 
@@ -45,14 +44,6 @@ class DebateSerializer(Shown):
     class Meta:
         model = Debate
         fields = ("id", "slug", "question", "description", "note", "parent", "positions", *RECORDED)
-
-
-class MapSerializer(serializers.Serializer[Any]):
-    claims = ClaimSerializer(many=True)
-    links = LinkSerializer(many=True)
-    positions = PositionSerializer(many=True)
-    papers = PaperSerializer(many=True)
-    debates = DebateSerializer(many=True)
 
 
 class FetchingSerializer(serializers.Serializer[Any]):
@@ -97,7 +88,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
 class Debates(Withdrawable):
     """Questions and their positions. The list includes sub-questions."""
 
-    queryset = _DEBATES
+    queryset = DEBATES
     serializer_class = DebateSerializer
     filters = _Filters
     lookup_field = "slug"
@@ -105,6 +96,7 @@ class Debates(Withdrawable):
     parameters = Withdrawable.parameters | {
         "export": {"quotes": queries.flag("With false, the file holds none of the papers' words.")},
         "missing": queries.PAGING,
+        "changes": queries.PAGING | {"since": forms.CharField(help_text="An ISO date or time.")},
     }
 
     @extend_schema(request=NewDebate, responses={201: DebateSerializer})
@@ -117,19 +109,12 @@ class Debates(Withdrawable):
         debates.edit(self.actor, debate, **DebateChange.read(request))
         return self.shown(debate)
 
-    @extend_schema(responses=MapSerializer)
+    @extend_schema(responses=ChangeLineSerializer(many=True))
     @action(detail=True)
-    def map(self, request: Request, **_: Any) -> Response:
-        """The whole graph of the debate and its sub-questions."""
-        within = scope.Scope(self.get_object())
-        graph = {
-            "claims": within.claims(),
-            "links": LINKS.filter(pk__in=within.links()),
-            "positions": within.positions,
-            "papers": within.papers(),
-            "debates": _DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
-        }
-        return Response(MapSerializer(graph).data)
+    def changes(self, request: Request, **_: Any) -> Response:
+        """Net status changes, then what is new, withdrawn and edited. Without `since`, ever."""
+        since = read_time(self.query["since"]) if "since" in self.query else BEGINNING
+        return self.paged(Changes(self.get_object(), since), ChangeLineSerializer)
 
     @extend_schema(responses=MissingWorkSerializer(many=True))
     @action(detail=True)

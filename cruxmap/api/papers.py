@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Text, optional_text
 from cruxmap.api.citation_shapes import AuditSerializer, CitationSerializer, MentionSerializer
+from cruxmap.api.events import WithHistory
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import sides
 from cruxmap.claims.reasoning.graph import Kind, Side
@@ -19,7 +20,7 @@ from cruxmap.claims.selection import PaperFilter
 from cruxmap.corpus import documents, full_text, lookup
 from cruxmap.corpus.citations import report, review
 from cruxmap.corpus.models import Citation, Document
-from cruxmap.history.log import Actor, writing
+from cruxmap.history.log import Actor, check_version, writing
 from cruxmap.papers import editing, library
 from cruxmap.papers.models import Paper
 
@@ -93,7 +94,7 @@ class PaperChange(Change):
     library_only = serializers.BooleanField()
 
 
-class Papers(Withdrawable):
+class Papers(WithHistory):
     """Citable works, essays included. Add them through `sources/`."""
 
     queryset = Paper.objects.prefetch_related("identifiers")
@@ -131,6 +132,9 @@ class Papers(Withdrawable):
         paper, values = self.get_object(), PaperChange.read(request)
         library_only = values.pop("library_only", None)
         with writing():
+            paper.refresh_from_db()
+            if library_only not in (None, paper.library_only):
+                check_version(paper, values.get("version"))
             editing.edit(self.actor, paper, **values)
             if library_only is not None:
                 review.set_library_only(self.actor, paper, library_only)

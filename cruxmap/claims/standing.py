@@ -12,9 +12,9 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 
-from cruxmap.claims import reach
-from cruxmap.claims.models import Claim, Decision, Link, LinkQuerySet
-from cruxmap.claims.reasoning.graph import Arrow, Status
+from cruxmap.claims import flagging, reach
+from cruxmap.claims.models import Claim, Link, LinkQuerySet
+from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.reasoning.status import Evaluation, Standing, evaluate
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -29,8 +29,6 @@ _OUT_OF_FORCE = (
     | Exists(Claim.objects.filter(_WITHDRAWN, pk=OuterRef("target_claim")))
     | Exists(Paper.objects.filter(_WITHDRAWN | Q(retracted=True), pk=OuterRef("source_paper")))
 )
-# From the least to the most that can be built on.
-_RANK = [Status.OPPOSED, Status.OPEN, Status.CONTESTED, Status.TENTATIVE, Status.SUPPORTED]
 _BATCH = 5000
 _deferring = ContextVar("deferring", default=False)
 
@@ -101,14 +99,12 @@ def _store(actor: Actor, evaluation: Evaluation, claims: Any, links: LinkQuerySe
 
 
 def _log_moves(actor: Actor, claims: list[Claim], was: dict[int, str]) -> None:
+    cause = flagging.latest_cause(actor)
     events = [log.event(actor, "status", c, before={"status": was[c.pk]}) for c in claims]
     for event, claim in zip(events, claims, strict=True):
-        event.snapshot["status"] = claim.status
+        event.snapshot |= {"status": claim.status, "cause": cause.pk if cause else None}
     Event.objects.bulk_create(events)
-    demoted = [c for c in claims if _RANK.index(Status(c.status)) < _RANK.index(Status(was[c.pk]))]
-    for decision in Decision.objects.active().filter(claims__in=demoted).distinct():
-        reason = "A claim that it depends on was demoted."
-        log.update(actor, decision, {"needs_review": True}, action="flagged", reason=reason)
+    flagging.after_moves(actor, events, cause)
 
 
 def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:

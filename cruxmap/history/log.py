@@ -82,7 +82,7 @@ def update(
 
 def check_version(record: Recorded, version: int | None) -> None:
     if version is not None and version != record.version:
-        last = events_of(record).exclude(action="status").last()
+        last = events_of(record).filter(snapshot__version=record.version).first()
         who = last.actor if last else "Somebody"
         raise Conflict(
             f"{who} changed this {record._meta.verbose_name} after you opened it. "
@@ -90,14 +90,34 @@ def check_version(record: Recorded, version: int | None) -> None:
         )
 
 
-def set_related(actor: Actor, record: Recorded, name: str, related: Iterable[Model]) -> bool:
+def replaced_since(record: Recorded, version: int) -> dict[str, Any]:
+    """The fields that have been edited since this version, each with the value that it had then."""
+    values: dict[str, Any] = {}
+    for later in events_of(record).reverse():
+        if later.snapshot["version"] <= version:
+            break
+        values |= later.before
+    return values
+
+
+def set_related(
+    actor: Actor,
+    record: Recorded,
+    name: str,
+    related: Iterable[Model],
+    *,
+    version: int | None = None,
+) -> bool:
     """Make a many-to-many field hold exactly these rows. Returns whether that changed it."""
-    manager = getattr(record, name)
-    old, new = set(manager.values_list("pk", flat=True)), {row.pk for row in related}
+    old = set(getattr(record, name).values_list("pk", flat=True))
+    new = {row.pk for row in related}
     if old == new:
         return False
-    manager.set(new)
     record.refresh_from_db()
+    check_version(record, version)
+    getattr(record, name).set(new)
+    record.version += 1
+    record.save(update_fields=["version"])
     entry = event(actor, "edited", record, before={name: sorted(old)})
     entry.snapshot[name] = sorted(new)
     entry.save()

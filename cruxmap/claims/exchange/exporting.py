@@ -126,7 +126,8 @@ class _Export:
 
     def _decision(self, row: Decision) -> model.Decision:
         claims = _uids(claim for claim in row.claims.all() if claim.pk in self.claims)
-        return model.Decision(claims=claims, **_fields(row, "text", "needs_review"))
+        fields = _fields(row, "text", "alternatives", "revisit_when", "needs_review")
+        return model.Decision(claims=claims, **fields)
 
     def _attribution(self, row: Attribution) -> model.Attribution:
         return model.Attribution.model_validate(

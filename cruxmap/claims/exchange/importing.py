@@ -16,7 +16,7 @@ from cruxmap.claims.exchange import identity, integrity, model, native
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.reasoning.graph import Basis
-from cruxmap.claims.services import claims, debates, link_folding, links, withdrawal
+from cruxmap.claims.services import claim_merging, claims, debates, link_folding, links, withdrawal
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -51,6 +51,7 @@ class _Import:
         self.shelf = Shelf(actor, self.result.created, self.result.notes)
         self.definitions: dict[str, Definition] = {}
         self.claims: dict[str, Claim] = {}
+        self.merged: dict[str, Claim] = {}
         self.links: dict[str, Link] = {}
         self.debates: dict[str, Debate] = {}
         self.new: set[Recorded] = set()
@@ -94,7 +95,10 @@ class _Import:
     def _claim(self, given: model.Claim) -> Claim:
         values = given.model_dump(include={"text", *claims.DETAILS})
         row, uid = self._find(Claim, given.id, text=given.text)
-        if row:
+        if row and row.merged_into_id:
+            self._remark("Merged in this library, and read as the claim that was kept", given.id)
+            self.merged[given.id], row = row, claim_merging.survivor(row)
+        elif row:
             self._meet(row, given.id, given.withdrawn, **values)
         else:
             row = self._create(Claim(uid=uid, **values), given.withdrawn)
@@ -106,6 +110,12 @@ class _Import:
         paper = self.shelf.papers.get(given.source_paper or "")
         source = paper or self.claims[given.source_claim or ""]
         target = self.claims.get(given.target_claim or "") or self.links[given.target_link or ""]
+        if source == target:
+            # Its ends are one claim here, so it stays with the merged one, and does not count.
+            if left_behind := Link.objects.filter(uid=given.id, in_force=False).first():
+                return left_behind
+            source = self.merged.get(given.source_claim or "", source)
+            target = self.merged.get(given.target_claim or "", target)
         shape = {"kind": given.kind.value, **links.ends(source, target)}
         row, uid = self._find_link(given, shape)
         values = {"basis": given.basis or _usual_basis(paper), "note": given.note}
@@ -155,17 +165,18 @@ class _Import:
             if same := [p for p in earlier if p.claim_id == claim.pk]:
                 if not position.withdrawn and all(p.withdrawn_at for p in same):
                     self._meet(same[-1], position.claim, withdrawn=False)
-            else:
+            elif position.withdrawn or not row.positions.filter(claim=claim, withdrawn_at=None):
                 new = Position(debate=row, claim=claim, label=position.label)
                 self._create(new, position.withdrawn)
         return row
 
     def _decision(self, given: model.Decision) -> None:
+        values = given.model_dump(include={"text", "alternatives", "revisit_when"})
         row, uid = self._find(Decision, given.id, text=given.text)
         if row:
-            self._meet(row, given.id, given.withdrawn, text=given.text)
+            self._meet(row, given.id, given.withdrawn, **values)
         else:
-            row = Decision(uid=uid, text=given.text, needs_review=given.needs_review)
+            row = Decision(uid=uid, needs_review=given.needs_review, **values)
             self._create(row, given.withdrawn)
         self._relate(row, "claims", [self.claims[i] for i in given.claims])
 

@@ -172,6 +172,8 @@ class Debate(_Part):
 class Decision(_Part):
     id: Id
     text: Text
+    alternatives: Text = ""
+    revisit_when: Text = ""
     claims: list[Id] = []
     needs_review: bool = False
     withdrawn: bool = False

@@ -35,9 +35,10 @@ def find_or_create(actor: Actor, text: str) -> Claim:
 def edit(actor: Actor, claim: Claim, *, version: int | None = None, **values: Any) -> None:
     """Set any of `text`, `DETAILS` and `definitions`."""
     definitions = values.pop("definitions", None)
-    log.update(actor, claim, _checked(values), version=version)
+    edited = log.update(actor, claim, _checked(values), version=version)
     if definitions is not None:
-        log.set_related(actor, claim, "definitions", definitions)
+        opened = None if edited else version
+        log.set_related(actor, claim, "definitions", definitions, version=opened)
 
 
 def _checked(values: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from cruxmap.claims.models import Attribution, Claim, Link
 from cruxmap.claims.services import checks, links
+from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
 from cruxmap.errors import Invalid
 from cruxmap.history import log
@@ -23,12 +24,24 @@ def tag(
     note: str = "",
 ) -> Link:
     """Link them, as this person's reading. An essay's own argument is its reading too."""
-    passages = [passage] if passage else []
-    link = links.connect(actor, source, kind, target, basis=basis, note=note, passages=passages)
+    quoted = [passage] if passage else []
+    link = links.connect(actor, source, kind, target, basis=basis, note=note, passages=quoted)
     attribute(actor, link, actor.name)
     if isinstance(source, Paper) and source.kind == Paper.Kind.ESSAY:
         attribute(actor, link, source, passage=passage)
     return link
+
+
+@writing()
+def add_quote(actor: Actor, link: Link, words: str) -> None:
+    """Quote the link's own paper in support of it."""
+    checks.not_withdrawn(link, "link")
+    if not link.source_paper:
+        raise Invalid("Only a link from a paper can have a quote.")
+    if not words.strip():
+        raise Invalid("Paste the words to quote.", "quote")
+    passage = passages.quote(actor, link.source_paper, words)
+    links.set_passages(actor, link, [*link.passages.all(), passage])
 
 
 @writing()

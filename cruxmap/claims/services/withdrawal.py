@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from cruxmap.claims import standing
+from cruxmap.claims import flagging, standing
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services import links
 from cruxmap.errors import Invalid
@@ -16,11 +16,18 @@ Withdrawable = Debate | Position | Claim | Link | Attribution | Definition | Dec
 def withdraw(actor: Actor, record: Withdrawable, reason: str = "") -> None:
     """A withdrawn claim's links stay as they are, and count again if it is restored."""
     if log.withdraw(actor, record, reason):
+        if isinstance(record, Claim):
+            flagging.after_withdrawal(actor, record)
         _refresh(actor, record)
 
 
 @writing()
 def restore(actor: Actor, record: Withdrawable) -> None:
+    record.refresh_from_db()
+    if isinstance(record, Claim) and record.merged_into_id:
+        raise Invalid("This claim was merged into another. Undo the merge to have it back.")
+    if isinstance(record, Claim) and Claim.objects.filter(pk=record.pk, merged_into__isnull=False):
+        raise Invalid("This claim was merged into another. Undo the merge to bring it back.")
     if _has_been_replaced(record):
         raise Invalid(f"The same {record._meta.verbose_name} has been made again since.")
     if log.restore(actor, record):
@@ -34,6 +41,9 @@ def _has_been_replaced(record: Withdrawable) -> bool:
     if isinstance(record, Position):
         twins = Position.objects.active().filter(debate=record.debate, claim=record.claim)
         return twins.exclude(pk=record.pk).exists()
+    if isinstance(record, Attribution) and record.withdrawn_at:
+        same = ("claim", "link", "paper", "user", "stance", "passage")
+        return Attribution.objects.active().filter(**{n: getattr(record, n) for n in same}).exists()
     return False
 
 

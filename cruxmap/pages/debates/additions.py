@@ -11,17 +11,20 @@ from django import forms
 from django.http import HttpRequest
 
 from cruxmap.accounts import actors
-from cruxmap.claims.models import Claim, Debate, Link, Position
+from cruxmap.claims.models import Attribution, Claim, Debate, Link, Position
 from cruxmap.claims.reasoning.graph import Kind
 from cruxmap.claims.services import debates, tagging
+from cruxmap.corpus import passages
+from cruxmap.corpus.models import Passage
 from cruxmap.history.log import Actor
 from cruxmap.pages.debates import withdrawal
+from cruxmap.pages.debates.editing import text_field
 from cruxmap.pages.debates.picker import ClaimPickerForm, PaperPickerForm
 from cruxmap.pages.forms import saving
 
 
 class Addition(forms.Form):
-    def add(self, actor: Actor, subject: Any) -> Debate | Position | Link:
+    def add(self, actor: Actor, subject: Any) -> Attribution | Debate | Position | Link:
         raise NotImplementedError
 
 
@@ -34,9 +37,34 @@ class ClaimAsSource(ClaimPickerForm, _Tag):
         return tagging.tag(actor, self.chosen(actor), self.cleaned_data["kind"], subject)
 
 
-class PaperAsSource(PaperPickerForm, _Tag):
+class _QuotedPaper(PaperPickerForm):
+    quote = text_field("Its words", "Optional. Paste them from its text or abstract.")
+
+    def passage(self, actor: Actor) -> Passage | None:
+        paper, words = self.cleaned_data["paper"], self.cleaned_data["quote"]
+        return passages.quote(actor, paper, words) if words else None
+
+
+class PaperAsSource(_QuotedPaper, _Tag):
     def add(self, actor: Actor, subject: Claim | Link) -> Link:
-        return tagging.tag(actor, self.cleaned_data["paper"], self.cleaned_data["kind"], subject)
+        paper, kind = self.cleaned_data["paper"], self.cleaned_data["kind"]
+        return tagging.tag(actor, paper, kind, subject, passage=self.passage(actor))
+
+
+class Saying(_QuotedPaper, Addition):
+    stance = forms.ChoiceField(choices=Attribution.Stance.choices)
+
+    def add(self, actor: Actor, subject: Claim | Link) -> Attribution:
+        paper, stance = self.cleaned_data["paper"], self.cleaned_data["stance"]
+        return tagging.attribute(actor, subject, paper, stance, self.passage(actor))
+
+
+class Quote(Addition):
+    quote = text_field("The source’s words", "Paste them from its text or abstract.", rows=3)
+
+    def add(self, actor: Actor, subject: Link) -> Link:
+        tagging.add_quote(actor, subject, self.cleaned_data["quote"])
+        return subject
 
 
 class ClaimAsTarget(ClaimPickerForm, _Tag):

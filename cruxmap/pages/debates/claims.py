@@ -12,7 +12,7 @@ from cruxmap.claims import scope
 from cruxmap.claims.models import Claim, Link, LinkQuerySet
 from cruxmap.claims.reasoning.graph import Kind
 from cruxmap.claims.services import claims
-from cruxmap.pages.debates import additions, summaries
+from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving
 
@@ -23,8 +23,8 @@ class _ClaimForm(forms.Form):
     folded = claims.DETAILS
 
     text = text_field("Claim", "One sentence that could be argued for and against.", rows=3)
-    scope = text_field("Scope")
-    limitations = text_field("Limitations")
+    scope = text_field("Scope", "Where it is meant to hold: which subjects, tasks or conditions.")
+    limitations = text_field("Limitations", "What the evidence for it leaves out.")
     falsified_by = text_field("What would show it false")
     revisit_when = text_field("When to revisit it")
 
@@ -37,6 +37,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
             "claim": additions.ClaimAsSource,
             "paper": additions.PaperAsSource,
             "onward": additions.ClaimAsTarget,
+            "saying": additions.Saying,
         },
     )
     if adding.add_to(claim):
@@ -52,7 +53,6 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
             for name in claims.DETAILS
             if (value := getattr(claim, name))
         ],
-        "definitions": claim.definitions.filter(withdrawn_at=None),
         "readings": summaries.attributions().filter(claim=claim),
         "papers": summaries.paper_counts([claim.pk])[claim.pk],
         "positions": positions.order_by("debate_id", "id"),
@@ -69,7 +69,9 @@ def new(request: HttpRequest) -> HttpResponse:
             claim = claims.create(actors.of_request(request), **form.cleaned_data)
         if not form.errors:
             return redirect("claim", claim.pk)
-    return form_page(request, form, title="Make a claim", button="Make the claim", back="/")
+    picker.show_similar(form.fields["text"])
+    words = {"title": "Make a claim", "button": "Make the claim"}
+    return form_page(request, form, back="/", similar=True, **words)
 
 
 def edit(request: HttpRequest, id: int) -> HttpResponse:
@@ -93,10 +95,11 @@ def _lists(
         )
         for name, links in lists.items()
     }
-    longest = max(total["count"] for total in totals.values())
+    decisions = claim.decisions.filter(withdrawn_at=None).order_by("-needs_review", "-id")
+    longest = max(decisions.count(), *(total["count"] for total in totals.values()))
     page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
     rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
     for name, links in lists.items():
         ordered = summaries.with_evidence(links).order_by(*summaries.STRONGEST_FIRST)
         totals[name]["links"] = ordered[rows]
-    return {"page": page, **totals}
+    return {"page": page, "decisions": decisions[rows], **totals}

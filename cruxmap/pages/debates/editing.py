@@ -9,16 +9,25 @@ from django.shortcuts import redirect, render
 
 from cruxmap.accounts import actors
 from cruxmap.history.models import Recorded
+from cruxmap.pages.debates import conflicts
 from cruxmap.pages.forms import saving
+
+
+class _Text(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        # A browser sends CRLF, which would make an edit of a text that nobody touched.
+        return str(super().to_python(value)).replace("\r\n", "\n")
 
 
 def text_field(label: str, help_text: str = "", rows: int = 2) -> forms.CharField:
     """The services say which texts are required, and in better words than a form's."""
     widget = forms.Textarea({"rows": rows})
-    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+    return _Text(label=label, help_text=help_text, required=False, widget=widget)
 
 
-def form_page(request: HttpRequest, form: forms.Form, **context: Any) -> HttpResponse:
+def form_page(
+    request: HttpRequest, form: forms.Form, template: str = "debates/form.html", **context: Any
+) -> HttpResponse:
     """A page of one form. The fields named in its `folded` stay out of the way until used."""
     names = getattr(form, "folded", ())
     folded = [form[name] for name in names]
@@ -28,7 +37,7 @@ def form_page(request: HttpRequest, form: forms.Form, **context: Any) -> HttpRes
         "folded": folded,
         "unfolded": any(field.value() for field in folded),
     }
-    return render(request, "debates/form.html", context, status=400 if form.errors else 200)
+    return render(request, template, context, status=400 if form.errors else 200)
 
 
 def edit_page(
@@ -41,7 +50,7 @@ def edit_page(
     **context: Any,
 ) -> HttpResponse:
     """Offer the record's fields, and pass what is posted to the service `save`."""
-    stored = {name: getattr(record, name) for name in [*form_class.base_fields, "version"]}
+    stored = conflicts.stored(record, [*form_class.base_fields, "version"])
     posted = request.POST.copy()
     form = form_class(posted if request.method == "POST" else None, initial=stored)
     form.fields["version"] = forms.IntegerField(widget=forms.HiddenInput)
@@ -51,12 +60,5 @@ def edit_page(
             save(actors.of_request(request), record, **form.cleaned_data)
         if not form.errors:
             return redirect(back)
-        if form.non_field_errors() and form.cleaned_data["version"] != record.version:
-            # They are now shown the other person's words, so a second save is meant.
-            posted["version"] = str(record.version)
-            theirs = [
-                (field.label, getattr(record, field.name))
-                for field in form.visible_fields()
-                if getattr(record, field.name) != form.cleaned_data[field.name]
-            ]
+        theirs = conflicts.reconcile(form, posted, record)
     return form_page(request, form, back=back, theirs=theirs, button="Save", **context)

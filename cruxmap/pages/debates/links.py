@@ -27,7 +27,13 @@ class _PaperLinkForm(_NoteForm):
 def show(request: HttpRequest, id: int) -> HttpResponse:
     link = get_object_or_404(summaries.with_evidence(Link.objects.all()), pk=id)
     adding = additions.Additions(
-        request, {"claim": additions.ClaimAsSource, "paper": additions.PaperAsSource}
+        request,
+        {
+            "claim": additions.ClaimAsSource,
+            "paper": additions.PaperAsSource,
+            "quote": additions.Quote,
+            "saying": additions.Saying,
+        },
     )
     if adding.add_to(link):
         return redirect("link", id)

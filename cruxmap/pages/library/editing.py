@@ -10,8 +10,10 @@ from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.corpus import full_text, lookup
+from cruxmap.pages.debates import conflicts
 from cruxmap.pages.forms import saving
 from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.pages.record import fallout
 from cruxmap.papers import editing
 from cruxmap.papers.models import Paper
 
@@ -47,21 +49,15 @@ def edit(request: HttpRequest, citekey: str) -> HttpResponse:
     form = _RecordForm(typed, initial=stored)
     theirs = []
     if typed is not None and form.is_valid():
-        values = form.cleaned_data
+        actor = actors.of_request(request)
         with saving(form):
-            editing.edit(actors.of_request(request), paper, **values)
+            editing.edit(actor, paper, **form.cleaned_data)
         if not form.errors:
             messages.success(request, "Saved.")
+            if paper.retracted and not stored["retracted"]:
+                fallout.announce(request, actor, paper)
             return redirect("paper", paper.citekey)
-        if values["version"] != stored["version"]:
-            # They now see both versions, so saving again is a choice.
-            typed["version"] = str(stored["version"])
-            differing = [name for name in values if values[name] != stored[name]]
-            theirs = [
-                (form[name].label, form.fields[name].prepare_value(stored[name]))
-                for name in differing
-                if name != "version"
-            ]
+        theirs = conflicts.reconcile(form, typed, paper)
     context = {"paper": paper, "form": form, "theirs": theirs}
     return render(request, "library/edit.html", context, status=400 if form.errors else 200)
 
@@ -78,7 +74,9 @@ def fetch(request: HttpRequest, citekey: str) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
-    editing.withdraw(actors.of_request(request), paper, request.POST.get("reason", ""))
+    actor = actors.of_request(request)
+    editing.withdraw(actor, paper, request.POST.get("reason", ""))
+    fallout.announce(request, actor, paper)
     return redirect("paper", paper.citekey)
 
 

@@ -1,0 +1,91 @@
+"""The history of one claim, link, paper or decision: its own events and those around it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+
+from cruxmap.claims.models import Attribution, Claim, Decision, Link, Position
+from cruxmap.claims.record import telling
+from cruxmap.claims.record.telling import CONSEQUENCES, IN_BULK, Line
+from cruxmap.history import log
+from cruxmap.history.models import Event
+from cruxmap.papers.models import Paper
+
+Subject = Claim | Link | Paper | Decision
+# A record stopped counting, or began to again.
+COMING_AND_GOING = Q(before__has_any_keys=["withdrawn_at", "retracted"])
+
+
+def about(rows: QuerySet[Any]) -> Q:
+    """The events of these rows."""
+    return Q(object_type=rows.model._meta.model_name, object_id__in=rows.order_by().values("pk"))
+
+
+def condensed(events: QuerySet[Event]) -> QuerySet[Event]:
+    """These events, with the first of each import standing for the rest of it."""
+    in_bulk = Q(method__in=IN_BULK) & ~Q(action__in=CONSEQUENCES)
+    firsts = events.filter(in_bulk).order_by().values("batch").annotate(first=Min("id"))
+    return events.filter(~in_bulk | Q(pk__in=firsts.values("first")))
+
+
+class History:
+    """A record's lines, newest first. Only the slice that a paginator takes is read."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        own = Q(object_type=subject._meta.model_name, object_id=subject.pk)
+        self._all = Event.objects.filter(own | _around(subject))
+        self._shown = condensed(self._all).order_by("-id")
+
+    def __len__(self) -> int:
+        return self._shown.count()
+
+    def __getitem__(self, rows: slice) -> list[Line]:
+        return telling.tell(list(self._shown[rows]), self._subject, self._all)
+
+
+def open_flags(decisions: Sequence[Decision]) -> dict[int, list[Line]]:
+    """For each decision, what has moved since it was last reviewed, oldest first."""
+    flagged = [decision.pk for decision in decisions if decision.needs_review]
+    events = Event.objects.filter(object_type="decision")
+    cleared = events.filter(
+        action="reviewed", object_id=OuterRef("object_id"), pk__gt=OuterRef("pk")
+    )
+    flags = events.filter(~Exists(cleared), action="flagged", object_id__in=flagged)
+    found: dict[int, list[Line]] = {decision.pk: [] for decision in decisions}
+    for line in telling.moves(list(flags)):
+        found[line.event.object_id].append(line)
+    return found
+
+
+def _around(subject: Subject) -> Q:
+    match subject:
+        case Claim():
+            inward = Link.objects.filter(target_claim=subject)
+            near = Q(target_claim=subject) | Q(source_claim=subject) | Q(target_link__in=inward)
+            return (
+                about(Link.objects.filter(near))
+                | about(Position.objects.filter(claim=subject))
+                | about(Attribution.objects.filter(claim=subject))
+                | about(Attribution.objects.filter(link__in=inward)) & COMING_AND_GOING
+                | about(Paper.objects.filter(links__in=inward)) & COMING_AND_GOING
+                | about(Claim.objects.filter(links_out__in=inward)) & COMING_AND_GOING
+                | about(subject.merged.all()) & COMING_AND_GOING
+            )
+        case Link():
+            ends = Claim.objects.filter(pk__in=[subject.source_claim_id, subject.target_claim_id])
+            return (
+                about(subject.links_in.all())
+                | about(subject.attributions.all())
+                | (about(ends) | about(Paper.objects.filter(links=subject))) & COMING_AND_GOING
+            )
+        case Paper():
+            causes = list(log.events_of(subject).filter(COMING_AND_GOING))
+            moved = Q(
+                action="status",
+                batch__in=[cause.batch for cause in causes if cause.method not in IN_BULK],
+                snapshot__cause__in=[cause.pk for cause in causes],
+            )
+            return about(subject.links.all()) | about(subject.attributions.all()) | moved
+    return Q()

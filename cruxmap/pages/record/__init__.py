@@ -1,0 +1,1 @@
+"""The record: decisions, histories, and what changed in a debate."""
