@@ -8,11 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from cruxmap import folding
 from cruxmap.claims import reach, scope, sides
 from cruxmap.claims.models import Debate, Link, Position
 from cruxmap.claims.services import debates
 from cruxmap.pages.debates import summaries
 from cruxmap.pages.debates.editing import edit_page
+from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
 _PER_PAGE = 20
@@ -63,6 +65,15 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
     readers, asked = _readers(position), request.GET.get("reader", "")
     reader = asked if asked in readers else ""
     found = sides.paths(position, reader)
+    citekey = folding.storable(request.GET.get("paper", ""))
+    only = library.by_citekey(citekey) if citekey else None
+    if only and any(only.pk in papers for papers in found.values()):
+        found = {
+            side: {id: path for id, path in papers.items() if id == only.pk}
+            for side, papers in found.items()
+        }
+    else:
+        only = None
     longest = max(len(papers) for papers in found.values())
     page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
     rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
@@ -77,6 +88,8 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
         "readers": readers,
         "reader": reader,
         "unknown_reader": asked != reader,
+        "only": only,
+        "unknown_paper": bool(citekey) and not only,
         "page": page,
         "sides": {
             side.value: {

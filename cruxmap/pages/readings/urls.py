@@ -1,8 +1,11 @@
 from django.urls import path
 
-from cruxmap.pages.readings import definitions
+from cruxmap.pages.readings import definitions, essays, evidence
 
 urlpatterns = [
+    path("debates/<slug:slug>/evidence/", evidence.show, name="debate-evidence"),
+    path("debates/<slug:slug>/readings/", essays.both_ways, name="debate-readings"),
+    path("debates/<slug:slug>/compare/", essays.compare, name="debate-compare"),
     path("debates/<slug:slug>/definitions/", definitions.of_debate, name="debate-definitions"),
     path("definitions/<int:id>/", definitions.show, name="definition"),
     path("claims/<int:id>/senses/", definitions.name_sense, name="claim-senses"),

@@ -1,10 +1,11 @@
-"""What other pages show of senses. Each tag makes its own queries."""
+"""What other pages show of senses and readings. Each tag makes its own queries."""
 
 from django import template
 from django.utils.text import get_text_list
 
-from cruxmap.claims import senses
-from cruxmap.claims.models import Claim, Definition, Link
+from cruxmap.claims import readings, senses
+from cruxmap.claims.models import Claim, Debate, Definition, Link
+from cruxmap.papers.models import Paper
 
 register = template.Library()
 
@@ -25,3 +26,8 @@ def possibly_verbal(context: template.RequestContext, link: Link) -> dict[str, o
         kept["named_senses"] = senses.named()
     terms = kept["named_senses"].crossed(link.kind, link.source_claim_id, link.target_claim_id)
     return {"terms": get_text_list([f"“{term}”" for term in terms], "and")}
+
+
+@register.simple_tag
+def debate_reading_both_ways(paper: Paper) -> Debate | None:
+    return readings.debate_showing(paper)

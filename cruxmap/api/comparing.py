@@ -1,0 +1,76 @@
+"""A debate's evidence table, its papers read both ways, and two of its essays compared."""
+
+from typing import Any
+
+from django import forms
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.comparing_shapes import (
+    BothWaysSerializer,
+    EssayComparisonSerializer,
+    EvidenceRowSerializer,
+)
+from cruxmap.api.resource import Endpoint
+from cruxmap.claims import evidence, readings, scope
+from cruxmap.claims.comparison import Essays
+from cruxmap.claims.models import Debate
+from cruxmap.errors import Invalid
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper
+
+_PAIR = ("first", "second")
+
+
+class Comparing(Endpoint):
+    """Papers and essays side by side."""
+
+    queryset = Debate.objects.all()
+    lookup_field = "slug"
+    lookup_value_converter = "slug"
+    parameters: Any = {
+        "evidence": queries.PAGING
+        | {name: forms.IntegerField(help_text="A position's id. Give both.") for name in _PAIR},
+        "readings": queries.PAGING | {"paper": forms.CharField(help_text="A paper's citekey.")},
+        "compare": {name: forms.CharField(help_text="An essay's citekey.") for name in _PAIR},
+    }
+
+    @extend_schema(responses=EvidenceRowSerializer(many=True))
+    @action(detail=True)
+    def evidence(self, request: Request, **_: Any) -> Response:
+        """Each paper against the debate's own positions, or two of them. Deciding papers first."""
+        rivals = scope.positions().filter(debate=self.get_object()).in_bulk()
+        asked = [self.query[name] for name in _PAIR if name in self.query]
+        for name in _PAIR if asked else ():
+            if self.query.get(name) not in rivals:
+                raise Invalid("Give the id of one of this debate's positions.", name)
+        if len(set(asked)) == 1:
+            raise Invalid("Choose two different positions.", "second")
+        rows = evidence.table([rivals[id] for id in asked or sorted(rivals)])
+        return self.paged(rows, EvidenceRowSerializer)
+
+    @extend_schema(responses=BothWaysSerializer(many=True))
+    @action(detail=True)
+    def readings(self, request: Request, **_: Any) -> Response:
+        """The papers that essays read in opposite ways, the clearest first."""
+        within = scope.Scope(self.get_object())
+        return self.paged(
+            readings.find(within, self._paper("paper")), BothWaysSerializer, scope=within
+        )
+
+    @extend_schema(responses=EssayComparisonSerializer)
+    @action(detail=True)
+    def compare(self, request: Request, **_: Any) -> Response:
+        """Two essays. One that is not given is chosen so that the two clash the most."""
+        essays = Essays(scope.Scope(self.get_object()))
+        return Response(EssayComparisonSerializer(essays.compare(*map(self._paper, _PAIR))).data)
+
+    def _paper(self, name: str) -> Paper | None:
+        key = self.query.get(name)
+        paper = library.by_citekey(key) if key else None
+        if key and not paper:
+            raise Invalid(f"{key}: The library has no paper with that citekey.", name)
+        return paper

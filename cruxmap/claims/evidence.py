@@ -1,0 +1,58 @@
+"""The evidence table: each paper against each of some rival positions."""
+
+from dataclasses import dataclass
+
+from cruxmap.claims import reach
+from cruxmap.claims.models import Position
+from cruxmap.claims.reasoning import evidence
+from cruxmap.claims.reasoning.evidence import Mark, Verdict
+from cruxmap.claims.reasoning.graph import Arrow, Side
+from cruxmap.claims.reasoning.sides import sides
+from cruxmap.papers.models import Paper
+
+
+@dataclass(frozen=True)
+class Cell:
+    position: Position
+    paths: dict[Side, tuple[Arrow, ...]]
+
+    @property
+    def mark(self) -> Mark:
+        return evidence.mark(self.paths)
+
+
+@dataclass(frozen=True)
+class Row:
+    paper: Paper
+    cells: list[Cell]
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [cell.mark for cell in self.cells]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return evidence.verdict(self.marks)
+
+    @property
+    def fits_equally(self) -> list[Position]:
+        return [self.cells[place].position for place in evidence.tied(self.marks)]
+
+
+def table(positions: list[Position]) -> list[Row]:
+    """A row for each paper that bears on any of them, the deciding papers first."""
+    behind = reach.behind([position.claim_id for position in positions])
+    links = list(behind.values_list("defeated", *Arrow._fields))
+    arrows = [Arrow(*link[1:]) for link in links]
+    defeated = {link[1] for link in links if link[0]}
+    columns = [(position, sides(arrows, position.claim_id, defeated)) for position in positions]
+    ids = {id for _, found in columns for papers in found.values() for id in papers}
+    rows = [
+        Row(paper, [_cell(paper.pk, *column) for column in columns])
+        for paper in Paper.objects.filter(pk__in=ids)
+    ]
+    return sorted(rows, key=lambda row: (evidence.rank(row.marks), row.paper.citekey))
+
+
+def _cell(paper: int, position: Position, found: dict[Side, dict[int, tuple[Arrow, ...]]]) -> Cell:
+    return Cell(position, {side: paths[paper] for side, paths in found.items() if paper in paths})

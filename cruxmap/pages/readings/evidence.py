@@ -1,0 +1,38 @@
+"""The evidence table: which papers decide between a debate's positions, and which cannot."""
+
+from collections import Counter
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from cruxmap.claims import evidence, scope
+from cruxmap.claims.models import Debate
+
+_PER_PAGE = 40
+# More columns than this do not fit a phone.
+_FEW = 5
+
+
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate, slug=slug)
+    rivals = {str(one.pk): one for one in scope.positions().filter(debate=debate)}
+    asked = [request.GET.get(name, "") for name in ("first", "second")]
+    pair = [rivals[id] for id in dict.fromkeys(asked) if id in rivals]
+    chosen = len(pair) == 2
+    columns = pair if chosen else list(rivals.values())
+    rows = evidence.table(columns)
+    context = {
+        "debate": debate,
+        "rivals": rivals,
+        "asked": asked,
+        "chosen": chosen,
+        "misasked": any(asked) and not chosen,
+        "columns": columns,
+        "frame": "many" if len(columns) > _FEW else "few",
+        "verdicts": dict(Counter(row.verdict for row in rows)),
+        "ties": sum(bool(row.fits_equally) for row in rows),
+        "page": Paginator(rows, _PER_PAGE).get_page(request.GET.get("page")),
+        "sub_questions": debate.children.filter(withdrawn_at=None),
+    }
+    return render(request, "readings/evidence.html", context)
