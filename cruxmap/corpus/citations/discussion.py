@@ -1,10 +1,15 @@
 """Which entries of an essay's reference list its text never takes up."""
 
 from cruxmap.corpus.citations import candidate
+from cruxmap.corpus.citations.judging import ranking, vocabulary
 from cruxmap.corpus.citations.judging.audit import NEVER_DISCUSSED
+from cruxmap.corpus.citations.shelves import as_candidate
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import writing
 from cruxmap.papers.models import Paper
+
+# A text that takes up less of its list than this is a reading list with a few remarks.
+_FEWEST_TAKEN_UP = 0.25
 
 
 @writing()
@@ -19,9 +24,31 @@ def check(essay: Paper) -> None:
     citekeys |= {likeliest.citekey for c in in_text for likeliest in candidate.of(c)[:1]}
     # A bare reading list, or an essay whose citations are still pending, gives no grounds.
     grounds = bool(in_text) and all(c.state != Citation.State.PENDING for c in citations)
-    for entry in (citation for citation in citations if citation.listed):
-        discussed = entry.pk in entries or (entry.paper and entry.paper.citekey in citekeys)
+    listed = [citation for citation in citations if citation.listed]
+    citekeys |= _described(listed) if grounds else set()
+    taken_up = {
+        c.pk for c in listed if c.pk in entries or (c.paper and c.paper.citekey in citekeys)
+    }
+    grounds = grounds and len(taken_up) >= _FEWEST_TAKEN_UP * len(listed)
+    for entry in listed:
         findings = [f for f in entry.findings if f["kind"] != NEVER_DISCUSSED.kind]
-        findings += [NEVER_DISCUSSED._asdict()] if grounds and not discussed else []
+        findings += [NEVER_DISCUSSED._asdict()] if grounds and entry.pk not in taken_up else []
         if findings != entry.findings:
             Citation.objects.filter(pk=entry.pk).update(findings=findings)
+
+
+def _described(listed: list[Citation]) -> set[str]:
+    """For each paragraph above the list, the listed work whose abstract it echoes most."""
+    document = listed[0].document if listed else None
+    if not document:
+        return set()
+    works = [as_candidate(entry.paper) for entry in listed if entry.paper]
+    subjects = {w.citekey: vocabulary.stems(f"{w.title} {w.abstract}") for w in works}
+    found = set()
+    for paragraph in document.text[: min(entry.start for entry in listed)].split("\n\n"):
+        said = vocabulary.stems(paragraph)
+        echoes = ((len(said & subject), citekey) for citekey, subject in subjects.items())
+        shared, citekey = max(echoes, default=(0, ""))
+        if shared >= ranking.CONVINCING:
+            found.add(citekey)
+    return found

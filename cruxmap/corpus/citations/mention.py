@@ -45,6 +45,8 @@ class Written:
     alternatives: tuple[WorkId, ...] = ()
     # An address that holds no identifier.
     url: str = ""
+    # A link's words, or a heading or title just before the identifier, that may not be its title.
+    possible_title: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}

@@ -137,3 +137,14 @@ def test_a_search_asks_the_catalogues_only_when_told(actor, catalogue):
     assert len(catalogue.requests) == asked
     assert review.search(citation, "moths sonar", catalogues=True)[0].title == MOTHS
     assert candidate.of(citation)[0].title == MOTHS
+
+
+def test_a_work_that_a_paragraph_describes_counts_as_discussed(catalogue):
+    story = "Tiger moths click, blur echoes, spoil ranging, dodge capture, survive tethered trials."
+    catalogue.add_preprint(
+        "2101.00009", "Noise as a shield for insects", ["Al Fox"], abstract=story
+    )
+    essay = ESSAY.replace("References", f"{story}\n\nReferences")
+    essay += "\nFox, A. (2021). Noise as a shield for insects. arXiv:2101.00009.\n"
+    _, moths, _, shield = report.audit(add_file("a.txt", essay).paper).works
+    assert (kinds(moths), kinds(shield)) == (["never-discussed"], [])

@@ -32,8 +32,9 @@ def find(reading: Reading, prose: bool = True) -> list[Mention]:
     if prose:
         addresses.mark(sheet)
         titles.mark(sheet)
+        identified.note_titles(sheet)
     author_years.mark(sheet, keep_untied=prose)
-    short_names.mark_titles(sheet)
+    short_names.mark_titles(sheet, prose=prose)
     if prose:
         descriptions.mark(sheet)
     short_names.mark_surnames(sheet, prose=prose)

@@ -19,6 +19,8 @@ _CREDIT_AFTER = re.compile(rf"[”\"]?\s(?:\(|by\s){_CREDIT}(?=[).,])")
 _JOINT = re.compile(
     r"(?i)[\s,:.(\[<–—-]{0,5}(?:(?:available\s)?(?:at|on|from):?\s|preprint[,:]?\s)?\Z"
 )
+# In "(Lee et al., 2020; arXiv:…)" the brackets hold one citation.
+_OWN_SEMICOLON = re.compile(r"(\([^();]{3,80}); \Z")
 _ENDS_ITEM = re.compile(r"\.?\Z|[:,]\s|\s[-–—(]|\sby\s")
 _QUOTED_BEFORE = re.compile(r"[“\"]([^“”\"]{10,250})[”\"]\Z")
 _YEAR_BEFORE = re.compile(rf",?\s\(({YEAR})\)\Z")
@@ -44,14 +46,15 @@ def of_link(sheet: Sheet, start: int, end: int) -> Written:
     # The name of a method is often linked to a paper that is called something else.
     term = re.match(r" \([A-Z]\w?[A-Z]", sheet.after(end, 6)) or title_shapes.may_be_term(title)
     if not title or (term and not set_apart):
-        return Written()
+        possible = title_shapes.may_be_of_link(label)
+        return Written(possible_title=title_shapes.tidy(label) if possible else "")
     credit = _CREDIT_AFTER.match(sheet.after(end, 120))
     return replace(_credited(credit) if credit else Written(), title=title)
 
 
 def before(sheet: Sheet, position: int, end: int) -> tuple[int, Written]:
     """Where the citation that ends in an identifier begins, and what it says."""
-    lead = sheet.before(position, 400)
+    lead = _OWN_SEMICOLON.sub(r"\1, ", sheet.before(position, 400))
     origin = position - len(lead)
     joint = _JOINT.search(lead[-30:])
     # In "Unlike Li et al., arXiv:… finds", the identifier is the subject of its own clause.

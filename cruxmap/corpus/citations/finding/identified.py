@@ -1,12 +1,23 @@
 """arXiv ids and DOIs outside the reference list, in the text or behind a link. None is lost."""
 
+import re
+from bisect import bisect_right
 from dataclasses import replace
 
 from cruxmap.corpus.citations.finding import attachment
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
 from cruxmap.papers.identifiers import Found
+
+_FURTHEST = 200
+_NUMBER = re.compile(r"\A#?\d{1,3}[.):]\s")
+# Words of a sentence, or what parts one item of a list from the next.
+_MORE_THAN_CREDIT = re.compile(
+    r"(?<![\w/.:-])(?!(?:et|al|and|by|at|on|v[ao]n|de|arxiv|https?|doi|available)\b)[a-z]"
+    r"|;|\b(?:and|[Ss]ee|[Cc]f|Also|Compare|Reply|Response)\W{1,3}(?:https?://\S{0,40})?\Z|\A\W?,\s\Z"
+)
 
 
 def mark(sheet: Sheet) -> None:
@@ -22,6 +33,28 @@ def mark(sheet: Sheet) -> None:
                 _add(sheet, start, end, written, found)
 
 
+def note_titles(sheet: Sheet) -> None:
+    """Tell each identifier of a title or heading that only names and a year part it from."""
+    titles = sorted(
+        [(m.end, m.written.title) for m in sheet.mentions if m.form is Form.TITLE]
+        + [(s.end, _NUMBER.sub("", sheet.text[s.start : s.end])) for s in sheet.reading.sections]
+    )
+    for index, mention in enumerate(sheet.mentions):
+        written = mention.written
+        place = bisect_right(titles, mention.start, key=lambda title: title[0])
+        if mention.form is not Form.IDENTIFIER or written.title or written.possible_title:
+            continue
+        if not place or mention.start - titles[place - 1][0] > _FURTHEST:
+            continue
+        end, title = titles[place - 1]
+        acts = re.match(r" [a-z]", sheet.after(mention.end, 2))
+        others = any(
+            sheet.mentions[i].written.identifiers for i in sheet.owners(end, mention.start)
+        )
+        if not (acts or others or _MORE_THAN_CREDIT.search(sheet.text[end : mention.start])):
+            sheet.amend(index, replace(written, possible_title=one_line(title)))
+
+
 def _add(sheet: Sheet, start: int, end: int, written: Written, found: Found) -> None:
     written = replace(written, identifiers=(found.id,), alternatives=found.alternatives)
     sheet.add(Form.IDENTIFIER, start, end, written)
@@ -32,7 +65,9 @@ def _held(sheet: Sheet, start: int, end: int, found: Found) -> bool:
     owners = sorted(sheet.cited(start, end))
     for index in owners:
         written = sheet.mentions[index].written
-        if found.id in (*written.identifiers, *written.alternatives):
+        whole = (*written.identifiers, *written.alternatives)
+        # The link behind a wrapped address may stop at the end of the line.
+        if found.id in whole or any(work.value.startswith(f"{found.id.value}.") for work in whole):
             return True
     for index in owners:
         mention = sheet.mentions[index]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Form
@@ -26,6 +27,8 @@ _MATHEMATICS = re.compile(r"(?:[∈=×⊂⊆∼]|\b(?:interval|range|shape|array
 _BASE = re.compile(r"(?:\d|(?<![^\W\d])(?:[^\W\d]|[ckmnµ]m|ft|mc|sin|cos))\Z")
 _COUNTED = re.compile(r"(?i)\b(?:eqs?|eqn|equations?|steps?|examples?|formula|items?)\.?\s\Z")
 _WIDEST_RANGE = 40
+_MOST_IN_A_NOTE = 12
+_WIDEST_GAP = 600
 
 
 def mark(sheet: Sheet) -> None:
@@ -39,15 +42,24 @@ def mark(sheet: Sheet) -> None:
             _point(sheet, match, list(_numbers(match[0].translate(_LOWERED))))
     # Round brackets also number equations and clauses, so they count only where nothing else does.
     if len(sheet.mentions) == before:
-        for match in _ROUND.finditer(sheet.text):
-            lead = sheet.before(match.start(), 14)
-            ends_clause = sheet.after(match.end(), 1) in ("", ".", ",", ";")
-            if ends_clause and re.search(r"\w\s\Z", lead) and not _COUNTED.search(lead):
-                _point(sheet, match, list(_numbers(match[1])))
+        for match in _round_marks(sheet):
+            _point(sheet, match, list(_numbers(match[1])))
     for match in _WORDED.finditer(sheet.text):
         kind = match[1].lower().replace("studie", "study")
         prefix = "" if kind.startswith("ref") else f"{kind} "
         _point(sheet, match, [prefix + number for number in _numbers(match[2])])
+
+
+def _round_marks(sheet: Sheet) -> list[re.Match[str]]:
+    """Those that end a clause; and those within one too, once the text shows that it cites so."""
+    marks = [
+        match
+        for match in _ROUND.finditer(sheet.text)
+        if re.search(r"\w\s\Z", lead := sheet.before(match.start(), 14))
+        and not _COUNTED.search(lead)
+    ]
+    closing = [match for match in marks if sheet.after(match.end(), 1) in ("", ".", ",", ";")]
+    return marks if len(closing) > max(1, len(marks) / 2) else closing
 
 
 def _bracketed(sheet: Sheet, match: re.Match[str]) -> list[str]:
@@ -77,8 +89,20 @@ def _point(sheet: Sheet, match: re.Match[str], labels: list[str]) -> None:
         if entries:
             # Where chapters number their notes afresh, a mark means the next note with its label.
             following = bisect_left(entries, match.start(), key=lambda i: sheet.mentions[i].start)
-            entry = entries[min(following, len(entries) - 1)]
+            place = min(following, len(entries) - 1)
+            entry = entries[place]
             # The label that opens the entry itself is no mention of it.
             opens = 0 <= sheet.mentions[entry].start - match.end() <= 2
             if not opens or sheet.before(match.start(), 2):
-                sheet.add(Form.LABEL, *match.span(), entry=entry)
+                for cited in _one_note(sheet, entries[place : place + _MOST_IN_A_NOTE]):
+                    sheet.add(Form.LABEL, *match.span(), entry=cited)
+
+
+def _one_note(sheet: Sheet, entries: list[int]) -> Iterator[int]:
+    """The first entry, and those that follow it in the same paragraph."""
+    yield entries[0]
+    for above, entry in pairwise(entries):
+        end, start = sheet.mentions[above].end, sheet.mentions[entry].start
+        if start - end > _WIDEST_GAP or "\n\n" in sheet.text[end:start]:
+            return
+        yield entry

@@ -22,20 +22,24 @@ _GIVEN = re.compile(rf"({WORD}|[{UPPER}]\.)\s(?:[{UPPER}]\.\s)?\Z")
 _MOST_ALIKE = 30
 
 
-def mark_titles(sheet: Sheet) -> None:
+def mark_titles(sheet: Sheet, *, prose: bool) -> None:
     by_first_word: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for index, mention in enumerate(sheet.mentions):
         if mention.entry is None and not mention.doubtful:
             for short in _short_titles(mention.written.title):
                 by_first_word[words(short)[0]][short].add(index)
+    # One title may hold another, as a reply's holds the title of what it answers.
+    own = re.match(r"\s+".join(map(re.escape, (sheet.reading.title or "").split())), sheet.text)
+    read_to = own.end() if own else 0
     for word in _CAPITALISED.finditer(sheet.text):
         shorts = by_first_word.get(letters(word[0]))
-        if not shorts or len(shorts) > _MOST_ALIKE:
+        if not shorts or len(shorts) > _MOST_ALIKE or word.start() < read_to:
             continue
         for short in sorted(shorts, key=len, reverse=True):
             start, end = word.start(), word.start() + len(short)
-            if len(shorts[short]) == 1 and _is_title(sheet, start, end, short):
+            if len(shorts[short]) == 1 and _is_title(sheet, start, end, short, prose):
                 _add(sheet, start, end, Written(title=short), min(shorts[short]))
+                read_to = end
                 break
 
 
@@ -47,13 +51,14 @@ def _short_titles(title: str) -> set[str]:
     return {short for short in found | set(_NICKNAME.findall(title)) if words(short)}
 
 
-def _is_title(sheet: Sheet, start: int, end: int, short: str) -> bool:
+def _is_title(sheet: Sheet, start: int, end: int, short: str, prose: bool) -> bool:
     here = sheet.text[start:end].replace("\n", " ")
     if here.casefold() != short.casefold() or re.match(r"\w|-\w", sheet.text[end : end + 2]):
         return False
     if " " not in short:
         return here == short
-    return title_shapes.in_title_case(here) or len(short.split()) > 4
+    # A paper's own subject is often, word for word, the title of one of its references.
+    return title_shapes.in_title_case(here) or (prose and len(short.split()) > 4)
 
 
 def mark_surnames(sheet: Sheet, *, prose: bool) -> None:

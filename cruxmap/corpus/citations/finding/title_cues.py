@@ -58,7 +58,7 @@ _OWNER = re.compile(
 _MAKER = re.compile(
     rf"(?P<names>{PEOPLE})(?:\s{PUBLISHED}\s(?:(?:an?|the|his|her|their)\s(?:[\w-]{{1,20}}\s){{0,3}}"
     rf"{WRITING},?\s(?:(?:en)?titled\s|called\s)?)?|,\s(?:the\s)?authors?\sof\s"
-    r"|,\sin\s"
+    rf"|,\sin\s(?:(?:his|her|their)\s(?:[\w-]{{1,20}}\s){{0,2}}{WRITING},?\s)?"
     rf"|,?\s\(?(?P<year>{YEAR})\)?[,:]\s"
     rf"|\s{_VERB}(?:\s[a-z]{{2,12}}){{0,3}}\sin\s(?:(?:an?|his|her|their)\s"
     rf"(?:[\w-]{{1,20}}\s){{0,2}}{WRITING},?\s)?)\Z"

@@ -23,6 +23,8 @@ _DECISIVE = re.compile(r"\d+|[ivx]{1,4}|not?|non|comment|reply|erratum|corrigend
 _FAMILIAR = {"b": "wre", "d": "r", "t": "ae", "l": "e", "p": "m", "s": "a"}
 _FAMILIAR_NAMES = {"bill", "bob", "beth", "dick", "tony", "ted", "liz", "peggy", "sasha", "sandy"}
 _YEARS_TO_PRINT = 4
+# Until about then, whole runs of old proceedings were still being put on arXiv.
+_PROMPT_SINCE = 2013
 
 
 class Likeness(IntEnum):
@@ -82,6 +84,9 @@ def first_initial(written: Written, record: Record) -> bool | None:
     theirs = next((n for n in _first_credited(record) if same_family(name, n)), {})
     if not ours or not theirs.get("given"):
         return None
+    # "Lee, Chen, Roy" may be read as one Chen Lee.
+    if any(ours == folding.words(names.family_name(n)) for n in names.credited(record.csl)[1:2]):
+        return None
     # People go by a middle name, and catalogues swap the two parts of a Chinese name.
     given = folding.words(theirs["given"])
     swapped = not _family_forms(name) & _family_forms(theirs)
@@ -128,8 +133,9 @@ def year(written: Written, record: Record) -> bool | None:
         return later_by <= _YEARS_TO_PRINT or bool(written.venue and not says_preprint)
     if record.csl.get("type") != "article":
         return later_by >= -_YEARS_TO_PRINT
-    # A web article or a journal's paper can reach arXiv years later.
-    return not says_preprint and bool(written.url or written.venue)
+    # A web article or a journal's paper can reach arXiv years later; a conference's is prompt.
+    overdue = written.type == "paper-conference" and written.year >= _PROMPT_SINCE and later_by < -1
+    return not says_preprint and not overdue and bool(written.url or written.venue)
 
 
 def _openings(title: str) -> set[str]:

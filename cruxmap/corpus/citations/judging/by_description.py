@@ -16,7 +16,8 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
         for c in case.cited
         if _is_credited(written, c) and agreement.all_authors(written, c.record)
     ]
-    if by_name and len(own) == 1:
+    # Whoever gives an identifier is citing afresh, and may well mean a namesake.
+    if by_name and len(own) == 1 and not written.identifiers:
         return Verdict(own[0])
     families = [word for name in written.authors for word in folding.words(name.get("family", ""))]
     found = [*case.cited, *shelves.library_about([*families, *context.keywords()])]
@@ -32,7 +33,34 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
         )
         if len(exact) == 1 and ranking.touches(context, exact[0]):
             return Verdict(exact[0])
+    if written.identifiers and (meant := _behind_wrong_identifier(case, found)):
+        return Verdict(meant)
     return Verdict(candidates=case.ranked(found))
+
+
+def _behind_wrong_identifier(case: Case, found: list[Candidate]) -> Candidate | None:
+    """These authors' work whose identifier was mistyped, or else that the sentence echoes."""
+    written = case.written
+    credited = ranking.distinct(
+        c for c in found if _is_credited(written, c) and agreement.all_authors(written, c.record)
+    )
+    mistyped = [
+        c
+        for c in credited
+        if any(_is_slip(w.value, c.record.identifier(w.scheme) or "") for w in written.identifiers)
+    ]
+    if len(mistyped) == 1:
+        return mistyped[0]
+    if len(credited) == 1 and written.year and ranking.touches(case.context, credited[0]):
+        return credited[0]
+    return ranking.stands_out(case.context, credited)
+
+
+def _is_slip(typed: str, true: str) -> bool:
+    """Whether one character is wrong, or two neighbours have changed places."""
+    wrong = [i for i, (a, b) in enumerate(zip(typed, true, strict=False)) if a != b]
+    turned = len(wrong) == 2 and wrong[1] - wrong[0] == 1 and sorted(typed) == sorted(true)
+    return len(typed) == len(true) and (len(wrong) == 1 or turned)
 
 
 def _is_credited(written: Written, work: Candidate) -> bool:

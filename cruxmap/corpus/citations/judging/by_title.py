@@ -51,7 +51,8 @@ def fits(case: Case, work: Candidate) -> bool:
         return False
     telling = is_distinctive(written.title) and is_distinctive(work.title)
     if author:
-        return year is not False or (telling and likeness > Likeness.NEAR)
+        team = len(written.authors) > 1 and agreement.all_authors(written, work.record)
+        return year is not False or ((telling or team) and likeness > Likeness.NEAR)
     if _is_review_of_book(case, work):
         return False
     sure = not case.doubtful or len(folding.words(written.title)) > 5

@@ -17,7 +17,7 @@ _MOST = 8
 _TITLE_WEIGHT = 2.0
 _USUAL_LENGTH = 70
 # Telling words that a paragraph must share with an abstract to be taken as describing it.
-_CONVINCING = 10
+CONVINCING = 10
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,28 @@ def by_query(query: str, context: Context, found: Iterable[Candidate]) -> list[C
 def describes(written: Written, context: Context, candidate: Candidate) -> bool:
     """Whether the text plainly speaks of this work, leaving aside the title that it gives."""
     about = context.weights().keys() - vocabulary.stems(written.title)
-    return len(about & vocabulary.stems(f"{candidate.title} {candidate.abstract}")) >= _CONVINCING
+    return len(about & vocabulary.stems(f"{candidate.title} {candidate.abstract}")) >= CONVINCING
 
 
 def touches(context: Context, candidate: Candidate) -> bool:
     """Whether the text and the work have a subject in common at all."""
     theirs = vocabulary.stems(f"{candidate.title} {candidate.abstract}")
     return len(context.weights().keys() & theirs) >= (3 if candidate.abstract else 2)
+
+
+def share_of(words: str, candidate: Candidate) -> float:
+    """How many of the telling words, from 0 to 1, are in the work's title or abstract."""
+    ours = vocabulary.stems(words)
+    theirs = vocabulary.stems(f"{candidate.title} {candidate.abstract}")
+    return len(ours & theirs) / len(ours) if ours else 1
+
+
+def stands_out(context: Context, works: list[Candidate]) -> Candidate | None:
+    """The work whose title the sentence echoes far more than any other's."""
+    said = vocabulary.stems(context.sentence)
+    echoes = sorted((len(said & vocabulary.stems(c.title)), i) for i, c in enumerate(works))
+    (next_best, _), (best, index) = [(0, 0), (0, 0), *echoes][-2:]
+    return works[index] if best >= max(3, next_best + 2) else None
 
 
 def distinct(found: Iterable[Candidate]) -> list[Candidate]:

@@ -4,12 +4,18 @@ The library is searched first, then arXiv, then Crossref, and the search stops a
 where exactly one work fits.
 """
 
+from dataclasses import replace
+
 from cruxmap.corpus.citations.candidate import Candidate
-from cruxmap.corpus.citations.judging import agreement, audit, by_description, by_title
+from cruxmap.corpus.citations.judging import agreement, audit, by_description, by_title, ranking
 from cruxmap.corpus.citations.judging.agreement import Likeness
 from cruxmap.corpus.citations.judging.case import Case, Shelves, Verdict
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.papers.record import WorkId
+from cruxmap.papers.titles import is_distinctive
+
+# Words suit a work when more than this share of them are in its title or abstract.
+_SUITED = 0.6
 
 
 def judge(case: Case, shelves: Shelves) -> Verdict:
@@ -28,7 +34,7 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
 def needs_title_search(case: Case, shelves: Shelves) -> bool:
     """Whether `judge` is likely to ask arXiv for this title, so that it can be asked in a batch."""
     works = [shelves.identified(work) for work in case.written.identifiers]
-    if any(work and _is_credible(case, work) for work in works):
+    if any(work and _is_certain(case, work) for work in works):
         return False
     return not any(
         c.verified and by_title.fits(case, c) for c in shelves.library_titled(case.written.title)
@@ -38,12 +44,14 @@ def needs_title_search(case: Case, shelves: Shelves) -> bool:
 def _by_identifier(case: Case, shelves: Shelves) -> Verdict:
     written = case.written
     given = {work: shelves.identified(work) for work in written.identifiers}
-    sound = [found for found in given.values() if found and _is_credible(case, found)]
+    identifier, led_to = next(iter(given.items()))
+    if named := _named_beside(case, shelves, identifier, led_to):
+        return Verdict(named, findings=[audit.wrong_identifier(identifier, led_to, named)])
+    sound = [found for found in given.values() if found and _is_certain(case, found)]
     sound = sound or _rejoined(case, shelves)
     if sound:
         strays = [(w, found) for w, found in given.items() if found and _contradicts(case, found)]
         return Verdict(sound[0], findings=[audit.wrong_identifier(*s, sound[0]) for s in strays])
-    identifier, led_to = next(iter(given.items()))
     verdict = _by_words(case, shelves)
     if not led_to:
         if not shelves.asks_catalogues:
@@ -57,15 +65,40 @@ def _by_identifier(case: Case, shelves: Shelves) -> Verdict:
     if other and identifier in other.record.identifiers:
         return verdict
     # The same authors under another title: it was renamed, or the other is its journal version.
-    renamed = agreement.first_author(written, led_to.record)
+    renamed = agreement.first_author(written, led_to.record) or _is_credible(case, led_to)
     if renamed and not (other and _other_identifier(identifier, other)):
         return Verdict(led_to)
-    if not other and not _contradicts(case, led_to):
+    if not other and (not _contradicts(case, led_to) or _is_a_gloss(case, verdict, led_to)):
         return Verdict(led_to)
     verdict.findings = [audit.wrong_identifier(identifier, led_to, other)]
     if not written.title:
         verdict.candidates = [*verdict.candidates[:3], led_to]
     return verdict
+
+
+def _named_beside(
+    case: Case, shelves: Shelves, identifier: WorkId, led_to: Candidate | None
+) -> Candidate | None:
+    """The work whose very title stands by an identifier, if it does not suit the identifier's."""
+    words = case.written.possible_title
+    if led_to and agreement.first_author(case.written, led_to.record):
+        return None
+    if not is_distinctive(words) or (led_to and ranking.share_of(words, led_to) > _SUITED):
+        return None
+    titled = replace(case, written=replace(case.written, title=words))
+    work = by_title.judge(titled, shelves).work
+    exact = work and work.verified and titled.likeness(work) >= Likeness.MAIN
+    return work if work and exact and _other_identifier(identifier, work) else None
+
+
+def _is_a_gloss(case: Case, by_words: Verdict, work: Candidate) -> bool:
+    """Whether what was read as a title, and is no work's, is the writer's account of this one."""
+    title = case.written.title
+    if case.written.authors or any(case.likeness(c) >= Likeness.MAIN for c in by_words.candidates):
+        return False
+    lower_case = sum(word.islower() for word in title.split()) > len(title.split()) / 2
+    share = ranking.share_of(title, work)
+    return share > _SUITED or (lower_case and (share > 0 or not case.written.year))
 
 
 def _rejoined(case: Case, shelves: Shelves) -> list[Candidate]:
@@ -74,8 +107,13 @@ def _rejoined(case: Case, shelves: Shelves) -> list[Candidate]:
     return [c for c in found if not case.written.title or case.likeness(c) >= Likeness.NEAR]
 
 
-def _is_credible(case: Case, work: Candidate) -> bool:
+def _is_certain(case: Case, work: Candidate) -> bool:
     """Whether the words around an identifier leave no doubt that it is the work meant."""
+    return _is_credible(case, work) and case.likeness(work) != Likeness.RELATED
+
+
+def _is_credible(case: Case, work: Candidate) -> bool:
+    """Whether the words suit the work, though a kindred title may suit another better."""
     written, likeness = case.written, case.likeness(work)
     if not written.title:
         return not _contradicts(case, work)
@@ -87,7 +125,12 @@ def _is_credible(case: Case, work: Candidate) -> bool:
 def _contradicts(case: Case, work: Candidate) -> bool:
     """Whether the words name some other work. Link text alone is too loose to tell."""
     written = case.written
-    if case.likeness(work) >= Likeness.NEAR or agreement.any_author(written, work.record):
+    # A common surname turns up by chance among many authors, so the year must bear it out.
+    coauthor = agreement.any_author(written, work.record) and (
+        agreement.first_author(written, work.record)
+        or agreement.year(written, work.record) is not False
+    )
+    if case.likeness(work) >= Likeness.NEAR or coauthor:
         return False
     other_people = agreement.first_author(written, work.record) is False
     other_title = bool(written.title) and case.likeness(work) == Likeness.OTHER

@@ -35,7 +35,7 @@ _INITIALS = (
 _GIVEN = rf"{_WORD}(?: (?:{_WORD}|{_INITIALS}|{UPPER}\b)){{0,3}}"
 _SUFFIX = r"(?:,? (?P<suffix>[JS]r\b\.?|II\b|III\b|IV\b|2nd|3rd))?"
 _AFTER = (
-    r"(?:(?<=\.)|(?= ?[,;.:(\[“\"‘«&¦…]"
+    r"(?:(?<=\.)|(?= ?[,;:(\[“\"‘«&¦…]| ?\.(?![a-z][ ,])"
     r"| (?:and|et|und|[ye](?= [A-Z])|with|[-–—]|\d{4}[a-z]?)(?!\w)|$))"
 )
 
@@ -96,6 +96,9 @@ _EDITORS = re.compile(
 _DATE_NEXT = re.compile(
     r"[.,]? ?\(?(?:1[5-9]|20)\d\d[a-z]?\b(?:, \w{3,9}(?: \d\d?)?)?\)?[.,:]? [^\d¦]|[.,:]? ?[“\"«]"
 )
+_COINED_TITLE = re.compile(
+    rf"{_WORD} {UPPER}\. (?!Ma?c|[DL][aei][A-Z])\w[\w-]{{0,30}}[A-Z][\w-]{{0,30}}: "
+)
 _SENTENCE_NEXT = re.compile(r"\. \S{1,40} \S")
 
 
@@ -146,6 +149,9 @@ def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], 
         and not more
         and not re.match(r"[.,]? \(?\d{4}|[:,] [“\"]", text[end : end + 7])
     ):
+        return Byline()
+    # In "Lee A. FinNet: Counting fish" the coined word opens the title, and is no family name.
+    if first is _IN_FULL and _COINED_TITLE.match(text):
         return Byline()
     # "Robert Craft, Memories and…" is no second inverted name, as its sentence runs on.
     if others[0] is _FAMILY_GIVEN and not re.match(

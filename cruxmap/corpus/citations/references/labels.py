@@ -13,6 +13,9 @@ _OPENING = re.compile(
     re.VERBOSE,
 )
 
+# It has a label's shape, but stands within a reference and has only wrapped to a line's start.
+MEDIUM = re.compile(r"(?i)\[(?:preprint|internet|online|cited |accessed )")
+
 
 class Opening(NamedTuple):
     label: str
@@ -24,5 +27,7 @@ class Opening(NamedTuple):
 def opening(text: str, start: int = 0) -> Opening:
     match = _OPENING.match(text, start)
     assert match, "every part of the pattern is optional"
+    if MEDIUM.match(text, start):
+        return Opening("", False, start)
     label = match["note"] or match["key"] or match["round"] or match["number"] or ""
     return Opening(label, bool(match["bullet"]), match.end())

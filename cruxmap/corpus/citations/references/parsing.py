@@ -29,6 +29,7 @@ _DATE_AHEAD = re.compile(
 )
 _AFFILIATION = re.compile(r"\.? \([^\d()]{2,40}\)(?=[.,]? \(?\d{4})")
 _BEFORE_BYLINE = re.compile(r",? by |,? [-–—|] |—| \(|[.,] ")
+_BY_NAME = re.compile(rf" by {UPPER}")
 _NO_TITLE = re.compile(
     rf"(?:(?:{UPPER}[\w&]{{0,11}}\.?|of|and|the|&) ?){{1,7}}+,? ?\(?(?:[Vv]ol\. ?)?[A-Z]?\d{{1,5}}"
     r"\)?(?:[,:;] ?| \(| )[A-Z]?\d"
@@ -56,7 +57,9 @@ def _fields(words: str) -> Written:
     if ditto := DITTO.match(words):
         return _authors_first(words, Byline(end=ditto.end()))
     byline = _byline(words)
-    if byline.certain:
+    # "Finnish QA: A Benchmark, by Ann Lee" opens as "Lee AB: A Benchmark" does.
+    by_another = words.startswith(":", byline.end) and _BY_NAME.search(words[:_LONGEST])
+    if byline.certain and not (by_another and len(byline.names) == 1):
         return _authors_first(words, byline)
     if written := _title_first(words[:_LONGEST], byline):
         return written
@@ -126,7 +129,8 @@ def _authors_first(words: str, byline: Byline) -> Written:
 def _lacks_title(body: str) -> bool:
     """Physics and chemistry go straight from the authors to the journal."""
     if re.match(
-        r"(?i)arxiv\b(?! [a-oq-z])|preprint\b|in prep|submitted|in press|\(?\d{4}\)?\.?$", body
+        r"(?i)arxiv\b(?! [a-oq-z]|-[a-z])|preprint\b|in prep|submitted|in press|\(?\d{4}\)?\.?$",
+        body,
     ):
         return True
     journal = _NO_TITLE.match(body)

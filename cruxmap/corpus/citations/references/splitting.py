@@ -40,7 +40,7 @@ _NEXT_IN_NOTE = re.compile(r";\s(?:and\s)?")
 def references(text: str, start: int, end: int) -> Iterator[Span]:
     """The parts of a paragraph, each from its bullet or label."""
     label = labels.opening(text, start).label
-    one_a_line = _is_one_a_line(text[start:end])
+    one_a_line = not labels.opening(text, start).bulleted and _is_one_a_line(text[start:end])
     for cut in _CUT.finditer(text, labels.opening(text, start).end, end):
         opening = labels.opening(text, cut.end())
         before = text[max(start, cut.start() - _WINDOW) : cut.start()]
@@ -55,7 +55,8 @@ def references(text: str, start: int, end: int) -> Iterator[Span]:
         elif label or _ONLY_LOCATOR.match(after):
             apart = False
         else:
-            apart = (new_line and one_a_line) or _begins_afresh(before, after, new_line)
+            whole_line = new_line and one_a_line and not _wraps(before, after)
+            apart = whole_line or _begins_afresh(before, after, new_line)
         if apart:
             yield start, cut.start()
             start, label = cut.end(), opening.label
@@ -80,7 +81,10 @@ def runs_on(above: str, below: str) -> bool:
     """Whether a paragraph with no label or bullet is the rest of the reference above it."""
     if _ONLY_LOCATOR.fullmatch(below):
         return not _ONLY_LOCATOR.fullmatch(above)
-    if above.endswith("://"):
+    if labels.MEDIUM.match(below):
+        return True
+    cut_address = above.endswith(("://", "/abs/", "doi.org/"))
+    if cut_address or (above.endswith(("at:", "from:")) and re.match(_LOCATOR, below)):
         return True
     if re.search(_LOCATOR, above.rsplit(None, 1)[-1]) and not below[0].islower():
         return False
@@ -124,6 +128,12 @@ def _is_one_a_line(paragraph: str) -> bool:
     ]
     worded = (line for line in lines if not _ONLY_LOCATOR.fullmatch(line))
     return len(lines) > 1 and all(whole) and not any(_stops_short(line) for line in worded)
+
+
+def _wraps(before: str, after: str) -> bool:
+    """Whether a line breaks off, and the next has no authors or year to begin a reference with."""
+    below = parse(after.partition("\n")[0])
+    return not (_FINISHED.search(before[-320:]) or below.authors or below.year)
 
 
 def _stops_short(line: str) -> bool:

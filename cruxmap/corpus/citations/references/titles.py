@@ -91,7 +91,9 @@ def _is_subtitle(after: str) -> bool:
     in_a_sentence = sum(word.islower() and len(word) > 3 for word in words) > 1
     opens_like_one = bool(re.match(r"(?:An?|The|On|Towards?|How|Why) |[a-z]", after))
     followed = len(first) > 1 and bool(re.search(r"[^\W\d]{3}", first[1]))
-    return not _NUMBERS.search(first[0]) and (in_a_sentence or opens_like_one or followed)
+    too_long = len(words) > 4 and not venues.is_named(first[0])
+    plausible = in_a_sentence or opens_like_one or followed or too_long
+    return plausible and not _NUMBERS.search(first[0])
 
 
 def _is_last_comma(after: str) -> bool:

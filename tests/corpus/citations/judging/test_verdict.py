@@ -12,6 +12,7 @@ from cruxmap.papers.names import split_name
 from cruxmap.papers.record import Record, WorkId
 
 OWLS = "Hunting without any light: how barn owls locate prey"
+MOTHS = "Moths that jam the sonar of bats"
 HEARING = (
     "Barn owls strike mice in darkness. Asymmetric ears measure elevation, while timing gives "
     "azimuth; plugging one ear biased strikes, and juveniles recovered accuracy within weeks."
@@ -33,8 +34,10 @@ def work(identifier, title, authors, year, abstract=""):
 WORKS = [
     work("2101.00001", OWLS, "Eva Müller; Ken Ito", 2021, HEARING),
     work("2101.00002", "Solitons in thin films", "Ana Petrov", 2021),
-    work("2101.00003", "Moths that jam the sonar of bats", "Eva Müller; Mia Roy; Li Wei", 2021),
+    work("2101.00003", MOTHS, "Eva Müller; Mia Roy; Li Wei", 2021),
     work("2101.00004", "Two ears suffice", "William Hale", 2021, HEARING),
+    work("2101.00005", "Moths that hear the sonar of bats early", "Eva Müller", 2019),
+    work("2101.00006", "Owl ears", "Mia Roy; Li Wei", 2021),
     work("10.5555/logic.1", "Logic", "Mia Roy", 1999),
     work("10.5555/logic.2", "Logic", "Ken Ito", 2008),
     work("10.5555/review", "A natural history of the night", "Tom Hale", 2004),
@@ -89,7 +92,9 @@ def case(name, expected, *args, **options):
     return pytest.param(args, options, expected, id=name)
 
 
-OWL = "2101.00001"
+OWL, MOTH = "2101.00001", "2101.00003"
+ET_AL = {"more_authors": True}
+AT_A_CONFERENCE = {"venue": "Proceedings of Owls", "type": "paper-conference"}
 CASES = [
     case("all agrees", OWL, OWLS, "E. Müller", 2021, OWL),
     case("identifier alone", OWL, id=OWL),
@@ -118,10 +123,33 @@ CASES = [
         "",
         "Müller",
         2021,
-        "2101.00002",
+        "2101.00004",
         more_authors=True,
     ),
     case("loose link text", OWL, "This lovely result", id=OWL, form=Form.IDENTIFIER),
+    case("a link's words are a title", f"{MOTH} wrong-identifier", id=OWL, possible_title=MOTHS),
+    case("a link's words are the writer's", OWL, id=OWL, possible_title="What owls can teach us"),
+    case("a title beside its critic's id", OWL, "", "Müller", id=OWL, possible_title=MOTHS),
+    case("a gloss in a list", OWL, "Why birds need no torch at night", id=OWL),
+    case("an unknown title in a list", "stub wrong-identifier", "Eels and Their Tides", id=OWL),
+    case("a kindred title's id", f"{MOTH} wrong-identifier", MOTHS, "E. Müller", id="2101.00005"),
+    case("a revised title", "2101.00005", "Moths hear the sonar", "E. Müller", id="2101.00005"),
+    case(
+        "digits turned round", f"{MOTH} wrong-identifier", "", "Müller", 2021, "2101.00030", **ET_AL
+    ),
+    case(
+        "wrong id, the sentence echoes a title",
+        f"{MOTH} wrong-identifier",
+        *("", "Müller", 2021, "2102.00077"),
+        about="Some moths jam a bat's sonar.",
+        **ET_AL,
+    ),
+    case("surnames read as one name", OWL, OWLS, "Ito Müller", 2021, OWL),
+    case("a conference's year", OWL, OWLS, "E. Müller", 2020, **AT_A_CONFERENCE),
+    case(
+        "a conference long before", f"{OWL} wrong-year", OWLS, "E. Müller", 2018, **AT_A_CONFERENCE
+    ),
+    case("short title, whole team", "2101.00006 wrong-year", "Owl ears", "M. Roy; L. Wei", 2015),
     case("unknown id alone", "- not-found", id="2101.09999"),
     case("unknown article", "stub not-found", "Eels and tides", "J. Doe", 2001, venue="Fish"),
     case("unknown book", "stub", "Eels and tides", "J. Doe", 2001, venue="A Press", type="book"),
