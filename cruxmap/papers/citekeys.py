@@ -10,7 +10,8 @@ from cruxmap.papers.record import Csl, year_of
 _LONGEST = 60
 _LONGEST_NAME = 24
 _TITLE_WORDS = 4
-_MARKUP = re.compile(r"</?(?:i|b|su[bp]|span)\b[^<>]*>|\\[A-Za-z]+|['’]")
+_MARKUP = re.compile(r"</?(?:i|b|su[bp]|span)\b[^<>]*>|\\[A-Za-z]+|['’]s\b|['’]")
+_INITIAL = re.compile(r"\A(?:[A-Z]\. ?)+(?=\w\w)")
 _SMALL_WORD = re.compile(
     "an?|the|and|or|of|on|in|to|for|from|with|by|at|as|is|are|do|does|can|towards?"
     "|what|when|why|how|it|its|we|you"
@@ -19,7 +20,7 @@ _SMALL_WORD = re.compile(
 
 def propose(csl: Csl) -> str:
     """A key such as wei2022emergent. The caller makes it unique."""
-    title = _telling_words(str(csl.get("title") or ""))
+    title = _telling_words(_INITIAL.sub("", str(csl.get("title") or "")))
     year = year_of(csl)
     date = str(abs(year)) if year else ""
     name = _first_author(csl)

@@ -16,6 +16,7 @@ def work(author, year, title):
     ("author", "year", "title", "key"),
     [
         ("Mia Roy", 2020, "On the Quiet Owls", "roy2020quiet"),
+        ("Mia Roy", 2003, "J. B. Hale's Owls", "roy2003hale"),
         ("Eva von Müller", 2020, "<i>Homo</i> again", "vonmuller2020homo"),
         ("The Owl Team", 2021, r"$\alpha$ Wings", "owlteam2021wings"),
         ("陈, 静", 2020, "", "chen2020"),
