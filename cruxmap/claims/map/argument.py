@@ -1,10 +1,11 @@
 """Everything that a debate's map could show, as plain values."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from cruxmap.claims.reasoning.graph import Arrow, Kind, Status
+from cruxmap.claims.reasoning.graph import Arrow, Kind, Side, Status
+from cruxmap.claims.reasoning.sides import sides
 
 
 class Statement(NamedTuple):
@@ -14,17 +15,28 @@ class Statement(NamedTuple):
     label: str = ""
 
 
+class Essay(NamedTuple):
+    """What an essay asserts or concedes."""
+
+    name: str
+    claims: set[int]
+    links: set[int]
+
+
 class Argument:
     def __init__(
         self,
         claims: Mapping[int, Statement],
         positions: Sequence[int],
-        arrows: Iterable[Arrow],
-        defeated: Container[int] = (),
+        arrows: Sequence[Arrow],
+        defeated: Collection[int] = (),
+        essays: Mapping[str, Essay] | None = None,
     ) -> None:
         self.claims = claims
         self.positions = positions
         self.defeated = defeated
+        self.essays = essays or {}
+        self._arrows = arrows
         self._at_claim: defaultdict[int | None, list[Arrow]] = defaultdict(list)
         self._at_link: defaultdict[int | None, list[Arrow]] = defaultdict(list)
         for arrow in arrows:
@@ -40,6 +52,33 @@ class Argument:
     def remarks(self, link: int) -> list[Arrow]:
         """The links from claims that undercut or underpin this link, weightiest first."""
         return self._ranked(self._at_link[link])
+
+    def ways(self, claims: Iterable[int], links: Iterable[Arrow] = ()) -> dict[Arrow, Arrow | None]:
+        """The links from claims that lie behind these claims and links, nearest first.
+
+        Each comes with the link before it on a shortest way there, or None if it is the first.
+        """
+        reached = dict.fromkeys(claims)
+        ways: dict[Arrow, Arrow | None] = {}
+        first = [arrow for claim in reached for arrow in self.reasons(claim)]
+        first += [remark for link in links for remark in self.remarks(link.id)]
+        queue: deque[tuple[Arrow, Arrow | None]] = deque((arrow, None) for arrow in first)
+        while queue:
+            link, before = queue.popleft()
+            assert link.source_claim is not None
+            if link in ways:
+                continue
+            ways[link] = before
+            queue.extend((remark, link) for remark in self.remarks(link.id))
+            if link.source_claim not in reached:
+                reached[link.source_claim] = None
+                queue.extend((reason, link) for reason in self.reasons(link.source_claim))
+        return ways
+
+    def papers_behind(self, claim: int) -> tuple[int, int]:
+        """How many papers are for it and against it, directly or through other claims."""
+        papers = sides(self._arrows, claim, self.defeated)
+        return len(papers[Side.FOR]), len(papers[Side.AGAINST])
 
     def papers_on_claim(self, claim: int, kind: Kind) -> int:
         return _count_papers(self._at_claim[claim], kind)

@@ -38,7 +38,9 @@ class Box(NamedTuple):
         return self.x if side < 0 else self.x + self.width
 
 
-def lay_out(cards: Sequence[Card], sizes: Mapping[str, tuple[int, int]]) -> dict[str, Box]:
+def lay_out(
+    cards: Sequence[Card], sizes: Mapping[str, tuple[int, int]], extra_gutter: int = 0
+) -> dict[str, Box]:
     """A box for each card's key, in pixels from the top left of them all."""
     if not cards:
         return {}
@@ -47,7 +49,11 @@ def lay_out(cards: Sequence[Card], sizes: Mapping[str, tuple[int, int]]) -> dict
 
     with _graphviz:
         graph = pygraphviz.AGraph(
-            directed=True, rankdir="LR", splines="none", nodesep=0, ranksep=_inches(_GUTTER)
+            directed=True,
+            rankdir="LR",
+            splines="none",
+            nodesep=0,
+            ranksep=_inches(_GUTTER + extra_gutter),
         )
         try:
             _describe(graph, cards, sizes)

@@ -1,31 +1,120 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+"""The map and the outline, which show the same view and take the same address."""
 
+from dataclasses import replace
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from cruxmap.claims.map import finding, picture
+from cruxmap.claims.map.argument import Argument
+from cruxmap.claims.map.drawing import draw
 from cruxmap.claims.map.loading import load
-from cruxmap.claims.map.selection import select
-from cruxmap.claims.map.view import View
-from cruxmap.claims.models import Debate
-from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.map.selection import Selection, select
+from cruxmap.claims.map.view import View, read_id
+from cruxmap.claims.models import Claim, Debate
+from cruxmap.claims.reasoning.graph import Kind, Status
 from cruxmap.claims.scope import Scope
-from cruxmap.pages.map.drawing import draw
+from cruxmap.corpus import search
+from cruxmap.pages.map import answers
+from cruxmap.pages.map.outline import rows
+from cruxmap.pages.map.panel import Panel
+
+_MATCHES = 8
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def show(request: HttpRequest, slug: str, outline: bool = False) -> HttpResponse:
+    scope = _scope(slug)
+    argument, asked = load(scope), View.read(request.GET.dict())
+    selection = select(argument, asked)
+    view = selection.view
+    if found := _found(request, scope):
+        return _go(request, finding.showing_claim(argument, replace(view, claim=found), found))
+    panel = Panel(request, Claim.objects.get(pk=view.claim)) if view.claim else None
+    if panel and (added := panel.save()):
+        answers.announce(request, added)
+        argument = load(Scope(scope.debate))
+        view = finding.showing_link(argument, finding.keeping(selection), added.pk)
+        return _go(request, select(argument, view).view)
+    refused = request.method == "POST"
+    if refused and not panel:
+        typed = request.POST.get("claim_text", "")
+        messages.error(request, f"“{typed}” was not saved: its claim has left this debate.")
+    context = {
+        "debate": scope.debate,
+        "questions": [child for child in scope.debates if child.parent_id == scope.debate.pk],
+        "outline": outline,
+        "rows": outline and rows(argument, selection),
+        "drawing": None if outline else draw(argument, selection),
+        "panel": panel and panel.contents(),
+        "claim_lost": (request.GET.get("focus") and view.focus is None)
+        or (asked.claim and view.claim is None),
+        "essay_lost": asked.essay and not view.essay,
+        "not_found": request.GET.get("find_text", ""),
+        **_controls(argument, selection),
+    }
+    return render(request, "map/page.html", context, status=400 if refused else 200)
 
 
 @require_safe
-def debate_map(request: HttpRequest, slug: str) -> HttpResponse:
-    debate = get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
-    scope = Scope(debate)
+def matches(request: HttpRequest, slug: str) -> HttpResponse:
+    claims = _matching(_scope(slug), request.GET.get("q", ""))[:_MATCHES]
+    return render(request, "map/matches.html", {"claims": claims})
+
+
+@require_safe
+def download(request: HttpRequest, slug: str) -> HttpResponse:
+    scope = _scope(slug)
     argument = load(scope)
-    selection = select(argument, View.read(request.GET.dict()))
-    context = {
-        "debate": debate,
-        "questions": [child for child in scope.debates if child.parent_id == debate.pk],
+    selection = select(argument, replace(View.read(request.GET.dict()), claim=None))
+    return HttpResponse(
+        picture.svg(scope.debate.question, argument, selection),
+        "image/svg+xml; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, f"{slug}.svg")},
+    )
+
+
+def _scope(slug: str) -> Scope:
+    return Scope(get_object_or_404(Debate.objects.select_related("parent"), slug=slug))
+
+
+def _matching(scope: Scope, words: str) -> QuerySet[Claim]:
+    """The claims with these words in their text, or in their label as a position."""
+    wanted = words.strip().casefold()
+    labelled = [p.claim_id for p in scope.positions if wanted in p.label.casefold()]
+    found = search.matching(scope.claims(), words) | Claim.objects.filter(pk__in=labelled)
+    return found.order_by(Length("text"), "id")
+
+
+def _found(request: HttpRequest, scope: Scope) -> int | None:
+    """The claim that was picked in the find box, or else the closest to what was typed there."""
+    picked, words = read_id(request.GET.get("find", "")), request.GET.get("find_text", "")
+    if picked in scope.claim_ids:
+        return picked
+    return _matching(scope, words).values_list("pk", flat=True).first() if words.strip() else None
+
+
+def _go(request: HttpRequest, view: View) -> HttpResponse:
+    return redirect(request.path + view.address())
+
+
+def _controls(argument: Argument, selection: Selection) -> dict[str, object]:
+    view = selection.view
+    return {
         "selection": selection,
-        "drawing": draw(argument, selection),
-        "claims_shown": len({card.claim for card in selection.cards}),
+        "view": view,
         "claims": len(argument.claims),
-        "more_positions": selection.more(selection.middle).address(),
-        "focus_lost": request.GET.get("focus") and selection.view.focus is None,
+        "essays": sorted(argument.essays.items(), key=lambda pair: pair[1].name.casefold()),
+        "statuses": [status.value for status in Status],
         "kinds": [kind.value for kind in Kind],
+        "unfiltered": replace(view, essay="", status="", kind=""),
+        "refiltered": View(view.focus, claim=view.claim),
+        "closed": replace(view, claim=None),
+        "from_the_top": view.focused_on(None),
+        "more_positions": selection.more(selection.middle),
     }
-    return render(request, "map/page.html", context)

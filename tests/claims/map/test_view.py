@@ -5,7 +5,15 @@ import pytest
 from cruxmap.claims.map.view import View
 
 
-@pytest.mark.parametrize("view", [View(), View(7), View(7, {"r3": 5, "p": 24, "u9": 0})])
+@pytest.mark.parametrize(
+    "view",
+    [
+        View(),
+        View(7),
+        View(None, {}, frozenset({("r3", 8)}), "a/b&c", "open", "rebuts", 4),
+        View(7, {"r3": 5, "p": 24, "u9": 0}),
+    ],
+)
 def test_a_view_survives_its_address(view):
     assert View.read(dict(parse_qsl(view.address()[1:]))) == view
 

@@ -1,4 +1,6 @@
-import random
+import re
+from itertools import pairwise
+from xml.etree import ElementTree
 
 import pytest
 from django.db import connection
@@ -8,28 +10,13 @@ from django.urls import reverse
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.services import links, withdrawal
 from tests.support.library import make_claim, make_debate, make_paper
+from tests.support.tangle import tangle
 
 
 def opened(web, debate, query=""):
     response = web.get(reverse("debate-map", args=[debate.slug]) + query)
     assert response.status_code == 200
     return response.text
-
-
-def tangle(claims, count):
-    """A debate whose links are drawn at random, cycles and all."""
-    debate, *positions = make_debate(f"{claims} claims?", *(f"{n} of {claims}" for n in range(5)))
-    rng, every = random.Random(1), [position.claim for position in positions]
-    text = "is one of many generated claims, each about as long as a real one would be"
-    every += Claim.objects.bulk_create(Claim(text=f"{n} {text}") for n in range(5, claims))
-    pairs = {(n, rng.randrange(n)) for n in range(5, claims)}
-    while len(pairs) < count:
-        pairs.add(tuple(rng.sample(range(claims), 2)))
-    Link.objects.bulk_create(
-        Link(source_claim=every[a], target_claim=every[b], kind=rng.choice(["supports", "rebuts"]))
-        for a, b in sorted(pairs)
-    )
-    return debate
 
 
 def test_an_empty_debate_says_what_to_do(web):
@@ -94,3 +81,78 @@ def test_size_changes_neither_the_queries_nor_the_opening(web, claims, count):
     assert len(many) == expected
     assert f"of {claims} claims" in page
     assert 5 < page.count('class="map-card') <= 15
+
+
+@pytest.fixture
+def objection(actor):
+    _, position = make_debate("Do bees count?", "Bees count")
+    return links.connect(actor, make_claim("Area gives it away"), "rebuts", position.claim)
+
+
+MAP = "/debates/do-bees-count/map/"
+
+
+def test_a_position_counts_the_papers_behind_its_reasons(web, actor, objection):
+    links.connect(actor, make_paper("Cues"), "supports", objection.source)
+    assert "Papers: 0 for, 1 against, directly or through" in web.get(MAP).text
+
+
+def test_finding_stays_within_the_debate(web, objection):
+    make_claim("Area of a circle")
+    assert web.get(MAP + "matches/?q=area").text.count("<li") == 1
+    assert web.get(MAP + "?find_text=area").url == f"{MAP}?claim={objection.source.pk}"
+    assert "No claim in this debate has the words" in web.get(MAP + "?find_text=circle").text
+
+
+@pytest.mark.parametrize("name", ["claim", "focus", "find", "find_text", "essay", "pin", "kind"])
+def test_no_address_breaks_a_view(web, objection, name):
+    for value in ("%00", "9" * 30, "999999", "u1.999999", "%ED%A0%80"):
+        for path in (MAP, MAP + "outline/", MAP[:-1] + ".svg"):
+            assert web.get(f"{path}?{name}={value}").status_code == 200
+
+
+def test_a_refused_addition_keeps_what_was_typed_and_saves_nothing(web, actor, objection):
+    panel, long = f"{MAP}?claim={objection.target.pk}", "word " * 500
+    for address, values in [
+        (panel, {"kind": "supports", "claim_text": long}),
+        (panel, {"objection": objection.pk, "claim_text": "word word"}),
+        (panel, {"objection": 999999, "how": "wrong", "claim_text": "word word"}),
+        (f"{MAP}?claim=999999", {"kind": "supports", "claim_text": "word word"}),
+        (f"/links/{objection.pk}/answer/", {"how": "wrong", "claim_text": long}),
+    ]:
+        response = web.post(address, values)
+        assert (response.status_code, "word word" in response.text) == (400, True)
+    assert Claim.objects.count() == 2
+
+
+def test_the_claim_page_answers_an_objection(web, objection):
+    action, page = f"/links/{objection.pk}/answer/", f"/claims/{objection.target.pk}/"
+    assert f'action="{action}"' in web.get(page).text
+    response = web.post(action, {"how": "wrong", "claim_text": "It was equal"}, follow=True)
+    assert response.redirect_chain == [(page, 302)]
+    assert "give it evidence" in response.text
+    assert objection.source.links_in.get().source.text == "It was equal"
+
+
+def test_the_picture_is_sound_xml_that_refers_to_nothing_outside(web, actor):
+    odd = "]]> <script> &nbsp; -- \uffff\ufffe 蜜蜂"
+    debate, position = make_debate(f"Why {odd}?", f"So {odd}")
+    links.connect(actor, make_claim(f"As {odd}"), "rebuts", position.claim)
+    response = web.get(reverse("debate-map-svg", args=[debate.slug]))
+    root = ElementTree.fromstring(response.content)
+    assert "As ]]> <script> &nbsp;" in "".join(root.itertext())
+    assert not {part.tag.split("}")[1] for part in root.iter()} & {"a", "script", "image"}
+    references = re.findall(r'(?:href="|url\()([^")]*)', response.text)
+    assert references
+    assert set(references) <= {f"#{part.get('id')}" for part in root.iter()}
+
+
+def test_the_outline_nests_as_deep_as_the_map_goes(web):
+    debate, position = make_debate("Why?", "Step 0")
+    steps = [position.claim, *Claim.objects.bulk_create(Claim(text="Step") for _ in range(150))]
+    Link.objects.bulk_create(
+        Link(source_claim=b, kind="supports", target_claim=a) for a, b in pairwise(steps)
+    )
+    address = reverse("debate-outline", args=[debate.slug]) + f"?find={steps[-1].pk}"
+    page = web.get(address, follow=True).text
+    assert (page.count("<ul>"), page.count("</ul></li>")) == (150, 150)

@@ -1,17 +1,23 @@
-// The map's controls are plain links. This follows them in place, so the reader keeps their
-// bearings, and keeps the camera with each entry of the history.
+// The controls of the map and the outline are plain links and forms. This follows them in place,
+// so the reader keeps their bearings, and keeps the camera with each entry of the history.
 
 import { Camera } from "./camera.js";
 import { fitLines, glide, markTwins, places } from "./cards.js";
 import { steer } from "./gestures.js";
+import { isLoading, load, renew } from "./loading.js";
+import { Scroller } from "./scroller.js";
+import { sendAtOnce } from "./tools.js";
 
-const stage = document.getElementById("map-stage");
-const camera = new Camera(stage, rememberSoon);
-let remembering, loading;
+const byId = (id) => document.getElementById(id);
+const stage = byId("map-stage");
+const drawn = Boolean(byId("map"));
+const camera = drawn ? new Camera(stage, rememberSoon) : new Scroller();
+// The card that the panel was opened from. A claim can have several.
+let opener, remembering;
 
 function remember() {
   clearTimeout(remembering);
-  if (!loading) history.replaceState({ place: camera.place }, "");
+  if (!isLoading()) history.replaceState({ place: camera.place }, "");
 }
 
 // Browsers limit how often the history may be written.
@@ -20,98 +26,126 @@ function rememberSoon() {
   remembering = setTimeout(remember, 200);
 }
 
-// The page at this address, or nothing if a later request overtook it or it could not be had.
-async function load(address) {
-  loading?.abort();
-  const request = (loading = new AbortController());
-  stage.setAttribute("aria-busy", "true");
-  try {
-    const response = await fetch(address, { signal: request.signal });
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (page.getElementById("map")) return page;
-    // Signed out, or nothing left to map: the page itself says which.
-    location.assign(address);
-  } catch {
-    if (!request.signal.aborted) warn("Cruxmap did not answer. Check that it is running, and try again.");
-  } finally {
-    if (loading === request) {
-      loading = null;
-      stage.removeAttribute("aria-busy");
-    }
-  }
-  return null;
-}
-
-function warn(textContent) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent });
-  document.getElementById("map-notices").replaceChildren(notice);
-}
-
-function show(page) {
-  for (const id of ["map-stage", "map-summary", "map-notices"]) {
-    document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
-  }
+function show(page, options) {
+  const { place } = camera;
+  renew(page, options);
   fitLines(stage);
-  camera.moveTo(camera.place);
+  camera.moveTo(place);
+}
+
+function chosenCard() {
+  const cards = [...stage.querySelectorAll(".chosen")];
+  return cards.find(({ id }) => id === opener) ?? cards[0];
 }
 
 function restore() {
-  if (history.state?.place) camera.moveTo(history.state.place);
-  else camera.open();
+  if (history.state?.place) return camera.moveTo(history.state.place);
+  if (drawn) camera.open();
+  if (chosenCard()) camera.reveal(chosenCard());
 }
 
-async function follow(control, byKeyboard) {
-  const { action, branch } = control.dataset;
-  const address = new URL(control.getAttribute("href"), location.href).href.replace(/\?$/, "");
-  const key = control.closest(".tag")?.dataset.card ?? control.closest(".map-card")?.id;
-  const page = await load(address);
-  if (!page) return;
+// Show the view at this address with the card `key` where it was. Returns the new cards, or null.
+async function go(address, key, body) {
+  const page = await load(address, body);
+  if (!page) return null;
   remember();
   const before = places(stage);
-  history.pushState(null, "", address);
-  show(page);
-  const card = action === "focus" ? null : document.getElementById(key);
-  if (action === "focus") camera.open();
-  else holdStill(card ?? stage.querySelector(".middle"), before);
-  const controls = `[data-branch="${branch}"]`;
-  const same = card && (stage.querySelector(`${controls}.${action}`) ?? stage.querySelector(controls));
-  (byKeyboard && same ? same : stage).focus({ preventScroll: true });
-  glide(stage, before, camera.place.scale);
+  const next = location.pathname + page.getElementById("map-stage").dataset.address.replace(/\?$/, "");
+  if (next !== location.pathname + location.search) history.pushState(null, "", next);
+  show(page, { posted: Boolean(body) });
+  const held = [byId(key), ...stage.querySelectorAll(".middle")].find((card) => before.has(card?.id));
+  if (held) {
+    const [was, now] = [before.get(held.id), held.getBoundingClientRect()];
+    camera.pan(was.x - now.x, was.y - now.y);
+  } else camera.open();
+  return { before, added: [...stage.querySelectorAll(".map-card")].filter(({ id }) => !before.has(id)) };
+}
+
+function settle({ before }, focus) {
+  focus?.focus({ preventScroll: !byId("map-panel").contains(focus) });
+  if (drawn) glide(stage, before, camera.place.scale);
   remember();
 }
 
-// The card stays where it was, unless the cards that it unfolded would be out of sight.
-function holdStill(card, before) {
-  const [was, now] = [before.get(card.id), card.getBoundingClientRect()];
-  if (was) camera.pan(was.x - now.x, was.y - now.y);
-  const added = [...stage.querySelectorAll(".map-card")].filter(({ id }) => !before.has(id));
-  camera.reveal(...added);
+async function openPanel(address, key) {
+  const change = await go(address, key);
+  if (!change) return;
+  opener = key;
+  const found = !byId("not-found") && chosenCard();
+  if (found) camera.reveal(found);
+  settle(change, found ? byId("panel-claim") : null);
+}
+
+async function closePanel(address) {
+  const key = chosenCard()?.id;
+  const change = await go(address, key);
+  if (change) settle(change, byId(key)?.querySelector(".face") ?? stage);
+}
+
+async function unfold(control, address, key, byKeyboard) {
+  const { action, branch } = control.dataset;
+  const change = await go(address, key);
+  if (!change) return;
+  if (branch || action === "more") camera.reveal(...change.added);
+  else camera.open();
+  const controls = `[data-branch="${branch}"]`;
+  const same = branch && (stage.querySelector(`${controls}.${action}`) ?? stage.querySelector(controls));
+  settle(change, (byKeyboard || !drawn) && same ? same : stage);
 }
 
 function onClick(event) {
   const control = event.target.closest("a[data-action]");
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   if (!control) {
     if (event.target.closest("a")) remember();
     return;
   }
   event.preventDefault();
-  if (control.dataset.action === "repeat") {
-    const home = stage.querySelector(control.getAttribute("href"));
+  const { action, address = control.getAttribute("href") } = control.dataset;
+  const key = control.closest(".tag")?.dataset.card ?? control.closest(".map-card")?.id;
+  if (action === "repeat") {
+    const home = stage.querySelector(address);
     camera.reveal(home);
-    home.querySelector("a").focus({ preventScroll: true, focusVisible: true });
-  } else follow(control, event.detail === 0);
+    home.querySelector(".face").focus({ preventScroll: true, focusVisible: true });
+  } else if (action === "open" || action === "find") openPanel(address, key);
+  else if (action === "close") closePanel(address);
+  else unfold(control, address, key, event.detail === 0);
+}
+
+async function onSubmit(event) {
+  const form = event.target;
+  if (!form.closest(".map-tools, #map-panel")) return;
+  event.preventDefault();
+  const values = new URLSearchParams(new FormData(form, event.submitter));
+  if (form.id === "map-find") return openPanel(`?${values}`);
+  const posted = form.method === "post";
+  const key = chosenCard()?.id;
+  const change = await (posted ? go(location.href, key, values) : go(`?${values}`));
+  if (!change) return;
+  if (!posted) camera.open();
+  else if (chosenCard()) camera.reveal(...change.added.slice(0, 1), chosenCard());
+  const panel = byId("map-panel");
+  settle(change, posted ? (panel.querySelector("[aria-invalid]") ?? panel.querySelector("[role=alert]") ?? byId("panel-claim")) : null);
+}
+
+function onKey(event) {
+  if (event.key !== "Escape" || event.defaultPrevented || event.target.closest("#map-find")) return;
+  document.querySelector("[data-action=close]")?.click();
 }
 
 if (stage) {
-  const buttons = document.getElementById("map-zoom");
-  buttons.hidden = false;
-  stage.classList.add("steered");
-  steer(stage, buttons, camera);
+  if (drawn) {
+    byId("map-zoom").hidden = false;
+    stage.classList.add("steered");
+    steer(stage, byId("map-zoom"), camera);
+    stage.addEventListener("pointerover", ({ target }) => markTwins(stage, target.closest(".map-card")));
+  }
+  sendAtOnce(byId("map-find"), byId("map-filters"));
   fitLines(stage);
   restore();
   document.addEventListener("click", onClick);
-  stage.addEventListener("pointerover", ({ target }) => markTwins(stage, target.closest(".map-card")));
+  document.addEventListener("submit", onSubmit);
+  document.addEventListener("keydown", onKey);
   window.addEventListener("popstate", async () => {
     const page = await load(location.href);
     if (!page) return;

@@ -1,12 +1,11 @@
 """What is written on a card and where, in pixels from its top left corner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cruxmap.claims.map import lettering
 from cruxmap.claims.map.argument import Argument, Statement
 from cruxmap.claims.map.selection import Branch, Card, Selection
-from cruxmap.claims.map.view import View
 from cruxmap.claims.reasoning.graph import Kind
 
 _MIDDLE_WIDTH, _WIDTH = 376, 308
@@ -61,8 +60,16 @@ class Face:
         self.width = _WIDTH if card.link else _MIDDLE_WIDTH
         self.measure = self.width - 2 * _PADDING
         self.lines = _lines(self.statement, _LABEL if card.link else _HEADING, self.measure)
-        self.papers_for = argument.papers_on_claim(card.claim, Kind.SUPPORTS)
-        self.papers_against = argument.papers_on_claim(card.claim, Kind.REBUTS)
+        if card.link:
+            self.papers_for = argument.papers_on_claim(card.claim, Kind.SUPPORTS)
+            self.papers_against = argument.papers_on_claim(card.claim, Kind.REBUTS)
+        else:
+            # Few papers bear on a position directly, so its own would nearly always be none.
+            self.papers_for, self.papers_against = argument.papers_behind(card.claim)
+        self.defeated = bool(card.link and card.link.id in argument.defeated)
+        self.chosen = card.claim == selection.view.claim
+        self.panel = replace(selection.view, claim=card.claim).address()
+        self.link_control = _link_control(card, selection)
         self.badge_width = round(lettering.width(self.statement.status, _SMALL)) + 30
         self.foot_y = (self.lines[-1].y if self.lines else 0) + 7
         self.controls: list[Control] = []
@@ -80,7 +87,8 @@ class Face:
             name = "This claim’s reasons are shown at another of its cards"
             outer.append(Control("repeat", f"#{card.unfolded_at}", name, words="repeated"))
         if card.claim != selection.view.focus:
-            focus = Control("focus", View(card.claim).address(), "Focus on this claim")
+            address = selection.view.focused_on(card.claim).address()
+            focus = Control("focus", address, "Focus on this claim")
             (outer if card.link else right).append(focus)
         self.controls = left + right
 
@@ -107,17 +115,32 @@ class Face:
         self.height = row + _ROW + 1
 
     def _folding(self, branch: Branch, selection: Selection) -> list[Control]:
-        what = "reasons" if self.card.link else "reasons for" if branch.side < 0 else "objections"
+        what = "reason" if self.card.link or branch.side < 0 else "objection"
         controls = []
         if branch.hidden:
             words = f"‹ {branch.hidden} more" if branch.side < 0 else f"{branch.hidden} more ›"
-            name = f"{branch.hidden} more: show {what}"
+            name = f"{branch.hidden} more {what}{'s' if branch.hidden > 1 else ''}"
             address = selection.more(branch).address()
             controls.append(Control("more", address, name, branch.key, words))
-        if branch.shown > branch.opening:
+        if branch.unfolded:
             address = selection.folded(branch).address()
-            controls.append(Control("fold", address, f"Fold the {what}", branch.key))
+            controls.append(Control("fold", address, f"Fold the {what}s", branch.key))
         return controls
+
+
+def _link_control(card: Card, selection: Selection) -> Control | None:
+    """A count of the undercuts and premises of its link that are hidden, or a way to fold them."""
+    branch = card.remarks
+    if not (branch and branch.total):
+        return None
+    if not branch.hidden:
+        address = selection.folded(branch).address()
+        return Control("fold", address, "Fold what is said about this link", branch.key)
+    kinds = {link.kind for link in branch.folded_links}
+    noun = "point" if len(kinds) > 1 else "doubt" if Kind.UNDERCUTS in kinds else "premise"
+    words = f"{branch.hidden} {noun}{'s' if branch.hidden > 1 else ''}"
+    address = selection.more(branch).address()
+    return Control("more", address, f"{words} about this link", branch.key, words)
 
 
 def _lines(statement: Statement, label: _Type, measure: int) -> list[_Line]:

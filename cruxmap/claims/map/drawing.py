@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cruxmap.claims.map.argument import Argument
+from cruxmap.claims.map.faces import Face
 from cruxmap.claims.map.layout import Box, lay_out
 from cruxmap.claims.map.selection import Selection
-from cruxmap.pages.map.faces import Face
-from cruxmap.pages.map.wires import Wire, wire
+from cruxmap.claims.map.wires import LANE_ROOM, Wire, columns_with_lanes, wire
 
 
 class _Figure(NamedTuple):
@@ -25,9 +25,11 @@ class Drawing:
 
 def draw(argument: Argument, selection: Selection) -> Drawing:
     faces = [Face(card, argument, selection) for card in selection.cards]
-    boxes = lay_out(selection.cards, {face.card.key: (face.width, face.height) for face in faces})
+    sizes = {face.card.key: (face.width, face.height) for face in faces}
+    lanes = columns_with_lanes(selection.cards)
+    boxes = lay_out(selection.cards, sizes, LANE_ROOM if lanes else 0)
     figures = [
-        _Figure(face, boxes[card.key], card.link and wire(card, boxes, argument, selection))
+        _Figure(face, boxes[card.key], card.link and wire(face, boxes, argument, lanes))
         for card, face in zip(selection.cards, faces, strict=True)
     ]
     return Drawing(

@@ -4,20 +4,23 @@ The tag stands beside the card of the link's source. An undercut or a premise po
 the link that it is about.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from cruxmap.claims.map.argument import Argument
+from cruxmap.claims.map.faces import Control, Face
 from cruxmap.claims.map.layout import Box
-from cruxmap.claims.map.selection import Card, Selection, card_key
+from cruxmap.claims.map.selection import Card, card_key
 from cruxmap.claims.reasoning.graph import Arrow, Kind
-from cruxmap.pages.map.faces import Control
 
 _STEM = 5
 _TAG_HEIGHT = 20
 _TAG_WIDTHS = {Kind.UNDERCUTS: 98, Kind.UNDERPINS: 84, Kind.REBUTS: 64}
 _TAG_WIDTH = 76
 _ARROWHEAD = 7
+# How far from its card a line runs to get round the tags.
+_LANE = _STEM + max(_TAG_WIDTHS.values()) + 6
+LANE_ROOM = 34
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,20 @@ class Wire:
     control: Control | None
 
 
-def wire(card: Card, boxes: Mapping[str, Box], argument: Argument, selection: Selection) -> Wire:
+def columns_with_lanes(cards: Sequence[Card]) -> set[int]:
+    """The columns in which a line has to go round other tags to reach the one it points at."""
+    above: dict[int, str] = {}
+    columns = set()
+    for card in cards:
+        target = card.link.target_link if card.link else None
+        if target is not None and above[card.column] != card_key(target):
+            columns.add(card.column)
+        above[card.column] = card.key
+    return columns
+
+
+def wire(face: Face, boxes: Mapping[str, Box], argument: Argument, lanes: set[int]) -> Wire:
+    card, control = face.card, face.link_control
     link, box = card.link, boxes[card.key]
     assert link
     inwards = 1 if card.column < 0 else -1
@@ -40,7 +56,9 @@ def wire(card: Card, boxes: Mapping[str, Box], argument: Argument, selection: Se
     past_tag = start + inwards * (_STEM + width)
     tag = Box(min(past_tag, start + inwards * _STEM), box.middle - 10, width, _TAG_HEIGHT)
     if link.target_link is None:
-        onwards = _to_card(past_tag, box.middle, boxes[card.parent], inwards)
+        # A line that bent before it had passed the lane would cross whatever runs in it.
+        level = start + inwards * (_LANE + 4) if card.column in lanes else past_tag
+        onwards = _to_card(level, box.middle, boxes[card.parent], inwards)
     else:
         target = boxes[card_key(link.target_link)]
         onwards = _to_tag(box, target, boxes, inwards)
@@ -51,7 +69,7 @@ def wire(card: Card, boxes: Mapping[str, Box], argument: Argument, selection: Se
         link.id in argument.defeated,
         argument.papers_on_link(link.id, Kind.UNDERPINS),
         argument.papers_on_link(link.id, Kind.UNDERCUTS),
-        _control(card, tag, argument, selection),
+        control and replace(control, x=tag.x + (tag.width - control.width) // 2, y=tag.y - 25),
     )
 
 
@@ -72,27 +90,9 @@ def _to_tag(source: Box, target: Box, boxes: Mapping[str, Box], inwards: int) ->
     end = target.middle + _TAG_HEIGHT // 2 + _ARROWHEAD
     if not any(box.x == source.x and target.y < box.y < source.y for box in boxes.values()):
         return f"H{under}V{end}"
-    lane = source.edge(inwards) + inwards * (_STEM + max(_TAG_WIDTHS.values()) + 6)
+    lane = source.edge(inwards) + inwards * _LANE
     near = under + inwards * 24
     return (
         f"H{lane - inwards * 6}q{inwards * 6} 0 {inwards * 6} -6V{end + 44}"
         f"C{lane} {end + 16} {near} {end + 30} {near} {end + 4}V{end}"
     )
-
-
-def _control(card: Card, tag: Box, argument: Argument, selection: Selection) -> Control | None:
-    """Above the tag: a count of the undercuts and premises that are hidden, or a way to fold."""
-    branch = card.remarks
-    if not (branch and card.link and branch.total):
-        return None
-    if branch.hidden:
-        kinds = {link.kind for link in argument.remarks(card.link.id)[branch.shown :]}
-        noun = "point" if len(kinds) > 1 else "doubt" if Kind.UNDERCUTS in kinds else "premise"
-        words = f"{branch.hidden} {noun}{'s' if branch.hidden > 1 else ''}"
-        address = selection.more(branch).address()
-        control = Control("more", address, f"{words} about this link: show", branch.key, words)
-    else:
-        address = selection.folded(branch).address()
-        control = Control("fold", address, "Fold what is said about this link", branch.key)
-    control.x, control.y = tag.x + (tag.width - control.width) // 2, tag.y - 25
-    return control

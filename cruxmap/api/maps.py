@@ -1,0 +1,83 @@
+"""A debate's map: the whole graph as data, and any view of it as a picture."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api.claims import ClaimSerializer
+from cruxmap.api.debates import DEBATES, DebateSerializer
+from cruxmap.api.links import LINKS, LinkSerializer
+from cruxmap.api.papers import PaperSerializer
+from cruxmap.api.positions import PositionSerializer
+from cruxmap.api.resource import Endpoint
+from cruxmap.claims.map import finding, picture
+from cruxmap.claims.map.loading import load
+from cruxmap.claims.map.selection import select
+from cruxmap.claims.map.view import PAIR, View
+from cruxmap.claims.models import Debate
+from cruxmap.claims.reasoning.graph import Kind, Status
+from cruxmap.claims.scope import Scope
+from cruxmap.errors import Invalid
+
+_PAIRS = rf"\A{PAIR}(_{PAIR})*\Z"
+_VIEW: dict[str, forms.Field] = {
+    "focus": forms.IntegerField(help_text="The id of the claim to put in the middle."),
+    "show": forms.RegexField(_PAIRS, help_text="Unfolded branches, as in the page's address."),
+    "pin": forms.RegexField(_PAIRS, help_text="Single links to show, as in the page's address."),
+    "essay": forms.CharField(help_text="The citekey of an essay that speaks in the debate."),
+    "status": forms.ChoiceField(choices=[(status.value, status.value) for status in Status]),
+    "kind": forms.ChoiceField(choices=[(kind.value, kind.value) for kind in Kind]),
+    "claim": forms.IntegerField(help_text="The id of a claim to mark."),
+    "find": forms.IntegerField(help_text="The id of a claim to open the way to."),
+}
+
+
+class MapSerializer(serializers.Serializer[Any]):
+    claims = ClaimSerializer(many=True)
+    links = LinkSerializer(many=True)
+    positions = PositionSerializer(many=True)
+    papers = PaperSerializer(many=True)
+    debates = DebateSerializer(many=True)
+
+
+class Maps(Endpoint):
+    queryset = Debate.objects.all()
+    lookup_field = "slug"
+    lookup_value_converter = "slug"
+    parameters = {"picture": _VIEW}
+
+    @extend_schema(responses=MapSerializer)
+    @action(detail=True)
+    def map(self, request: Request, **_: Any) -> Response:
+        """The whole graph of the debate and its sub-questions."""
+        within = Scope(self.get_object())
+        graph = {
+            "claims": within.claims(),
+            "links": LINKS.filter(pk__in=within.links()),
+            "positions": within.positions,
+            "papers": within.papers(),
+            "debates": DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
+        }
+        return Response(MapSerializer(graph).data)
+
+    @extend_schema(operation_id="debates_map_svg", responses={(200, "image/svg+xml"): str})
+    @action(detail=True, url_path="map.svg")
+    def picture(self, request: Request, **_: Any) -> HttpResponse:
+        """A view of the map as a self-contained SVG. It takes the map page's parameters."""
+        debate = self.get_object()
+        argument = load(Scope(debate))
+        for name in ("focus", "claim", "find", "essay"):
+            known = argument.essays if name == "essay" else argument.claims
+            if name in self.query and self.query[name] not in known:
+                raise Invalid(f"{self.query[name]}: That is not part of this debate.", name)
+        view = View.read({name: str(value) for name, value in self.query.items()})
+        if "find" in self.query:
+            view = finding.showing_claim(argument, view, self.query["find"])
+        drawn = picture.svg(debate.question, argument, select(argument, view))
+        return HttpResponse(drawn, "image/svg+xml; charset=utf-8")

@@ -1,0 +1,71 @@
+"""The side panel: one claim, its evidence, and the forms that add to the map in place."""
+
+from django.http import HttpRequest
+
+from cruxmap.accounts import actors
+from cruxmap.claims.map.view import read_id
+from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.services import answering
+from cruxmap.errors import Invalid
+from cruxmap.pages.debates import summaries
+from cruxmap.pages.debates.additions import ClaimAsSource
+from cruxmap.pages.forms import saving
+from cruxmap.pages.map.answers import AnswerForm
+
+# Of each list. The claim's own page has the rest.
+_SHOWN = 8
+
+
+class Panel:
+    def __init__(self, request: HttpRequest, claim: Claim) -> None:
+        self._request, self.claim = request, claim
+        posted = request.POST if request.method == "POST" else None
+        self.answering = read_id(request.POST.get("objection", ""))
+        self.form = ClaimAsSource(None if self.answering else posted)
+        self.answer_form = AnswerForm(posted if self.answering else None)
+
+    def save(self) -> Link | None:
+        """Add what was posted. If it is not sound, its form has the errors."""
+        form = self.answer_form if self.answering else self.form
+        if not form.is_valid():
+            return None
+        actor = actors.of_request(self._request)
+        with saving(form):
+            if self.answering:
+                added = self.answer_form.add(actor, self._objection())
+            else:
+                added = self.form.add(actor, self.claim)
+        return None if form.errors else added
+
+    def contents(self) -> dict[str, object]:
+        links = Link.objects.counting().order_by(*summaries.STRONGEST_FIRST)
+        inward = links.filter(target_claim=self.claim)
+        papers = inward.exclude(source_paper=None)
+        objections = inward.filter(kind=Kind.REBUTS, source_paper=None)
+        raised = links.filter(source_claim=self.claim, kind__in=answering.OBJECTIONS)
+        said = summaries.attributions().filter(claim=self.claim)
+        lists = {
+            "papers": [*summaries.with_evidence(papers)[:_SHOWN]],
+            "objections": [*summaries.with_ends(objections)[:_SHOWN]],
+            "raised": [*summaries.with_ends(raised)[:_SHOWN]],
+        }
+        offered = {link.pk for listed in lists.values() for link in listed}
+        return {
+            **lists,
+            "claim": self.claim,
+            "readings": said[:_SHOWN],
+            "more_papers": papers.count() - len(lists["papers"]),
+            "more_objections": objections.count() - len(lists["objections"]),
+            "paper_counts": summaries.paper_counts([self.claim.pk])[self.claim.pk],
+            "form": self.form,
+            "answer_form": self.answer_form,
+            "answering": self.answering,
+            "objection_gone": self.answering and self.answering not in offered,
+        }
+
+    def _objection(self) -> Link:
+        objection = Link.objects.filter(pk=self.answering or 0).first()
+        if not objection:
+            raise Invalid("The library has no such objection.")
+        return objection
