@@ -1,4 +1,4 @@
-"""Passages. They are made by quoting, in a link or an attribution."""
+"""Passages. They are made by quoting, in a link or an attribution, or by highlighting a PDF."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Citekey
 from cruxmap.api.resource import Readable, Shown
 from cruxmap.claims.models import Link
-from cruxmap.corpus import passages
+from cruxmap.corpus import facsimile, passages
 from cruxmap.corpus.models import Passage
 
 PASSAGES = Passage.objects.select_related("paper").filter(withdrawn_at=None)
@@ -35,6 +35,8 @@ class PassageSerializer(Shown):
             "page",
             "start",
             "end",
+            "highlighted",
+            "comment",
         )
 
 
@@ -57,6 +59,21 @@ class UnsettledSerializer(PassageSerializer):
         return PlaceSerializer(place).data if place else None
 
 
+class BoxSerializer(serializers.Serializer[Any]):
+    """Part of a line, in shares of the page image's width and height from its top left."""
+
+    page = serializers.IntegerField()
+    left = serializers.FloatField()
+    top = serializers.FloatField()
+    width = serializers.FloatField()
+    height = serializers.FloatField()
+
+
+class BoxesSerializer(serializers.Serializer[Any]):
+    document = serializers.IntegerField(allow_null=True)
+    boxes = BoxSerializer(many=True)
+
+
 class PlaceSeen(Body):
     document = serializers.IntegerField(
         required=False, help_text="The proposal's document. If there is a newer, you get a 409."
@@ -67,6 +84,9 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     paper = queries.citekey()
     link = queries.record(Link.objects.all(), field_name="links")
     state = queries.choice("state", Passage.State.values)
+    highlighted = filters.TypedChoiceFilter(
+        choices=[("true", "true"), ("false", "false")], coerce=lambda word: word == "true"
+    )
 
 
 class Passages(Readable):
@@ -86,6 +106,14 @@ class Passages(Readable):
         return self.get_paginated_response(
             UnsettledSerializer(page, many=True, context=context).data
         )
+
+    @extend_schema(responses=BoxesSerializer)
+    @action(detail=True)
+    def boxes(self, request: Request, **_: Any) -> Response:
+        """Where the passage is printed. There are none unless it has a place in a PDF."""
+        passage = self.get_object()
+        found = {"document": passage.document_id, "boxes": facsimile.boxes(passage)}
+        return Response(BoxesSerializer(found).data)
 
     @extend_schema(request=PlaceSeen)
     @action(detail=True, methods=["post"])

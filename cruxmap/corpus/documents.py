@@ -15,9 +15,15 @@ def current(paper: Paper) -> Document | None:
 
 @writing()
 def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: str) -> bool:
-    """Make this reading the paper's text. Returns False if the paper has had it before."""
-    if any(_is_same(document, reading, file_hash) for document in paper.documents.all()):
-        return False
+    """Make this reading the paper's text. Returns False if it brought nothing new."""
+    for held in paper.documents.order_by("-current"):
+        if _is_same(held, reading, file_hash):
+            # Offsets hold only in the same text, and a newer reader may make another of a file.
+            highlights = reading.highlights if held.text == reading.text else ()
+            is_new = passages.take_highlights(actor, held, highlights)
+            if is_new and not held.current and (newer := current(paper)):
+                passages.reanchor(actor, newer)
+            return is_new
     previous = current(paper)
     # A scan is kept, but does not push aside a text that can be read.
     replaces = bool(reading.text) or not (previous and previous.text)
@@ -42,6 +48,7 @@ def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: s
     if replaces:
         set_state(paper, Paper.FullText.STORED if reading.text else Paper.FullText.UNREADABLE)
         passages.reanchor(actor, document)
+        passages.take_highlights(actor, document, reading.highlights)
         storing.ask_for_scan(document)
     return True
 
@@ -60,7 +67,9 @@ def _is_same(document: Document, reading: Reading, file_hash: str) -> bool:
         return False
     if document.file_hash == file_hash:
         return True
-    # The same words saved in another encoding. Two PDFs can still differ in their highlights.
+    if reading.highlights and (document.text, document.pages) == (reading.text, [*reading.pages]):
+        return True
+    # The same words saved in another encoding. Two PDFs can still differ in their figures.
     addresses = [url for _, _, url in document.links]
     return (
         document.format == reading.format != "pdf"

@@ -6,7 +6,7 @@ exactly; otherwise it stays with the old text and is marked for review, or as or
 A person then accepts the proposed place, or keeps the passage on the old text for good.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from cruxmap import folding
 from cruxmap.corpus import anchors
 from cruxmap.corpus.models import Document, Passage
+from cruxmap.corpus.readers.reading import Highlight
 from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -39,6 +40,24 @@ def mark(actor: Actor, document: Document, start: int, end: int) -> Passage:
     start, end = start + len(words) - len(words.lstrip()), start + len(words.rstrip())
     same = document.passages.filter(start=start, end=end, withdrawn_at=None).first()
     return same or log.create(actor, Passage(paper=document.paper, **_at(document, start, end)))
+
+
+@writing()
+def take_highlights(actor: Actor, document: Document, highlights: Iterable[Highlight]) -> bool:
+    """Make passages of what a reader marked in the file. Returns whether any of it was new."""
+    changed = False
+    for start, end, comment in highlights:
+        for piece in _pieces(document.text, start, end):
+            words = folding.fingerprint(document.text[slice(*piece)])
+            # From an earlier text, the passage may have moved on to a newer one.
+            moved = document.paper.passages.filter(fingerprint=words).exclude(document=document)
+            passage = None if document.current else moved.filter(highlighted=True).first()
+            passage = passage or mark(actor, document, *piece)
+            values: dict[str, Any] = {"highlighted": True}
+            if comment not in passage.comment:
+                values["comment"] = f"{passage.comment}\n\n{comment}".strip()
+            changed |= bool(log.update(actor, passage, values, action="highlighted"))
+    return changed
 
 
 @writing()
@@ -188,6 +207,17 @@ def anchor_in_abstract(actor: Actor, paper: Paper) -> None:
             # An abstract has no pages, so the page that the file gave is kept.
             place = _at(_abstract(actor, paper), start, end) | {"page": passage.page}
             log.update(actor, passage, place, action="anchored")
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The span, cut between words where it is too long for one passage."""
+    while start < end:
+        stop = min(start + _LONGEST, end)
+        if stop < end and (space := text.rfind(" ", start, stop)) > start:
+            stop = space
+        if folding.letters(text[start:stop]):
+            yield start, stop
+        start = stop
 
 
 def _seek(actor: Actor, paper: Paper, rows: list[Passage]) -> None:

@@ -49,6 +49,11 @@ class Moves:
         log.set_related(self.actor, record, name, [*held, *added])
         self._note(record, field=name, added=[row.pk for row in added])
 
+    def unrelate(self, record: Recorded, name: str, row: Model) -> None:
+        """Take a row out of a many-to-many field."""
+        if log.set_related(self.actor, record, name, getattr(record, name).exclude(pk=row.pk)):
+            self._note(record, field=name, removed=row.pk)
+
     def _note(self, record: Recorded, **move: Any) -> None:
         self.made.append({"table": record._meta.label_lower, "ids": [record.pk], **move})
 
@@ -69,6 +74,11 @@ def undo(actor: Actor, made: list[Move], reason: str) -> None:
 
 
 def _take_back(actor: Actor, record: Recorded, move: Move, reason: str) -> None:
+    if "removed" in move:
+        held = getattr(record, move["field"])
+        removed = held.model._default_manager.filter(pk=move["removed"])
+        log.set_related(actor, record, move["field"], [*held.all(), *removed])
+        return
     if "added" in move:
         others = getattr(record, move["field"]).exclude(pk__in=move["added"])
         log.set_related(actor, record, move["field"], list(others))

@@ -2,11 +2,12 @@
 
 from django import forms
 from django.db.models import Case, When
-from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from cruxmap import folding
+from cruxmap.claims import similarity
 from cruxmap.claims.models import Claim
 from cruxmap.claims.services import claims
 from cruxmap.corpus import search
@@ -66,10 +67,23 @@ class PaperPickerForm(forms.Form):
 
 
 def claim_options(request: HttpRequest) -> HttpResponse:
-    # Of the claims that hold all the words, the shortest are the closest.
-    found = search.matching(Claim.objects.active(), request.GET.get("q", ""))
-    closest = found.order_by(Length("text"), "id")[:_SHOWN]
+    closest = similarity.similar(request.GET.get("q", ""), _SHOWN)
     return render(request, "parts/picker_options.html", {"claims": closest})
+
+
+def show_similar(field: forms.Field) -> None:
+    """List similar claims in the page's `#similar` while a new one is typed in this field."""
+    field.widget.attrs |= {
+        "hx-get": reverse("claim-similar"),
+        "hx-trigger": "input changed delay:200ms",
+        "hx-sync": "this:replace",
+        "hx-target": "#similar",
+    }
+
+
+def similar_claims(request: HttpRequest) -> HttpResponse:
+    found = similarity.similar(request.GET.get("text", ""), _SHOWN)
+    return render(request, "parts/similar_claims.html", {"found": found})
 
 
 def paper_options(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from cruxmap.pages.debates import claims, debates, home, links, picker, positions, withdrawal
+from cruxmap.pages.debates import (
+    claims,
+    debates,
+    home,
+    links,
+    merging,
+    picker,
+    positions,
+    withdrawal,
+)
 
 urlpatterns = [
     path("", home.show, name="home"),
@@ -18,6 +27,9 @@ urlpatterns = [
     path("claims/new/", claims.new, name="claim-new"),
     path("claims/<int:id>/", claims.show, name="claim"),
     path("claims/<int:id>/edit/", claims.edit, name="claim-edit"),
+    path("claims/<int:id>/merge/", merging.merge, name="claim-merge"),
+    path("claims/<int:id>/unmerge/", merging.undo, name="claim-unmerge"),
+    path("claims/similar/", picker.similar_claims, name="claim-similar"),
     path("links/<int:id>/", links.show, name="link"),
     path("links/<int:id>/edit/", links.edit, name="link-edit"),
     path("pickers/claims/", picker.claim_options, name="claim-picker"),

@@ -42,7 +42,12 @@ def links(document: Document) -> list[Cite]:
     if not document.pk:
         return []
     return [
-        Cite(*_linked(document.text, c), reverse("paper", args=[c.paper.citekey]), str(c.paper))
+        Cite(
+            *_linked(document.text, c),
+            reverse("paper", args=[c.paper.citekey]),
+            str(c.paper),
+            reverse("citation-preview", args=[c.pk]),
+        )
         for c in document.citations.shown().select_related("paper")
         if c.paper and not c.paper.withdrawn_at
     ]

@@ -2,22 +2,30 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cruxmap.claims.models import Attribution, Link
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.pages.library.bearing import LINK_ENDS, standing_links
+from cruxmap.papers.models import Paper
 
 # About as many characters of text as fill the height of one note.
 _ROOM_FOR_A_NOTE = 200
 
 
 class Note(NamedTuple):
-    """With an attribution, the passage asserts a claim or a link; without, it is the evidence."""
+    """With an attribution, the passage asserts a claim or a link; without, it is the evidence.
+
+    With no link either, it was highlighted in the PDF.
+    """
 
     passage: Passage
     link: Link | None = None
     attribution: Attribution | None = None
+
+    @property
+    def is_highlight(self) -> bool:
+        return not (self.link or self.attribution)
 
 
 def notes(document: Document) -> list[Note]:
@@ -35,14 +43,28 @@ def notes(document: Document) -> list[Note]:
         # An essay asserts every link that it is the evidence of, which needs no second note.
         if attribution.passage and (attribution.passage, attribution.link) not in evidence:
             found.append(Note(attribution.passage, attribution.link, attribution))
+    tagged = {note.passage for note in found}
+    highlighted = document.passages.filter(highlighted=True, withdrawn_at=None)
+    found += [Note(passage) for passage in highlighted if passage.comment or passage not in tagged]
     return sorted(found, key=lambda note: (note.passage.start or 0, note.passage.pk))
+
+
+def highlights(paper: Paper) -> QuerySet[Passage]:
+    """What was highlighted in the paper's PDFs, each with `is_tagged`."""
+    quoted = standing_links().filter(passages=OuterRef("pk"))
+    said = Attribution.objects.active().filter(passage=OuterRef("pk"))
+    rows = paper.passages.filter(highlighted=True, withdrawn_at=None).order_by("start", "pk")
+    return rows.annotate(is_tagged=Exists(quoted) | Exists(said))
 
 
 def fit(beside: list[Note], characters: int) -> tuple[list[Note], list[Note]]:
     """The notes that there is room for beside a paragraph this long, and the rest, to be folded.
 
-    What a passage says of others' links gives way first, and then the older passages.
+    A bare highlight gives way first, then what a passage says of others' links, and then
+    the older passages.
     """
-    ranked = sorted(beside, key=lambda n: (bool(n.attribution and n.link), -n.passage.pk))
+    ranked = sorted(
+        beside, key=lambda n: (n.is_highlight, bool(n.attribution and n.link), -n.passage.pk)
+    )
     shown = set(ranked[: max(1, characters // _ROOM_FOR_A_NOTE)])
     return [n for n in beside if n in shown], [n for n in beside if n not in shown]

@@ -16,7 +16,7 @@ from cruxmap.corpus import files, full_text
 from cruxmap.corpus.models import Document
 from cruxmap.pages.debates.picker import ClaimPickerForm
 from cruxmap.pages.forms import saving
-from cruxmap.pages.library import bearing, citations
+from cruxmap.pages.library import bearing, citations, margin
 from cruxmap.pages.library.finding import paper_or_404
 from cruxmap.papers import export
 from cruxmap.papers.models import Paper
@@ -46,6 +46,7 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         "links": bearing.links(paper),
         "assertions": bearing.assertions(paper),
         "stands": bearing.stands(paper),
+        "highlights": margin.highlights(paper),
         "cited_by": citations.received(paper),
     }
     context: dict[str, object] = {

@@ -5,14 +5,14 @@ from collections import defaultdict
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from cruxmap import folding
-from cruxmap.corpus import documents
+from cruxmap.corpus import documents, facsimile
 from cruxmap.corpus.models import Citation, Document, Passage
-from cruxmap.pages.library import citations, margin
+from cruxmap.pages.library import citations, fragments, margin
 from cruxmap.pages.library.finding import paper_or_404
 from cruxmap.pages.library.typesetting import Mark, typeset
 from cruxmap.papers.models import Paper
@@ -20,10 +20,15 @@ from cruxmap.papers.models import Paper
 
 @require_safe
 def read(request: HttpRequest, citekey: str) -> HttpResponse:
-    """`?passage=ID` or `?citation=ID` opens the text that holds it, and highlights it."""
+    """`?passage=ID` or `?citation=ID` opens the text that holds it, and highlights it.
+
+    `?document=ID` opens an earlier text.
+    """
     paper = paper_or_404(citekey)
     sought = _sought(request, paper)
     document, place = best_text(paper), None
+    if (pk := request.GET.get("document", "")).isdecimal():
+        document = paper.documents.filter(pk=pk).first() or document
     if sought and sought.document and sought.start is not None and sought.end is not None:
         document, place = sought.document, (sought.start, sought.end)
     is_abstract = document.format == Document.ABSTRACT
@@ -35,12 +40,6 @@ def read(request: HttpRequest, citekey: str) -> HttpResponse:
         **laid_out(paper, document, place),
     }
     return render(request, "library/reader.html", context)
-
-
-@require_safe
-def passage(request: HttpRequest, pk: int) -> HttpResponse:
-    citekey = get_object_or_404(Passage, pk=pk).paper.citekey
-    return redirect(reverse("read", args=[citekey], query={"passage": pk}, fragment="here"))
 
 
 def best_text(paper: Paper) -> Document:
@@ -57,10 +56,12 @@ def laid_out(
 ) -> dict[str, Any]:
     """What library/text.html and the table of contents need."""
     notes = margin.notes(document)
+    is_pdf = facsimile.has_pages(document)
     blocks = typeset(
         document.text,
         sections=document.sections,
         pages=document.pages,
+        page_path=(lambda n: reverse("page", args=[document.pk, n])) if is_pdf else None,
         links=document.links,
         cites=citations.links(document),
         marks={Mark(n.passage.start or 0, n.passage.end or 0, n.passage.pk) for n in notes},
@@ -76,12 +77,13 @@ def laid_out(
     tags = {block.start: f"h{min(block.level - top + 2, 6)}" for block in headings}
     if titled:
         tags[blocks[0].start] = "h1"
+    looks = fragments.looks(document.text, blocks) if is_pdf else {}
     return {
         "paper": paper,
         "document": document,
         "titled": titled,
         "blocks": [
-            (b, tags.get(b.start, "p"), *margin.fit(beside[n], b.end - b.start))
+            (b, tags.get(b.start, "p"), looks.get(b.start), *margin.fit(beside[n], b.end - b.start))
             for n, b in enumerate(blocks)
         ],
         "contents": [

@@ -8,7 +8,7 @@ browser work out the offsets of a selection (static/js/selection.js).
 import re
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -23,6 +23,8 @@ class Cite(NamedTuple):
     end: int
     path: str
     title: str
+    # Where its preview is fetched from.
+    preview: str = ""
 
 
 class Mark(NamedTuple):
@@ -53,6 +55,7 @@ def typeset(
     *,
     sections: Iterable[Sequence[int]] = (),
     pages: Sequence[int] = (),
+    page_path: Callable[[int], str] | None = None,
     links: Iterable[tuple[int, int, str]] = (),
     cites: Iterable[Cite] = (),
     marks: Iterable[Mark] = (),
@@ -64,7 +67,7 @@ def typeset(
         *(_Span(s, e, "link", _link_tag(url)) for s, e, url in links if _WEB_ADDRESS.match(url)),
         *(_Span(m.start, m.end, "mark", str(m.passage)) for m in marks),
     ]
-    points = [(start, _page_tag(number)) for number, start in enumerate(pages, 1)]
+    points = [(start, _page_tag(number, page_path)) for number, start in enumerate(pages, 1)]
     if sought:
         spans.append(_Span(*sought, "sought", ""))
         points.append((sought[0], '<span id="here"></span>'))
@@ -85,14 +88,14 @@ class _Setter:
 
     def set(self, start: int, end: int) -> str:
         inside = self._cuts[bisect_left(self._cuts, start + 1) : bisect_left(self._cuts, end)]
-        runs = [self._run(*edges) for edges in pairwise([start, *inside, end])]
+        runs = [run for edges in pairwise([start, *inside, end]) for run in self._runs(*edges)]
         parts = []
         for link, linked in groupby(runs, lambda run: run[0]):
             html = "".join(html for _, html in linked)
             parts.append(f"{link}{html}</a>" if link else html)
         return "".join(parts)
 
-    def _run(self, start: int, end: int) -> tuple[str, str]:
+    def _runs(self, start: int, end: int) -> Iterator[tuple[str, str]]:
         """A stretch in which no span begins or ends: its link's opening tag, and its HTML."""
         while self._ahead and self._ahead[0].start <= start:
             self._open.append(self._ahead.popleft())
@@ -105,10 +108,10 @@ class _Setter:
         if held["mark"] or held["sought"]:
             look = ' class="sought"' if held["sought"] else ""
             html = f'<mark{look} data-passages="{" ".join(held["mark"])}">{html}</mark>'
-        before = ""
+        # A page's number may be a link itself, so it stands outside any other.
         while self._points and self._points[0][0] <= start:
-            before += self._points.popleft()[1]
-        return (held["cite"] or held["link"] or [""])[-1], before + html
+            yield "", self._points.popleft()[1]
+        yield (held["cite"] or held["link"] or [""])[-1], html
 
 
 def _blocks(text: str, sections: Iterable[Sequence[int]]) -> Iterator[tuple[int, int, int]]:
@@ -127,12 +130,16 @@ def _blocks(text: str, sections: Iterable[Sequence[int]]) -> Iterator[tuple[int,
 # A link that can be dragged would keep a selection from starting inside it.
 def _cite_tag(cite: Cite) -> str:
     path, title = escape(cite.path), escape(cite.title)
-    return f'<a class="cite" href="{path}" title="{title}" draggable="false">'
+    preview = f' data-preview="{escape(cite.preview)}"' if cite.preview else ""
+    return f'<a class="cite" href="{path}" title="{title}"{preview} draggable="false">'
 
 
 def _link_tag(url: str) -> str:
     return f'<a href="{escape(url)}" rel="noreferrer" draggable="false">'
 
 
-def _page_tag(number: int) -> str:
-    return f'<span class="page" id="page-{number}" data-page="{number}"></span>'
+def _page_tag(number: int, path: Callable[[int], str] | None) -> str:
+    mark = f'class="page" id="page-{number}" data-page="{number}"'
+    if not path:
+        return f"<span {mark}></span>"
+    return f'<a {mark} href="{escape(path(number))}" aria-label="p. {number} as printed"></a>'

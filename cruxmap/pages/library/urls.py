@@ -1,6 +1,16 @@
 from django.urls import path
 
-from cruxmap.pages.library import adding, editing, listing, paper, reader, search, tagging
+from cruxmap.pages.library import (
+    adding,
+    editing,
+    facsimile,
+    listing,
+    paper,
+    preview,
+    reader,
+    search,
+    tagging,
+)
 
 # A citekey may hold slashes, so it always comes last.
 urlpatterns = [
@@ -18,6 +28,11 @@ urlpatterns = [
     path("paper/tag/<path:citekey>/", tagging.tag, name="passage-tag"),
     path("paper/untag/<path:citekey>/", tagging.undo, name="passage-untag"),
     path("read/<path:citekey>/", reader.read, name="read"),
-    path("passages/<int:pk>/", reader.passage, name="passage"),
+    path("passages/<int:pk>/", facsimile.passage, name="passage"),
+    path("citations/<int:pk>/preview/", preview.citation, name="citation-preview"),
+    path("documents/<int:pk>/pages/<int:number>/", facsimile.page, name="page"),
+    path(
+        "documents/<int:pk>/<slug:digest>/<int:number>.png", facsimile.picture, name="page-picture"
+    ),
     path("documents/<int:pk>/file/", paper.original, name="document-file"),
 ]

@@ -160,3 +160,17 @@ text.addEventListener("mouseover", pointOut);
 text.addEventListener("focusin", pointOut);
 tagger.addEventListener("submit", send);
 tagger.addEventListener("click", (event) => event.target.matches("[data-close]") && close());
+
+// "Tag it" leads here with the passage already chosen. The browser moves the focus as it loads.
+addEventListener("load", () => {
+  const marks = [...text.querySelectorAll("mark.sought")];
+  const address = new URL(location);
+  if (!address.searchParams.has("tag") || !marks.length) return;
+  address.searchParams.delete("tag");
+  history.replaceState(null, "", address);
+  const range = new Range();
+  range.setStartBefore(marks[0]);
+  range.setEndAfter(marks.at(-1));
+  offer(passageIn(text, range));
+  requestAnimationFrame(() => claimInput().focus({ preventScroll: true }));
+});

@@ -61,7 +61,7 @@ def test_undo_keeps_a_claim_that_was_there(web, essay):
 
 def test_a_crowded_margin_shows_the_newest_note_and_folds_the_rest(web, essay):
     tag(web, essay, 0, 6, claim_text="Older.")
-    shown, folded = tag(web, essay, 7, 10, claim_text="Newer.").context["blocks"][0][2:]
+    shown, folded = tag(web, essay, 7, 10, claim_text="Newer.").context["blocks"][0][3:]
     assert [note.link.target.text for note in shown] == ["Newer."]
     assert [note.link.target.text for note in folded] == ["Older."]
 

@@ -12,6 +12,7 @@ from cruxmap.corpus.readers.pdf import (
     fallback,
     furniture,
     headings,
+    highlights,
     identity,
     interruptions,
     paragraphs,
@@ -47,8 +48,10 @@ def read(data: bytes) -> Reading:
         or identity.stated_doi(fallback.xmp_identifiers(data))
         or identity.subject_doi(metadata.get("Subject", ""))
     )
+    annotated = (number for number, page in enumerate(layout.pages) if page.annotated)
     return replace(
         reading,
+        highlights=highlights.read(data, annotated, reading),
         title=title,
         authors=identity.authors(metadata.get("Author", ""), pages[0]),
         identifiers=tuple(work for work in (identity.arxiv_id(front), doi) if work),

@@ -72,8 +72,8 @@ def _page(document: Any, number: int) -> Page:
     with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
         left, bottom, right, top = page.get_bbox()
         lines = _Ruler(textpage, number).lines(left, right)
-        _add_links(document, page, textpage, lines)
-        return Page(lines, bottom, top)
+        links = _add_links(document, page, textpage, lines)
+        return Page(lines, bottom, top, pdfium_c.FPDFPage_GetAnnotCount(page.raw) > links)
 
 
 class _Ruler:
@@ -192,9 +192,12 @@ def _absorb(line: Line, piece: Line) -> bool:
     return True
 
 
-def _add_links(document: Any, page: Any, textpage: Any, lines: list[Line]) -> None:
+def _add_links(document: Any, page: Any, textpage: Any, lines: list[Line]) -> int:
+    """Returns how many links the page has, of any kind."""
+    count = 0
     position, link, rect = ctypes.c_int(0), pdfium_c.FPDF_LINK(), pdfium_c.FS_RECTF()
     while pdfium_c.FPDFLink_Enumerate(page.raw, position, ctypes.byref(link)):
+        count += 1
         action = pdfium_c.FPDFLink_GetAction(link)
         if not action or pdfium_c.FPDFAction_GetType(action) != pdfium_c.PDFACTION_URI:
             continue
@@ -214,3 +217,4 @@ def _add_links(document: Any, page: Any, textpage: Any, lines: list[Line]) -> No
                 box = left + 1, line.y + 0.5, right - 1, line.y + line.size / 2
                 if words := glyphs.clean(textpage.get_text_bounded(*box).replace("\x02", "-")):
                     line.links.append((words, url))
+    return count

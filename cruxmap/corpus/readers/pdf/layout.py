@@ -40,6 +40,8 @@ class Page(NamedTuple):
     lines: list[Line]
     bottom: float
     top: float
+    # It has annotations besides links, so perhaps a reader's highlights.
+    annotated: bool = False
 
     def in_margin(self, line: Line, share: float) -> bool:
         """Whether the line lies within this share of the page's height from its head or foot."""

@@ -1,0 +1,123 @@
+"""Making one claim of two that say the same, and parting them again.
+
+The duplicate is withdrawn, and whatever named it names the kept claim instead. It holds the list
+of those changes, which is how the merge is undone: see history/moves.py.
+"""
+
+from django.db.models import Q
+from django.utils import timezone
+
+from cruxmap.claims import flagging, standing
+from cruxmap.claims.models import Claim, Link, Position
+from cruxmap.claims.services import checks, link_folding
+from cruxmap.claims.services.claims import DETAILS
+from cruxmap.errors import Invalid
+from cruxmap.history import log, moves
+from cruxmap.history.log import Actor, writing
+from cruxmap.history.moves import Moves
+
+
+@writing()
+def merge(actor: Actor, duplicate: Claim, kept: Claim) -> None:
+    if duplicate == kept:
+        raise Invalid("A claim cannot be merged with itself.", "into")
+    for claim in (duplicate, kept):
+        claim.refresh_from_db()
+        if claim.merged_into:
+            raise Invalid(f"“{claim}” has already been merged into “{claim.merged_into}”.", "into")
+        checks.not_withdrawn(claim, "into")
+    was = duplicate.status
+    with standing.in_bulk(actor):
+        decisions = list(duplicate.decisions.filter(withdrawn_at=None))
+        _join(actor, duplicate, kept)
+    kept.refresh_from_db()
+    flagging.after_merge(actor, decisions, was, kept)
+
+
+@writing()
+def undo(actor: Actor, duplicate: Claim) -> None:
+    """Later merges that built on this one are taken off first, and then made again."""
+    duplicate.refresh_from_db()
+    if not duplicate.merged_into:
+        raise Invalid("This claim is not merged into another.")
+    later = [(claim, claim.merged_into) for claim in _built_on(duplicate)]
+    with standing.in_bulk(actor):
+        for claim in [*(claim for claim, _ in reversed(later)), duplicate]:
+            _part(actor, claim)
+        for claim, kept in later:
+            assert kept
+            _join(actor, claim, kept)
+    duplicate.refresh_from_db()
+
+
+def survivor(claim: Claim) -> Claim:
+    """The claim itself, or the one that it lives on in."""
+    while claim.merged_into:
+        claim = claim.merged_into
+    return claim
+
+
+def _join(actor: Actor, duplicate: Claim, kept: Claim) -> None:
+    for claim in (duplicate, kept):
+        claim.refresh_from_db()
+    made = Moves(actor, f"“{duplicate}” was merged into “{kept}”.")
+    _carry_links(made, duplicate, kept)
+    for said in duplicate.attributions.all():
+        link_folding.move_attribution(made, said, claim=kept)
+    for position in duplicate.positions.all():
+        twins = Position.objects.active().filter(debate=position.debate_id, claim=kept)
+        if twins.exists() and not position.withdrawn_at:
+            made.change(position, withdrawn_at=timezone.now())
+        made.change(position, claim=kept)
+    for decision in duplicate.decisions.all():
+        made.relate(decision, "claims", [kept])
+        made.unrelate(decision, "claims", duplicate)
+    made.relate(kept, "definitions", duplicate.definitions.all())
+    for name in DETAILS:
+        ours, theirs = getattr(kept, name), getattr(duplicate, name)
+        if theirs not in ours:
+            made.change(kept, "merged", **{name: f"{ours}\n\n{theirs}".strip()})
+    log.event(actor, "absorbed", kept, reason=made.reason).save()
+    gone = {"merged_into": kept, "withdrawn_at": timezone.now(), "moves": made.made}
+    log.update(actor, duplicate, gone, action="merged", reason=made.reason)
+    _refresh(actor, made.made, duplicate, kept)
+
+
+def _carry_links(made: Moves, duplicate: Claim, kept: Claim) -> None:
+    # A claim cannot bear on itself, so a link between the two stays behind, withdrawn.
+    between = Q(source_claim__in=[duplicate, kept], target_claim__in=[duplicate, kept])
+    for link in Link.objects.active().filter(between):
+        made.change(link, withdrawn_at=timezone.now())
+    for link in duplicate.links_in.exclude(source_claim=kept):
+        link_folding.move_link(made, link, target_claim=kept)
+    for link in duplicate.links_out.exclude(target_claim=kept):
+        link_folding.move_link(made, link, source_claim=kept)
+
+
+def _part(actor: Actor, duplicate: Claim) -> None:
+    kept, made = duplicate.merged_into, duplicate.moves
+    assert kept
+    reason = f"The merge of “{duplicate}” into “{kept}” was undone."
+    back = {"merged_into": None, "withdrawn_at": None, "moves": list[moves.Move]()}
+    log.update(actor, duplicate, back, action="unmerged", reason=reason)
+    moves.undo(actor, made, reason)
+    _refresh(actor, made, duplicate, kept)
+
+
+def _built_on(duplicate: Claim) -> list[Claim]:
+    def touched(claim: Claim) -> set[tuple[str, int]]:
+        return moves.touched(claim.moves) | {(Claim._meta.label_lower, claim.pk)}
+
+    merged = Claim.objects.exclude(merged_into=None).order_by("withdrawn_at")
+    rows, found = touched(duplicate), []
+    for claim in merged.filter(withdrawn_at__gt=duplicate.withdrawn_at):
+        if rows & touched(claim):
+            rows |= touched(claim)
+            found.append(claim)
+    return found
+
+
+def _refresh(actor: Actor, made: list[moves.Move], *claims: Claim) -> None:
+    moved = [pk for table, pk in moves.touched(made) if table == Link._meta.label_lower]
+    near = Q(pk__in=moved) | Q(source_claim__in=claims) | Q(target_claim__in=claims)
+    standing.refresh(actor, Link.objects.filter(near))

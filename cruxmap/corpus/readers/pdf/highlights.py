@@ -1,0 +1,109 @@
+"""What a reader marked in a PDF, as spans of the stored text."""
+
+import ctypes
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+import pypdfium2.raw as pdfium_c
+
+from cruxmap.corpus.readers.pdf import alignment, printed
+from cruxmap.corpus.readers.pdf.alignment import Letters, Span
+from cruxmap.corpus.readers.pdf.printed import Rectangle
+from cruxmap.corpus.readers.reading import Highlight, Reading
+from cruxmap.errors import Unreadable
+from cruxmap.folding import storable
+
+_MARKS = (
+    pdfium_c.FPDF_ANNOT_HIGHLIGHT,
+    pdfium_c.FPDF_ANNOT_UNDERLINE,
+    pdfium_c.FPDF_ANNOT_SQUIGGLY,
+)
+# Runs with no more than this many letters between them are one highlight.
+_GAP = 3
+_CLOSING = re.compile(r"""[%)\]"”’]*(?:[.!?][)\]"”’]*(?!\w))?""")
+
+
+def read(data: bytes, pages: Iterable[int], reading: Reading) -> tuple[Highlight, ...]:
+    """The highlights on these pages, counted from 0. One that covers no stored text is left out."""
+    found: list[Highlight] = []
+    if (pages := list(pages)) and reading.text:
+        # A fault in the annotations must not cost the text.
+        with suppress(Unreadable), printed.opened(data) as document:
+            for number in pages:
+                found += _on_page(document, number, reading)
+    return tuple(sorted(set(found)))
+
+
+def _on_page(document: Any, number: int, reading: Reading) -> Iterator[Highlight]:
+    with closing(document[number]) as page:
+        if not (marks := list(_marks(page))):
+            return
+        letters = printed.letters_on(document, [number])
+        with closing(page.get_textpage()) as textpage:
+            glyphs = [textpage.get_charbox(offset) for _, offset in letters.places]
+    centres = [((left + right) / 2, (low + high) / 2) for left, low, right, high in glyphs]
+    near = range(number, min(number + 3, len(reading.pages)))
+    stored = alignment.stored(reading.text, reading.pages, near)
+    for areas, comment in marks:
+        covered = (
+            (n, n + 1)
+            for n, (x, y) in enumerate(centres)
+            if any(left <= x <= right and low <= y <= high for left, low, right, high in areas)
+        )
+        runs = (run for span in _joined(covered) for run in alignment.runs(letters, *span, stored))
+        for span in _joined(runs):
+            yield Highlight(*_offsets(reading, stored, *span), comment)
+
+
+def _marks(page: Any) -> Iterator[tuple[list[Rectangle], str]]:
+    for index in range(pdfium_c.FPDFPage_GetAnnotCount(page.raw)):
+        annotation = pdfium_c.FPDFPage_GetAnnot(page.raw, index)
+        try:
+            if pdfium_c.FPDFAnnot_GetSubtype(annotation) in _MARKS:
+                yield _areas(annotation), _comment(annotation)
+        finally:
+            pdfium_c.FPDFPage_CloseAnnot(annotation)
+
+
+def _areas(annotation: Any) -> list[Rectangle]:
+    areas, q, rect = [], pdfium_c.FS_QUADPOINTSF(), pdfium_c.FS_RECTF()
+    for index in range(pdfium_c.FPDFAnnot_CountAttachmentPoints(annotation)):
+        if pdfium_c.FPDFAnnot_GetAttachmentPoints(annotation, index, q):
+            # Programs disagree on the order of the corners.
+            xs, ys = (q.x1, q.x2, q.x3, q.x4), (q.y1, q.y2, q.y3, q.y4)
+            areas.append((min(xs), min(ys), max(xs), max(ys)))
+    if not areas and pdfium_c.FPDFAnnot_GetRect(annotation, rect):
+        across, up = (rect.left, rect.right), (rect.bottom, rect.top)
+        areas.append((min(across), min(up), max(across), max(up)))
+    return areas
+
+
+def _comment(annotation: Any) -> str:
+    length = pdfium_c.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+    buffer = (ctypes.c_ushort * (length // 2))()
+    pdfium_c.FPDFAnnot_GetStringValue(annotation, b"Contents", buffer, length)
+    return storable("\n".join(bytes(buffer).decode("utf-16-le", "replace").splitlines())).strip()
+
+
+def _joined(spans: Iterable[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start - joined[-1][1] <= _GAP:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _offsets(reading: Reading, stored: Letters, first: int, last: int) -> Span:
+    # A hand often starts or stops a letter or two inside a word.
+    first -= next((n for n in range(_GAP + 1) if stored.is_word_edge(first - n)), 0)
+    last += next((n for n in range(_GAP + 1) if stored.is_word_edge(last + n)), 0)
+    start, end = (
+        reading.pages[page] + offset
+        for page, offset in (stored.places[first], stored.places[last - 1])
+    )
+    closing_marks = _CLOSING.match(reading.text, end + 1)
+    return start, closing_marks.end() if closing_marks else end + 1
