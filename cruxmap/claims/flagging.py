@@ -59,9 +59,17 @@ def after_withdrawal(actor: Actor, claim: Claim) -> None:
     _flag(actor, {claim.pk: (claim.status, WITHDRAWN)}, latest_cause(actor))
 
 
-def _flag(actor: Actor, moved: dict[int, tuple[str, str]], cause: Event | None) -> None:
+def after_merge(actor: Actor, decisions: list[Decision], was: str, kept: Claim) -> None:
+    """These decisions rested on a duplicate that had the status `was`, and now rest on `kept`."""
+    if is_demotion(was, kept.status):
+        _flag(actor, {kept.pk: (was, kept.status)}, latest_cause(actor), decision__in=decisions)
+
+
+def _flag(
+    actor: Actor, moved: dict[int, tuple[str, str]], cause: Event | None, **only: Any
+) -> None:
     table: Any = Decision.claims.through
-    resting = table.objects.filter(claim__in=moved, decision__withdrawn_at=None)
+    resting = table.objects.filter(claim__in=moved, decision__withdrawn_at=None, **only)
     flags = []
     for row in resting.select_related("decision").order_by("id"):
         flag = log.event(

@@ -94,9 +94,8 @@ def replaced_since(record: Recorded, version: int) -> dict[str, Any]:
     """The fields that have been edited since this version, each with the value that it had then."""
     values: dict[str, Any] = {}
     for later in events_of(record).reverse():
-        if later.snapshot["version"] <= version:
-            break
-        values |= later.before
+        if later.snapshot["version"] > version:
+            values |= later.before
     return values
 
 

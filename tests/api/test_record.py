@@ -30,7 +30,7 @@ def test_histories_and_changes_are_paged_lists(api, get):
         lines = get(f"{route}/history/?page_size=3")["results"]
         assert [line["object_id"] for line in lines if line["restorable"]] == [n.finding.pk]
     changes = f"debates/{n.debate.slug}/changes/"
-    assert get(f"{changes}?since=2020-01-01")["results"][-1]["section"] == "edited"
+    assert get(f"{changes}?since=2020-01-01")["results"][-1]["section"] == "withdrawn"
     assert get(f"{changes}?since=2999-01-01")["count"] == 0
     assert list(api.get(f"/api/v1/{changes}?since=soon").json()) == ["since"]
 

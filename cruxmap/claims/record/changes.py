@@ -7,12 +7,12 @@ positions is still listed. A status counts by its net move: there and back again
 from collections import defaultdict
 from datetime import UTC, datetime
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 
 from cruxmap.claims import reach
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Position
 from cruxmap.claims.record import telling
-from cruxmap.claims.record.histories import COMING_AND_GOING, about, condensed
+from cruxmap.claims.record.histories import COMING_AND_GOING, about, condensed, made_in_this_batch
 from cruxmap.claims.record.telling import CONSEQUENCES, Line
 from cruxmap.errors import Invalid
 from cruxmap.history.models import Event
@@ -111,11 +111,10 @@ def _events_of(extent: Extent) -> Q:
 
 def _net_moves(recent: QuerySet[Event], claims: QuerySet[Claim]) -> dict[int, tuple[str, int]]:
     """By the id of a claim's last move, newest first: where it began, and in how many steps."""
-    made = Event.objects.filter(
-        object_type="claim", object_id=OuterRef("object_id"), action="created"
-    ).filter(batch=OuterRef("batch"))
     # A claim starts from the status that it arrived with.
-    moves = recent.filter(about(claims.filter(withdrawn_at=None)), ~Exists(made), action="status")
+    moves = recent.filter(
+        about(claims.filter(withdrawn_at=None)), ~made_in_this_batch(), action="status"
+    )
     paths = defaultdict(list)
     for claim, *move in moves.values_list("object_id", "pk", "before__status", "snapshot__status"):
         paths[claim].append(move)

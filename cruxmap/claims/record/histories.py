@@ -22,8 +22,20 @@ def about(rows: QuerySet[Any]) -> Q:
     return Q(object_type=rows.model._meta.model_name, object_id__in=rows.order_by().values("pk"))
 
 
+def made_in_this_batch() -> Exists:
+    same = {name: OuterRef(name) for name in ("object_type", "object_id", "batch")}
+    return Exists(Event.objects.filter(action="created", **same))
+
+
 def condensed(events: QuerySet[Event]) -> QuerySet[Event]:
-    """These events, with the first of each import standing for the rest of it."""
+    """These events, with the first of each import standing for the rest of it.
+
+    The quotes, claims or definitions that a record was made with are no edit of it.
+    """
+    filled = Q(action="edited", before__has_any_keys=["passages", "claims", "definitions"])
+    events = events.exclude(filled & Q(made_in_this_batch()))
+    # A merge is told once, by the event of the claim that went.
+    events = events.exclude(action="absorbed")
     in_bulk = Q(method__in=IN_BULK) & ~Q(action__in=CONSEQUENCES)
     firsts = events.filter(in_bulk).order_by().values("batch").annotate(first=Min("id"))
     return events.filter(~in_bulk | Q(pk__in=firsts.values("first")))

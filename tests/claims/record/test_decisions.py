@@ -3,12 +3,12 @@ import pytest
 from cruxmap.claims import flagging
 from cruxmap.claims.exchange import exporting, importing
 from cruxmap.claims.models import Decision, Definition
-from cruxmap.claims.record.histories import open_flags
-from cruxmap.claims.services import claims, decisions, links, tagging, withdrawal
+from cruxmap.claims.record.histories import History, open_flags
+from cruxmap.claims.services import claim_merging, claims, decisions, links, tagging, withdrawal
 from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log
 from cruxmap.papers import editing
-from tests.support.library import make_paper
+from tests.support.library import make_claim, make_paper
 from tests.support.record import ada, naps
 
 pytestmark = pytest.mark.django_db
@@ -73,6 +73,17 @@ def test_a_retraction_flags_nothing_while_other_evidence_holds():
     tagging.tag(ada(), make_paper("Naps again"), "supports", n.reason)
     editing.edit(ada(), n.paper, retracted=True)
     assert not Decision.objects.get().needs_review
+
+
+def test_a_merge_into_a_weaker_claim_is_a_demotion():
+    n, kept = naps(), make_claim("Beds are worth it.")
+    tagging.tag(ada(), make_paper("Beds are dear"), "rebuts", kept)
+    claim_merging.merge(ada(), n.answer, kept)
+    assert flags(n.decision) == [
+        "“Beds are worth it” went from supported to contested when Ada merged “Beds pay” into "
+        "“Beds are worth it”."
+    ]
+    assert "Ada merged “Beds pay” into this claim." in [x.sentence for x in History(kept)[:20]]
 
 
 def test_a_contested_claim_is_not_demoted_by_coming_back():

@@ -39,6 +39,10 @@ def test_a_claims_history_tells_edits_links_and_the_cause_of_each_move():
     assert edit.edits == [("Wording", "Beds pay.", "Beds pay off."), ("Scope", "", "Offices.")]
 
 
+def test_what_a_decision_was_made_with_is_no_edit():
+    assert told(History(naps().decision)) == ["Ada added this decision."]
+
+
 def test_a_papers_history_tells_its_corrections_and_what_its_retraction_moved():
     n = naps()
     editing.edit(ada(), n.paper, title="Naps at one", retracted=True)

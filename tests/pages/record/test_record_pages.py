@@ -82,6 +82,6 @@ def test_a_quote_and_a_concession_are_added_and_the_essay_is_named_once(web, n):
     html = web.get(reverse("claim", args=[n.answer.pk])).text
     assert html.partition("What rebuts it")[2].count(essay.title) == 1
     said = {"do": "saying", "paper": essay.pk, "stance": "concedes", "quote": "Naps do help"}
-    assert "concedes it" in web.post(reverse("claim", args=[n.reason.pk]), said, follow=True).text
-    assert n.reason.attributions.get().passage.quote == "Naps do help"
+    html = web.post(reverse("claim", args=[n.reason.pk]), said, follow=True).text
+    assert "Naps do help" in html.partition("concedes it")[2]
     assert "a lot" in web.get(reverse("link-history", args=[link.pk])).text
