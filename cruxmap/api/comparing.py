@@ -31,7 +31,7 @@ class Comparing(Endpoint):
     queryset = Debate.objects.all()
     lookup_field = "slug"
     lookup_value_converter = "slug"
-    parameters: Any = {
+    parameters = {
         "evidence": queries.PAGING
         | {name: forms.IntegerField(help_text="A position's id. Give both.") for name in _PAIR},
         "readings": queries.PAGING | {"paper": forms.CharField(help_text="A paper's citekey.")},

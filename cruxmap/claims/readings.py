@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from django.db.models import Q
 
@@ -25,6 +26,11 @@ class Reading:
     # The positions that the essay's links go on to put the paper for, and against.
     positions_for: list[Position]
     positions_against: list[Position]
+
+    @property
+    def onward(self) -> list[tuple[Link, Link]]:
+        """Each link after the first, with the one before it."""
+        return list(pairwise(self.path))
 
 
 @dataclass(frozen=True)

@@ -47,10 +47,9 @@ def verdict(marks: Sequence[Mark]) -> Verdict | None:
 
 
 def tied(marks: Sequence[Mark]) -> list[int]:
-    """The places of the positions that the paper fits equally well, if there are several."""
-    best = max((_FAVOUR[one] for one in marks), default=0)
-    places = [place for place, one in enumerate(marks) if _FAVOUR[one] == best]
-    return places if best > 0 and len(places) > 1 else []
+    """The places of the positions that the paper is simply for, if there are several."""
+    places = [place for place, one in enumerate(marks) if one == Mark.FOR]
+    return places if len(places) > 1 else []
 
 
 def rank(marks: Sequence[Mark]) -> tuple[int, int, int]:

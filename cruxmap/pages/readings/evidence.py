@@ -22,6 +22,8 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     chosen = len(pair) == 2
     columns = pair if chosen else list(rivals.values())
     rows = evidence.table(columns)
+    ties = [row for row in rows if row.fits_equally]
+    only_ties = bool(ties) and request.GET.get("only") == "ties"
     context = {
         "debate": debate,
         "rivals": rivals,
@@ -31,8 +33,10 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "columns": columns,
         "frame": "many" if len(columns) > _FEW else "few",
         "verdicts": dict(Counter(row.verdict for row in rows)),
-        "ties": sum(bool(row.fits_equally) for row in rows),
-        "page": Paginator(rows, _PER_PAGE).get_page(request.GET.get("page")),
+        "ties": len(ties),
+        "only_ties": only_ties,
+        "count": len(rows),
+        "page": Paginator(ties if only_ties else rows, _PER_PAGE).get_page(request.GET.get("page")),
         "sub_questions": debate.children.filter(withdrawn_at=None),
     }
     return render(request, "readings/evidence.html", context)

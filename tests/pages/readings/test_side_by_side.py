@@ -35,6 +35,8 @@ def test_deciding_papers_lead_the_table(api, web, actor, bees):
     ]
     assert rows[2]["fits_equally"] == list(pair)
     assert "Cannot decide: fits them equally" in web.get(address, query).text
+    ties = web.get(address, {"only": "ties"}).context["page"]
+    assert [row.paper for row in ties] == [alike]
     one = web.get(f"/positions/{bees.yes.pk}/", {"paper": alike.citekey}).text
     assert "Alike" in one
     assert "Zigzag" not in one
