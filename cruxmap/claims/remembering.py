@@ -13,8 +13,8 @@ _SECONDS = 3600
 
 
 def remembered(name: str, claims: Iterable[int], compute: Callable[[], _T]) -> _T:
-    # With its batch, as a restored library can reach the same id by another history.
-    latest = Event.objects.values_list("id", "batch").last()
+    # With its time, as a restored library can reach the same id by another history.
+    latest = Event.objects.values_list("id", "time").last()
     key = f"{name}:{sha256(repr(list(claims)).encode()).hexdigest()}"
     # One entry for each question, so that answers that are out of date do not pile up.
     kept = cache.get(key)

@@ -12,11 +12,11 @@ from cruxmap.claims.reasoning.graph import Kind
 
 # By a link's kind, and whether it would be settled or lose its force.
 _CONSEQUENCES: dict[tuple[str, bool], str] = {
-    (Kind.SUPPORTS, True): "Settles a reason for",
+    (Kind.SUPPORTS, True): "Confirms a reason for",
     (Kind.REBUTS, False): "Removes an objection to",
-    (Kind.REBUTS, True): "Settles an objection to",
+    (Kind.REBUTS, True): "Confirms an objection to",
     (Kind.SUPPORTS, False): "Removes a reason for",
-    (Kind.QUALIFIES, True): "Settles a limit on",
+    (Kind.QUALIFIES, True): "Confirms a limit on",
     (Kind.QUALIFIES, False): "Removes a limit on",
 }
 

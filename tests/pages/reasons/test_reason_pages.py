@@ -31,8 +31,8 @@ def test_an_explanation_links_what_it_names_and_escapes_it(actor):
     ("name", "query", "expected"),
     [
         ("debate", "", "Claim 2. Could change the status of “Answer 1”."),
-        ("debate", "", "Strongest reason Study 1 Finding Roy 2001 · All 2 reasons"),
-        ("debate-cruxes", "", "If it proves true Settles an objection to “Answer 1”. No position"),
+        ("debate", "", "Strongest reason Study 1 Finding Roy 2001 · Both reasons"),
+        ("debate-cruxes", "", "If it proves true Confirms an objection to “Answer 1”. No position"),
         ("debate-cruxes", "", "If it proves false “Answer 1” becomes Supported Removes an obj"),
         ("debate-weak-spots", "", "Roy 2003 Finding rebuts Claim 2. Contested 2 steps from"),
         ("debate-weak-spots", "kind=no-evidence", "Claim 3. Open 1 step from “Answer 1”"),
