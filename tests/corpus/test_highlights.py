@@ -20,6 +20,11 @@ def test_the_marked_occurrence_is_read_with_its_comment(kind):
     assert reading.highlights == (Highlight(start, start + 9, "Où?\n🦦"),)
 
 
+def test_a_thin_strip_marks_short_and_tall_letters_alike():
+    reading = pdf.read(highlighted(PLAIN, "Otters keep a stone.", strip=(5, 9)))
+    assert [reading.text[s:e] for s, e, _ in reading.highlights] == ["Otters keep a stone."]
+
+
 def test_struck_out_words_are_no_highlight():
     assert pdf.read(highlighted(PLAIN, "Voles", kind="StrikeOut")).highlights == ()
 

@@ -14,12 +14,14 @@ def changed(data, change):
     return file.getvalue()
 
 
-def highlighted(data, words, comment="", kind="Highlight", page=0, occurrence=0):
+def highlighted(data, words, comment="", kind="Highlight", page=0, occurrence=0, strip=None):
     with pdfium.PdfDocument(data) as document:
         text = document[page].get_textpage()
         search = text.search(words)
         place = [search.get_next() for _ in range(occurrence + 1)][-1]
         lines = [text.get_rect(n) for n in range(text.count_rects(*place))]
+    if strip:
+        lines = [(x, y + strip[0], right, y + strip[1]) for x, y, right, _ in lines]
     corners = [n for x, y, right, top in lines for n in (x, top, right, top, x, y, right, y)]
     entries = {
         "/Subtype": NameObject(f"/{kind}"),

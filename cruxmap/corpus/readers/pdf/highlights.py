@@ -42,19 +42,24 @@ def _on_page(document: Any, number: int, reading: Reading) -> Iterator[Highlight
             return
         letters = printed.letters_on(document, [number])
         with closing(page.get_textpage()) as textpage:
-            glyphs = [textpage.get_charbox(offset) for _, offset in letters.places]
-    centres = [((left + right) / 2, (low + high) / 2) for left, low, right, high in glyphs]
+            glyphs = [textpage.get_charbox(offset, loose=True) for _, offset in letters.places]
     near = range(number, min(number + 3, len(reading.pages)))
     stored = alignment.stored(reading.text, reading.pages, near)
     for areas, comment in marks:
-        covered = (
-            (n, n + 1)
-            for n, (x, y) in enumerate(centres)
-            if any(left <= x <= right and low <= y <= high for left, low, right, high in areas)
-        )
+        covered = ((n, n + 1) for n, glyph in enumerate(glyphs) if _is_under(glyph, areas))
         runs = (run for span in _joined(covered) for run in alignment.runs(letters, *span, stored))
         for span in _joined(runs):
             yield Highlight(*_offsets(reading, stored, *span), comment)
+
+
+def _is_under(glyph: Rectangle, areas: list[Rectangle]) -> bool:
+    """By overlap, since some programs mark only a thin strip of the line."""
+    left, low, right, high = glyph
+    return any(
+        min(right, x2) - max(left, x1) >= min(right - left, x2 - x1) / 2
+        and min(high, y2) - max(low, y1) >= min(high - low, y2 - y1) / 2
+        for x1, y1, x2, y2 in areas
+    )
 
 
 def _marks(page: Any) -> Iterator[tuple[list[Rectangle], str]]:
