@@ -72,7 +72,10 @@ async function openPanel(address, key) {
   if (!change) return;
   opener = key;
   const found = !byId("not-found") && chosenCard();
-  if (found) camera.reveal(found);
+  if (found) {
+    camera.reveal(found);
+    byId("find-claim").value = byId("map-find").elements.find.value = "";
+  }
   settle(change, found ? byId("panel-claim") : null);
 }
 
