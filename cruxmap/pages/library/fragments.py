@@ -22,7 +22,7 @@ def looks(text: str, blocks: list[Block]) -> dict[int, str]:
             return False
         return len(words) < _SHORT or _is_figures(words)
 
-    found = {}
+    found: dict[int, str] = {}
     for fragments, neighbours in groupby(blocks, is_fragment):
         run = list(neighbours)
         if fragments and (len(run) > 1 or _is_figures(text[run[0].start : run[0].end])):
