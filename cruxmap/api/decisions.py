@@ -30,7 +30,7 @@ class DecisionSerializer(Shown):
     def get_flags(self, decision: Decision) -> Any:
         if "flags" not in self.context:
             page = self.parent.instance if self.parent else None
-            self.context["flags"] = open_flags(page or [decision])  # type: ignore[index]
+            self.context["flags"] = open_flags(page or [decision])
         return LineSerializer(self.context["flags"][decision.pk], many=True).data
 
 

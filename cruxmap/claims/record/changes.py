@@ -6,6 +6,7 @@ positions is still listed. A status counts by its net move: there and back again
 
 from collections import defaultdict
 from datetime import UTC, datetime
+from typing import Any
 
 from django.db.models import Case, Q, QuerySet, When
 
@@ -115,7 +116,7 @@ def _net_moves(recent: QuerySet[Event], claims: QuerySet[Claim]) -> dict[int, tu
     moves = recent.filter(
         about(claims.filter(withdrawn_at=None)), ~made_in_this_batch(), action="status"
     )
-    paths = defaultdict(list)
+    paths: dict[int, list[Any]] = defaultdict(list)
     for claim, *move in moves.values_list("object_id", "pk", "before__status", "snapshot__status"):
         paths[claim].append(move)
     net = {p[-1][0]: (p[0][1], len(p)) for p in paths.values() if p[0][1] != p[-1][2]}
