@@ -10,6 +10,7 @@ ODD_VALUES = ["a\0b", "\ud800", 10**30, -1, 1e308, True, None, "", [], [["\ud800
 def _operations(get, bees):
     ids = {"claims": bees.claim, "links": bees.support, "positions": bees.position}
     ids["merges"] = bees.merge
+    ids["definitions"] = bees.definition
     schema = get("schema/")
     for route, methods in schema["paths"].items():
         url = route.format(
@@ -37,6 +38,7 @@ def test_no_parameter_breaks_a_route_or_is_ignored(api, get, bees):
 def test_no_body_breaks_a_route(api, get, bees):
     sound = {
         "/api/v1/claims/": {"text": "Bees dance."},
+        "/api/v1/definitions/": {"term": "dance", "sense": "To waggle."},
         "/api/v1/debates/": {"question": "Do bees dance?"},
         "/api/v1/positions/": {"debate": bees.debate, "claim": bees.claim},
         "/api/v1/attributions/": {"claim": bees.claim, "paper": bees.essay},

@@ -31,6 +31,7 @@ def argue(api, topic="bees", parent=None):
     merge = merging.pair(OWNER, study, twin, "Alike")
     return SimpleNamespace(
         merge=merge.pk,
+        definition=post(api, "definitions", term="count", sense=f"To tally {topic}.")["id"],
         study=study.citekey,
         essay=essay.citekey,
         debate=debate["slug"],
