@@ -133,7 +133,7 @@ def test_the_panel_shows_evidence_and_adds_and_answers_in_place(page):
     expect(page.locator("#panel-claim")).to_be_focused()
     expect(panel.locator("blockquote")).to_contain_text("the card with four dots")
     assert page.url.endswith(f"?claim={position.claim_id}")
-    for _ in range(4):
+    for _ in range(5):
         page.locator("#map-stage").press("ArrowRight")
     place = middle(page)
 
