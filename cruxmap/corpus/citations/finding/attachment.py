@@ -21,6 +21,7 @@ _JOINT = re.compile(
 )
 # In "(Lee et al., 2020; arXiv:…)" the brackets hold one citation.
 _OWN_SEMICOLON = re.compile(r"(\([^();]{3,80}); \Z")
+_VERB_FIRST = re.compile(r"(?!(?:and|or|but|an?|the|this|that|their|in|on|with|to|as)\b)[a-z]")
 _ENDS_ITEM = re.compile(r"\.?\Z|[:,]\s|\s[-–—(]|\sby\s")
 _QUOTED_BEFORE = re.compile(r"[“\"]([^“”\"]{10,250})[”\"]\Z")
 _YEAR_BEFORE = re.compile(rf",?\s\(({YEAR})\)\Z")
@@ -36,6 +37,10 @@ def of_link(sheet: Sheet, start: int, end: int) -> Written:
         lone = len(written.authors) == 1 and not written.more_authors
         if written.authors and not (lone and label.endswith(")") and "," not in label):
             return replace(written, year=written.year or (int(year[1]) if year else None))
+    # In "Lee et al. (2020) [found that…]" the link goes on with what they did.
+    doer = _CREDIT_BEFORE.search(lead := sheet.before(start, 150))
+    if doer and lead.endswith(") ") and doer["year"] and _VERB_FIRST.match(label):
+        return _credited(doer)
     title = title_shapes.of_link(label)
     listed = not sheet.before(start, 6).strip("-•*.) 0123456789") and _ENDS_ITEM.match(
         sheet.after(end, 5)

@@ -22,6 +22,8 @@ _DECISIVE = re.compile(r"\d+|[ivx]{1,4}|not?|non|comment|reply|erratum|corrigend
 # Initials that familiar names do not share with the full ones: Bill, Bob, Dick, Tony, Liz…
 _FAMILIAR = {"b": "wre", "d": "r", "t": "ae", "l": "e", "p": "m", "s": "a"}
 _FAMILIAR_NAMES = {"bill", "bob", "beth", "dick", "tony", "ted", "liz", "peggy", "sasha", "sandy"}
+# The last words of companies that are named as people are: "Acme Corp", "Google Brain".
+_COMPANY = re.compile(r"(?:Corp|Co|Inc|Ltd|LLC|GmbH|AI|Brain|DeepMind|Face|Cloud|Seed|Staff)\.?")
 _YEARS_TO_PRINT = 4
 # Until about then, whole runs of old proceedings were still being put on arXiv.
 _PROMPT_SINCE = 2013
@@ -75,6 +77,7 @@ def first_author(written: Written, record: Record) -> bool | None:
     is_person = "family" in name and (
         name.get("given") or written.more_authors or len(written.authors) > 1
     )
+    is_person = is_person and not _COMPANY.fullmatch(name["family"])
     return False if is_person and "family" in credited[-1] else None
 
 

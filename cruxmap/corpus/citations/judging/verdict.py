@@ -98,7 +98,9 @@ def _is_a_gloss(case: Case, by_words: Verdict, work: Candidate) -> bool:
         return False
     lower_case = sum(word.islower() for word in title.split()) > len(title.split()) / 2
     share = ranking.share_of(title, work)
-    return share > _SUITED or (lower_case and (share > 0 or not case.written.year))
+    if case.written.year:
+        return share > _SUITED or (lower_case and share > 0)
+    return lower_case or share > _SUITED / 2
 
 
 def _rejoined(case: Case, shelves: Shelves) -> list[Candidate]:

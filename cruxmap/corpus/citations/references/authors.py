@@ -25,7 +25,9 @@ _WORD = (
 )
 _PARTICLE = r"(?:v[ao]n|d[aeiou]|d[ao]s|de[lnrs]|dell[ae]|l[aeo]|te[nr]|zu|[ae]l|bin|St\.|['’]t)"
 _FAMILY = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} |y ){{0,2}}{_WORD}){{0,2}}"
-_DOTTED = rf"(?:{UPPER}|Th|Md|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
+_DOTTED = (
+    rf"(?:{UPPER}|Th|M[Dd]|Mo?st|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
+)
 _BARE = rf"{UPPER}(?:[-‐]?{UPPER}){{0,3}}(?![\w'’-])"
 # An undotted "A" before a word begins the title.
 _INITIALS = (
@@ -96,6 +98,7 @@ _EDITORS = re.compile(
 _DATE_NEXT = re.compile(
     r"[.,]? ?\(?(?:1[5-9]|20)\d\d[a-z]?\b(?:, \w{3,9}(?: \d\d?)?)?\)?[.,:]? [^\d¦]|[.,:]? ?[“\"«]"
 )
+_SURNAMES = re.compile(rf"{_WORD}(?:, {_WORD}){{2,12}}(?:,? (?:and|&) {_WORD})?(?=\. \w+ \w+ \w)")
 _COINED_TITLE = re.compile(
     rf"{_WORD} {UPPER}\. (?!Ma?c|[DL][aei][A-Z])\w[\w-]{{0,30}}[A-Z][\w-]{{0,30}}: "
 )
@@ -112,7 +115,12 @@ class Byline(NamedTuple):
 
 def read(text: str) -> Byline:
     """The authors at the start of a text that is on one line."""
-    return max((_in_style(text, *style) for style in _STYLES), key=lambda byline: byline.end)
+    best = max((_in_style(text, *style) for style in _STYLES), key=lambda byline: byline.end)
+    surnames = _SURNAMES.match(text)
+    if surnames and surnames.end() > best.end:
+        names = tuple(person("", family) for family in re.findall(_WORD, surnames[0]))
+        return Byline(names, end=surnames.end(), certain=True)
+    return best
 
 
 def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], ...]) -> Byline:

@@ -11,6 +11,7 @@ from cruxmap.corpus.readers.reading import Hyperlink, Reading
 from cruxmap.papers import identifiers
 from cruxmap.papers.record import ARXIV
 
+_CREDIT = re.compile(r" \([A-Z][^()]{1,120}, \d{4}\)")
 _NO_TITLE = re.compile(
     r"(?i)://|www\.|\d{4}[./]\d|[“”\"]|^\W?(?:this|here|link|pdf|full text|google scholar"
     r"|view|read)\b"
@@ -25,7 +26,9 @@ def read(reading: Reading, start: int, end: int, links: Sequence[Hyperlink]) -> 
     # A PDF has a link for each line, so the words of one are only part of a title.
     for link in links[:3] if reading.format != "pdf" else ():
         words = " ".join(text[link.start : min(link.end, end)].split())
-        if _is_title(words, first=link.start == start):
+        # Authors come after it, so a comma in it is no name's.
+        credited = _CREDIT.match(text, link.end, end) and ": " in words
+        if credited or _is_title(words, first=link.start == start):
             marked = parse(f"{text[start : link.start]}“{words},”{text[link.end : end]}")
             if marked.title == words.rstrip("."):
                 written = marked

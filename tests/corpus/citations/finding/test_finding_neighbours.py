@@ -48,6 +48,18 @@ def test_marks(text, marks):
     assert len(found(text, Form.LABEL)) == marks
 
 
+@pytest.mark.parametrize(("words", "year"), [("count sheep", 2020), ("and their rivals", None)])
+def test_a_link_that_says_what_its_authors_did_is_theirs(words, year):
+    [mention] = found(f"Lee et al. (2020) [{words}]({ADDRESS}).", Form.IDENTIFIER)
+    assert mention.written.year == year
+
+
+def test_a_linked_title_with_a_comma_is_no_name():
+    entry = f"[Green Hills, White Sheep: On Counting]({ADDRESS}) (Lee, Roy & Wu, 2021)"
+    [mention] = found(f"## References\n\n- {entry}", Form.REFERENCE)
+    assert family_name(mention.written.authors[0]) == "Lee"
+
+
 def test_a_text_does_not_cite_by_its_own_title():
     title = "Do Cod Sing at Night?"
     reading = Reading("text", f"{title}\n\nThey do.\n\nReferences\n\n{COD}", title=title)
@@ -80,6 +92,8 @@ def test_a_wrapped_entry_stays_whole(name, entry):
         ("Lee A. FlockNet: Counting sheep. Hill Notes. 2021.", "FlockNet: Counting sheep"),
         ("Flock QA: Counting Sheep by Ann Lee et al. (2021)", "Flock QA: Counting Sheep"),
         ("Lee A. Why? Five Ways to Count Sheep. arXiv preprint.", "Why? Five Ways to Count Sheep"),
+        ("Ann Lee, Bo Wu, MD. Ali Roy, and Cai Chen. 2021. Hill sheep.", "Hill sheep"),
+        ("Lee, Roy, Chen, Wu. Counting sheep at scale. 2021.", "Counting sheep at scale"),
         ("Ann Lee. 2021. ArXiv-based sheep counts. Hill Notes.", "ArXiv-based sheep counts"),
         ("Ann Lee, Bo Wu, Al Roy, Egl.e Rut.e, and Cai Chen. Hill sheep. 2021.", "Hill sheep"),
     ],

@@ -130,6 +130,8 @@ CASES = [
     case("a link's words are a title", f"{MOTH} wrong-identifier", id=OWL, possible_title=MOTHS),
     case("a link's words are the writer's", OWL, id=OWL, possible_title="What owls can teach us"),
     case("a title beside its critic's id", OWL, "", "Müller", id=OWL, possible_title=MOTHS),
+    case("a gloss in capitals", OWL, "Great Read on Owls", id=OWL),
+    case("a company named like a person", OWL, OWLS, "Acme Corp", 2021, OWL),
     case("a gloss in a list", OWL, "Why birds need no torch at night", id=OWL),
     case("an unknown title in a list", "stub wrong-identifier", "Eels and Their Tides", id=OWL),
     case("a kindred title's id", f"{MOTH} wrong-identifier", MOTHS, "E. Müller", id="2101.00005"),
