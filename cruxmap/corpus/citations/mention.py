@@ -53,7 +53,7 @@ class Written:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Written":
-        values = dict(stored, authors=tuple(stored.get("authors", ())))
+        values: dict[str, Any] = dict(stored, authors=tuple(stored.get("authors", ())))
         for name in ("identifiers", "alternatives"):
             values[name] = tuple(WorkId(*work) for work in stored.get(name, ()))
         return cls(**values)
