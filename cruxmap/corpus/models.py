@@ -190,6 +190,12 @@ class Source(models.Model):
     kind = models.CharField(max_length=10, choices=Paper.Kind, blank=True)
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="sources")
     already_there = models.BooleanField(default=False)
+    # For a bibliography, which has no paper of its own: whether to ask the catalogues about its
+    # entries, how many were read, how many of those were new, and [{"line", "message"}, ...].
+    look_up = models.BooleanField(default=False)
+    entries = models.PositiveIntegerField(null=True)
+    new_entries = models.PositiveIntegerField(default=0)
+    problems = models.JSONField(default=list)
     notice = models.TextField(blank=True)
     error = models.TextField(blank=True)
 

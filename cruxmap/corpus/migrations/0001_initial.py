@@ -225,6 +225,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("already_there", models.BooleanField(default=False)),
+                ("look_up", models.BooleanField(default=False)),
+                ("entries", models.PositiveIntegerField(null=True)),
+                ("new_entries", models.PositiveIntegerField(default=0)),
+                ("problems", models.JSONField(default=list)),
                 ("notice", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
                 (
