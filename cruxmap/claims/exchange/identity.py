@@ -7,24 +7,13 @@ so that the next import finds it again. This errs towards a second record, as a 
 hang one file's evidence on another's claim.
 """
 
-import hashlib
-import json
-import re
 from typing import Any, TypeVar
 
+from cruxmap.claims.exchange.ids import derived, is_random
 from cruxmap.history import log
 from cruxmap.history.models import Recorded
 
 _R = TypeVar("_R", bound=Recorded)
-
-
-def is_random(uid: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{32}", uid))
-
-
-def derived(*parts: Any) -> str:
-    """An id that depends only on these plain values."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def find(table: type[_R], file_id: str, **wording: str) -> tuple[_R | None, str]:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from cruxmap.claims import standing
-from cruxmap.claims.exchange import identity, integrity, model, native
+from cruxmap.claims.exchange import identity, ids, integrity, model, native
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.reasoning.graph import Basis
@@ -76,9 +76,9 @@ class _Import:
         for decision in file.decisions:
             self._decision(decision)
         self.result.debates = [self.debates[d.id] for d in file.debates if not d.parent]
-        for remark, ids in self.remarks.items():
-            more = f" and {len(ids) - _NAMED_IN_A_NOTE} more" if ids[_NAMED_IN_A_NOTE:] else ""
-            self.result.notes.append(f"{remark}: {', '.join(ids[:_NAMED_IN_A_NOTE])}{more}.")
+        for remark, named in self.remarks.items():
+            more = f" and {len(named) - _NAMED_IN_A_NOTE} more" if named[_NAMED_IN_A_NOTE:] else ""
+            self.result.notes.append(f"{remark}: {', '.join(named[:_NAMED_IN_A_NOTE])}{more}.")
         return self.result
 
     def _definition(self, given: model.Definition) -> Definition:
@@ -133,7 +133,7 @@ class _Import:
     def _find_link(self, given: model.Link, shape: dict[str, Any]) -> tuple[Link | None, str]:
         """A link is known by its kind and ends, whatever its id."""
         ends = [end for name, end in shape.items() if name != "kind"]
-        other_uid = identity.derived(given.id, shape["kind"], [end.uid for end in ends])
+        other_uid = ids.derived(given.id, shape["kind"], [end.uid for end in ends])
         # Only this import can have linked a record that it has just made.
         is_new = any(end in self.new for end in ends)
         twins = self.made[*shape.values()] if is_new else list(Link.objects.filter(**shape))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cruxmap.claims.exchange import identity, model
+from cruxmap.claims.exchange import identity, ids, model
 from cruxmap.corpus import documents, passages
 from cruxmap.corpus.models import Citation, Passage
 from cruxmap.history import log
@@ -16,11 +16,11 @@ from cruxmap.papers.titles import is_distinctive
 
 def uid_of(paper: model.Paper) -> str:
     """The uid that this paper gets, if it is new to a library."""
-    if paper.id and identity.is_random(paper.id):
+    if paper.id and ids.is_random(paper.id):
         return paper.id
     record = _record(paper)
     described = (record.title, names.byline(paper.csl), record.year)
-    return identity.derived(paper.citekey, record.identifiers[:1] or described)
+    return ids.derived(paper.citekey, record.identifiers[:1] or described)
 
 
 class Shelf:

@@ -15,15 +15,15 @@ _NAME_LISTS = {
 _NAME_PARTS = {"family", "given", "literal", "suffix", "dropping-particle", "non-dropping-particle"}
 _DATES = {"issued", "accessed", "submitted", "event-date", "original-date", "available-date"}
 _TEXTS = {"type", "title", "abstract", "container-title", "publisher", "DOI", "URL", "genre"}
-_LONGEST_LINE = 2000
+LONGEST_LINE = 2000
 
 
 def _line(value: str) -> str:
     text = one_line(value)
     if not text:
         raise ValueError("it is empty")
-    if len(text) > _LONGEST_LINE:
-        raise ValueError(f"it has {len(text):,} characters; at most {_LONGEST_LINE:,} fit")
+    if len(text) > LONGEST_LINE:
+        raise ValueError(f"it has {len(text):,} characters; at most {LONGEST_LINE:,} fit")
     return text
 
 
