@@ -77,4 +77,12 @@ def test_types(kind, entry_type, field):
 def test_keys_are_kept_unless_bibtex_would_confuse_or_refuse_them():
     keys = ["roy2020", "Roy2020", "DBLP:conf/x/Roy20", "a b,}"]
     text = "".join(write(Entry(key, Record({})) for key in keys))
-    assert re.findall(r"@misc\{(.*),", text) == ["roy2020", "Roy2020-2", keys[2], "a-b--"]
+    *kept, stand_in = re.findall(r"@misc\{(.*),", text)
+    assert kept == ["roy2020", "Roy2020-2", keys[2]]
+    assert re.fullmatch("a-b-[0-9a-f]{6}", stand_in)
+
+
+def test_a_keys_stand_in_does_not_depend_on_the_other_papers():
+    keys = ["a b", "a,b", "a-b"]
+    alone = ["".join(write([Entry(key, Record({}))])) for key in keys]
+    assert list(write(Entry(key, Record({})) for key in keys)) == alone

@@ -1,0 +1,36 @@
+"""CSL-JSON: the records as the library keeps them, which Pandoc and Zotero read."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from cruxmap.papers.bibliography import writing
+from cruxmap.papers.bibliography.entry import Entry
+from cruxmap.papers.record import ARXIV, Csl
+
+
+def write(entries: Iterable[Entry]) -> Iterator[str]:
+    """One JSON array, an item to a line."""
+    yield "["
+    for index, entry in enumerate(entries):
+        yield (",\n" if index else "\n") + json.dumps(item(entry), ensure_ascii=False)
+    yield "\n]\n"
+
+
+def item(entry: Entry) -> Csl:
+    record, csl = entry.record, entry.record.csl
+    added: Csl = {
+        "citation-key": entry.key,
+        "DOI": writing.doi(record),
+        "URL": writing.address(record),
+        "keyword": ", ".join(entry.tags),
+        "status": "retracted" if record.retracted else "",
+    }
+    if arxiv_id := record.identifier(ARXIV):
+        added |= {"archive": "arXiv", "archive_location": arxiv_id}
+    if any("," in tag or ";" in tag for tag in entry.tags):
+        # `keyword` is one string, in which such a tag looks like two.
+        added["categories"] = list(entry.tags)
+    # Pandoc refuses the whole file over a list where it expects text.
+    lists = {name: writing.text(csl, name) for name in ("ISBN", "ISSN") if csl.get(name)}
+    filled = {name: value for name, value in added.items() if value}
+    return {"id": "", "type": "document"} | csl | lists | filled | {"id": entry.key}

@@ -1,0 +1,85 @@
+"""CSV, under the names that Zotero gives its columns, so that it can be read back."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from cruxmap.papers.bibliography import writing
+from cruxmap.papers.bibliography.entry import Entry
+from cruxmap.papers.catalogues import markup
+from cruxmap.papers.names import Name
+from cruxmap.papers.record import Record
+from cruxmap.spreadsheets import cell
+
+_TYPES = {
+    "article": "preprint",
+    "article-journal": "journalArticle",
+    "article-magazine": "magazineArticle",
+    "article-newspaper": "newspaperArticle",
+    "book": "book",
+    "chapter": "bookSection",
+    "dataset": "dataset",
+    "entry-encyclopedia": "encyclopediaArticle",
+    "manuscript": "manuscript",
+    "paper-conference": "conferencePaper",
+    "patent": "patent",
+    "post-weblog": "blogPost",
+    "report": "report",
+    "software": "computerProgram",
+    "thesis": "thesis",
+    "webpage": "webpage",
+}
+_PLAIN = {
+    "Publication Title": "container-title",
+    "Volume": "volume",
+    "Issue": "issue",
+    "Pages": "page",
+    "Number": "number",
+    "Edition": "edition",
+    "Series": "collection-title",
+    "Publisher": "publisher",
+    "Place": "publisher-place",
+    "Type": "genre",
+    "Language": "language",
+    "ISBN": "ISBN",
+    "ISSN": "ISSN",
+}
+
+
+def write(entries: Iterable[Entry]) -> Iterator[str]:
+    """A header, then a row at a time."""
+    yield _line(_row(Entry("", Record({}))))
+    for entry in entries:
+        yield _line(map(cell, _row(entry).values()))
+
+
+def _line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue()
+
+
+def _row(entry: Entry) -> dict[str, str]:
+    record, csl = entry.record, entry.record.csl
+    # Zotero's own "Key" is no citation key, so readers look for that under "Extra".
+    extra = (f"Citation Key: {entry.key}" if entry.key else "", writing.arxiv_line(record))
+    return {
+        "Key": entry.key,
+        "Item Type": _TYPES.get(writing.text(csl, "type"), "document"),
+        "Publication Year": str(record.year or ""),
+        "Author": _names(writing.people(csl, "author")),
+        "Title": markup.plain(record.title),
+        **{column: writing.text(csl, name) for column, name in _PLAIN.items()},
+        "Date": writing.iso_date(csl),
+        "Editor": _names(writing.people(csl, "editor")),
+        "DOI": writing.doi(record),
+        "Url": writing.address(record),
+        "Abstract Note": str(csl.get("abstract") or ""),
+        "Manual Tags": "; ".join(entry.tags),
+        "Notes": ". ".join(writing.notes(record)),
+        "Extra": "\n".join(filter(None, extra)),
+    }
+
+
+def _names(names: list[Name]) -> str:
+    return "; ".join(map(writing.inverted, names))
