@@ -2,6 +2,7 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 from django.utils.functional import SimpleLazyObject
 
@@ -23,7 +24,7 @@ DATACITE_URL = environment.address("DATACITE_URL", "https://api.datacite.org")
 
 # The kinds of job, most urgent first. One with "after" waits while jobs of those kinds can run,
 # so that essays added together share their catalogue requests.
-JOBS = {
+JOBS: dict[str, dict[str, Any]] = {
     "read-source": {"queue": "read", "run": "cruxmap.corpus.ingest.read_source"},
     "fetch-source": {"queue": "fetch", "run": "cruxmap.corpus.ingest.fetch_source"},
     "find-citations": {"queue": "read", "run": "cruxmap.corpus.citations.storing.scan"},

@@ -44,7 +44,7 @@ def similar(text: str, limit: int = 6, *, besides: Claim | None = None) -> list[
     typed = f" {' '.join(folding.words(text)[:_MOST_WORDS])} "
     if not typed.strip():
         return []
-    rows = Claim.objects.active().exclude(pk=besides.pk if besides else None).order_by()
+    rows = Claim.objects.active().exclude(pk__in=[besides.pk] if besides else []).order_by()
     stems = {pk: _stems(words) for pk, words in rows.values_list("pk", "search_text")}
     best = heapq.nlargest(limit, _scores(typed, stems), lambda found: (found[1], -found[0]))
     claims, negated = Claim.objects.in_bulk([pk for pk, _ in best]), _is_negated(typed)
