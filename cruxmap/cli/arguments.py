@@ -12,6 +12,8 @@ PAPER_FILTERS = {
     "side": "for, against or defends; needs --position",
     "reader": "follow one reader's links: a citekey, user:NAME or authors",
     "cited_by": "the citekey of the paper whose references you want",
+    "citekeys": "citekeys, separated by commas",
+    "tag": "a tag, in any case",
     "kind": "research or essay",
     "year": "published in this year",
     "year_from": "published in this year or later",
@@ -62,7 +64,12 @@ def parser() -> ArgumentParser:
 
     export = command("export", "exporting.export", "print a bibliography or a debate file")
     export.add_argument(
-        "--format", default="bibtex", help="bibtex (default), or json for a whole --debate"
+        "--format",
+        help="bibtex (default), biblatex, ris, csl-json, csv, apa, html or annotated;"
+        " for a whole --debate: outline, json, argdown, aif, graphml or ledger",
+    )
+    export.add_argument(
+        "--style", metavar="FILE.csl", help="a formatted list in this style; needs Pandoc"
     )
     export.add_argument(
         "--no-quotes", action="store_true", help="in a debate file, give quotes only as hashes"
@@ -74,6 +81,11 @@ def parser() -> ArgumentParser:
     command("import", "debates.import_debate", "read a debate file").add_argument("file")
     example = command("example", "debates.change_example", "load or remove the example debate")
     example.add_argument("action", choices=["load", "remove"])
+
+    publish = command("publish", "publishing.publish", "write a debate as a static site")
+    publish.add_argument("slug", help="the debate; its sub-questions go with it")
+    publish.add_argument("folder", help="new, empty, or holding a site to replace")
+    publish.add_argument("--no-quotes", action="store_true", help="leave out quotes and abstracts")
 
     command("retry", "adding.retry", "run waiting and failed jobs now")
     worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")

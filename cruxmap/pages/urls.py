@@ -9,4 +9,5 @@ urlpatterns = [
     path("", include("cruxmap.pages.versions.urls")),
     path("", include("cruxmap.pages.library.urls")),
     path("", include("cruxmap.pages.citations.urls")),
+    path("", include("cruxmap.pages.publishing.urls")),
 ]

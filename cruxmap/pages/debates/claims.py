@@ -15,6 +15,7 @@ from cruxmap.claims.services import claims
 from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving
+from cruxmap.pages.publishing.public import public_of
 
 _PER_PAGE = 25
 
@@ -46,6 +47,10 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     onward = Link.objects.counting().filter(source_claim=claim)
     reached = Q(claim=claim) | Q(pk__in=scope.positions_reached(onward))
     positions = scope.positions().filter(reached).select_related("debate")
+    readings = summaries.attributions().filter(claim=claim)
+    if public := public_of(request):
+        positions = positions.filter(debate__in=public.debate_ids)
+        readings = readings.exclude(paper=None)
     context = {
         "claim": claim,
         "details": [
@@ -53,7 +58,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
             for name in claims.DETAILS
             if (value := getattr(claim, name))
         ],
-        "readings": summaries.attributions().filter(claim=claim),
+        "readings": readings,
         "papers": summaries.paper_counts([claim.pk])[claim.pk],
         "positions": positions.order_by("debate_id", "id"),
         "forms": adding.forms,
@@ -87,6 +92,8 @@ def _lists(
     lists = {k.value: inward.filter(kind=k) for k in Kind if not k.points_at_link}
     lists["onward"] = onward
     lists["uncounted"] = Link.objects.active().filter(target_claim=claim, in_force=False)
+    if public := public_of(request):
+        lists |= {name: public.among(lists[name]) for name in ("onward", "uncounted")}
     totals = {
         name: links.aggregate(
             count=Count("id"),

@@ -10,6 +10,7 @@ from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.services import links
 from cruxmap.pages.debates import additions, summaries
 from cruxmap.pages.debates.editing import edit_page, text_field
+from cruxmap.pages.publishing.public import public_of
 
 
 class _NoteForm(forms.Form):
@@ -37,9 +38,14 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     )
     if adding.add_to(link):
         return redirect("link", id)
-    remarks = summaries.with_evidence(Link.objects.counting().filter(target_link=link))
+    inward = Link.objects.counting().filter(target_link=link)
+    if public := public_of(request):
+        inward = public.among(inward)
+    remarks = summaries.with_evidence(inward)
+    readings = [said for said in vars(link)["readings"] if said.paper_id or not public]
     context = {
         "link": link,
+        "readings": readings,
         "undercuts": [remark for remark in remarks if remark.kind == Kind.UNDERCUTS],
         "premises": [remark for remark in remarks if remark.kind == Kind.UNDERPINS],
         "forms": adding.forms,

@@ -34,16 +34,26 @@ class Balance:
 class Summary:
     position: Position
     speakers: list[str]
+    works: list[str]
+    """The speakers that are not people."""
     balance: Balance
 
 
 def summarise(positions: list[Position]) -> list[Summary]:
     claim_ids = [position.claim_id for position in positions]
-    speakers: defaultdict[int | None, dict[str, None]] = defaultdict(dict)
+    speakers: defaultdict[int | None, dict[str, bool]] = defaultdict(dict)
     for said in attributions().filter(claim__in=claim_ids, stance=Attribution.Stance.ASSERTS):
-        speakers[said.claim_id][said.paper.short_name if said.paper else said.user] = None
+        speakers[said.claim_id][said.paper.short_name if said.paper else said.user] = not said.paper
     weighed = balances(claim_ids)
-    return [Summary(p, list(speakers[p.claim_id]), weighed[p.claim_id]) for p in positions]
+    return [
+        Summary(
+            position,
+            list(speakers[position.claim_id]),
+            [name for name, is_person in speakers[position.claim_id].items() if not is_person],
+            weighed[position.claim_id],
+        )
+        for position in positions
+    ]
 
 
 def balances(claim_ids: Collection[int]) -> dict[int, Balance]:

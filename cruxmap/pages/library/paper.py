@@ -18,6 +18,8 @@ from cruxmap.pages.debates.picker import ClaimPickerForm
 from cruxmap.pages.forms import saving
 from cruxmap.pages.library import bearing, citations, margin
 from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.pages.publishing.bibliography import as_bibtex
+from cruxmap.pages.publishing.public import Public, public_of
 from cruxmap.papers import export
 from cruxmap.papers.models import Paper
 
@@ -30,6 +32,8 @@ class _TagForm(ClaimPickerForm):
 
 def show(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
+    if public := public_of(request):
+        return _record(request, paper, public)
     form = _TagForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         actor, kind = actors.of_request(request), form.cleaned_data["kind"]
@@ -61,6 +65,21 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
     for name, rows in lists.items():
         context[name] = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
     return render(request, "library/paper.html", context, status=400 if form.errors else 200)
+
+
+def _record(request: HttpRequest, paper: Paper, public: Public) -> HttpResponse:
+    """Its record, and what it bears on in the one debate."""
+    lists: dict[str, Any] = {
+        "links": public.among(bearing.links(paper)),
+        "assertions": [
+            a for a in bearing.assertions(paper) if a.claim_id in public.scope.claim_ids
+        ],
+        "stands": [s for s in bearing.stands(paper) if s.position.debate_id in public.debate_ids],
+    }
+    context: dict[str, object] = {"paper": paper, "bibtex": as_bibtex([paper]).strip()}
+    for name, rows in lists.items():
+        context[name] = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
+    return render(request, "library/paper.html", context)
 
 
 def original(request: HttpRequest, pk: int) -> HttpResponseBase:

@@ -23,6 +23,8 @@ from cruxmap.corpus import search
 from cruxmap.pages.map import answers
 from cruxmap.pages.map.outline import rows
 from cruxmap.pages.map.panel import Panel
+from cruxmap.pages.publishing import maps
+from cruxmap.pages.publishing.public import public_of
 
 _MATCHES = 8
 
@@ -30,6 +32,8 @@ _MATCHES = 8
 @require_http_methods(["GET", "HEAD", "POST"])
 def show(request: HttpRequest, slug: str, outline: bool = False) -> HttpResponse:
     scope = _scope(slug)
+    if public := public_of(request):
+        return maps.show(request, scope, public)
     argument, asked = load(scope), View.read(request.GET.dict())
     selection = select(argument, asked)
     view = selection.view

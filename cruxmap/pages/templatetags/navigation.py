@@ -22,12 +22,16 @@ _MORE = {
     "changes": "What changed",
     "missing": "Missing works",
 }
+_PUBLIC = {key: _MAIN[key] for key in ("positions", "map", "cruxes", "papers")} | {
+    "bibliography": "Bibliography"
+}
 
 
-@register.simple_tag
-def debate_views() -> dict[str, list[tuple[str, str, str]]]:
+@register.simple_tag(takes_context=True)
+def debate_views(context: template.Context) -> dict[str, list[tuple[str, str, str]]]:
     """The main views and the rest, each as its key, its label and its URL name."""
+    main, more = (_PUBLIC, {}) if context.get("public") else (_MAIN, _MORE)
     return {
         group: [(k, label, "debate" if k == "positions" else f"debate-{k}") for k, label in views]
-        for group, views in (("main", _MAIN.items()), ("more", _MORE.items()))
+        for group, views in (("main", main.items()), ("more", more.items()))
     }
