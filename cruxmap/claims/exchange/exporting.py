@@ -21,7 +21,11 @@ from cruxmap.papers.record import FORMER_KEY
 
 def export_debate(debate: Debate, *, quotes: bool = True) -> str:
     """The native file. Without quotes, passages are fingerprints and abstracts are left out."""
-    return native.dump(_Export(debate, quotes).file())
+    return native.dump(debate_file(debate, quotes=quotes))
+
+
+def debate_file(debate: Debate, *, quotes: bool = True) -> model.DebateFile:
+    return _Export(debate, quotes).file()
 
 
 class _Export:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from cruxmap.claims import standing
-from cruxmap.claims.exchange import identity, ids, integrity, model, native
+from cruxmap.claims.exchange import identity, ids, integrity, model, opening
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.reasoning.graph import Basis
@@ -38,11 +38,14 @@ class Imported:
 
 
 def import_file(actor: Actor, data: bytes, name: str) -> Imported:
-    file = native.parse(data, name)
+    """Read any format that `opening` knows. The notes begin with what could not be carried."""
+    converted = opening.read(data, name)
     try:
-        return _Import(replace(actor, method=actor.method or "import")).run(file)
+        imported = _Import(replace(actor, method=actor.method or "import")).run(converted.file)
     except Invalid as error:
         raise Unreadable(f"{name}: {error}") from error
+    imported.notes[:0] = converted.losses
+    return imported
 
 
 class _Import:

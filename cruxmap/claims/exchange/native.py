@@ -25,14 +25,20 @@ _CAUSES = {
 
 def parse(data: bytes, name: str) -> DebateFile:
     try:
-        content = _body(_decode(data))
-        _check_storable(content, ())
-        file = _validate(content)
+        file = records(_body(_decode(data)))
         integrity.check(file)
     except Invalid as error:
-        # The message may quote the very character that could not be stored.
-        raise Unreadable(_UNSTORABLE.sub("\ufffd", f"{name}: {error}.")) from error
+        raise refusal(name, error) from error
     return file
+
+
+def refusal(name: str, error: Invalid) -> Unreadable:
+    # The message may quote the very character that could not be stored.
+    return Unreadable(_UNSTORABLE.sub("\ufffd", f"{name}: {error}."))
+
+
+def looks_like(text: str) -> bool:
+    return text.lstrip().startswith("{") and bool(re.search(rf'"format"\s*:\s*"{_FORMAT}"', text))
 
 
 def dump(file: DebateFile) -> str:
@@ -99,7 +105,9 @@ def _check_storable(value: Any, path: tuple[str | int, ...]) -> None:
             _check_storable(item, (*path, index))
 
 
-def _validate(content: dict[str, Any]) -> DebateFile:
+def records(content: Any) -> DebateFile:
+    """Records in the format's keys, each sound by itself. Raises `Invalid` with the place."""
+    _check_storable(content, ())
     try:
         return DebateFile.model_validate(content)
     except ValidationError as error:

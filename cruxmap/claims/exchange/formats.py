@@ -1,0 +1,107 @@
+"""The formats in which a debate can be written."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from cruxmap.claims.exchange import aif, argdown, exporting, graphml, ledger, model, native, pruning
+from cruxmap.claims.exchange.conversion import Exported, counted
+from cruxmap.claims.models import Claim, Debate
+from cruxmap.errors import Invalid
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffix: str
+    media_type: str
+    purpose: str
+    # None for the native format, which alone holds withdrawn records too.
+    write: Callable[[model.DebateFile, Mapping[str, str]], Exported] | None = None
+
+
+FORMATS = {
+    "json": Format("Debate file", ".json", "application/json", "For another Cruxmap library."),
+    "argdown": Format(
+        "Argdown",
+        ".argdown",
+        "text/plain; charset=utf-8",
+        "Plain text to edit, and to draw with Argdown. Cruxmap reads it back.",
+        argdown.write,
+    ),
+    "aif": Format(
+        "AIF",
+        ".aif.json",
+        "application/json",
+        "The Argument Interchange Format, for argument-mining tools.",
+        aif.write,
+    ),
+    "graphml": Format(
+        "GraphML",
+        ".graphml",
+        "application/graphml+xml",
+        "A graph for NetworkX, Gephi or yEd.",
+        graphml.write,
+    ),
+    "ledger": Format(
+        "Epistemic ledger",
+        ".md",
+        "text/markdown; charset=utf-8",
+        "Questions, hypotheses, claims, evidence and decisions, in Markdown.",
+        ledger.write,
+    ),
+}
+
+
+def export(debate: Debate, name: str, quotes: bool = True) -> Exported:
+    if name not in FORMATS:
+        raise Invalid(f"A debate's format is one of {', '.join(FORMATS)}; not {name!r}.", "format")
+    return _Source(debate, quotes).written(FORMATS[name])
+
+
+def losses(debate: Debate) -> dict[str, list[str]]:
+    """What each format would not carry of this debate."""
+    source = _Source(debate, quotes=True)
+    return {name: source.written(one).losses for name, one in FORMATS.items()}
+
+
+class _Source:
+    def __init__(self, debate: Debate, quotes: bool) -> None:
+        self.whole = exporting.debate_file(debate, quotes=quotes)
+
+    @cached_property
+    def standing(self) -> model.DebateFile:
+        return pruning.standing(self.whole)
+
+    @cached_property
+    def statuses(self) -> dict[str, str]:
+        claims = Claim.objects.filter(uid__in=[claim.id for claim in self.standing.claims])
+        return dict(claims.values_list("uid", "status"))
+
+    def written(self, one: Format) -> Exported:
+        if not one.write:
+            return Exported(native.dump(self.whole), [])
+        exported = one.write(self.standing, self.statuses)
+        whole, standing = _sizes(self.whole), _sizes(self.standing)
+        gone = [
+            counted(n - standing[kind], kind) for kind, n in whole.items() if n > standing[kind]
+        ]
+        if gone:
+            exported.losses.append(
+                f"Left out as withdrawn or retracted, or tied only to what is: {', '.join(gone)}."
+            )
+        return exported
+
+
+def _sizes(file: model.DebateFile) -> dict[str, int]:
+    subjects: list[model.Claim | model.Link] = [*file.claims, *file.links]
+    return {
+        "sub-question": len(file.debates) - 1,
+        "position": sum(len(debate.positions) for debate in file.debates),
+        "claim": len(file.claims),
+        "link": len(file.links),
+        "paper": len(file.papers),
+        "attribution": sum(len(subject.attributions) for subject in subjects),
+        "definition": len(file.definitions),
+        "decision": len(file.decisions),
+    }
