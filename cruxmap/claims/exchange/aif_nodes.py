@@ -1,4 +1,4 @@
-"""The nodes and edges of an AIF or xAIF file, checked and spelt one way (aif.py gives the sense)."""
+"""The nodes and edges of an AIF or xAIF file, checked and spelt one way."""
 
 import json
 import re
