@@ -118,7 +118,7 @@ class Citations(Readable):
         review.reopen(self.actor, citation := self._full())
         return self.shown(citation)
 
-    @extend_schema(request=CitationSearch)
+    @extend_schema(request=CitationSearch, responses={200: CitationSerializer, 503: dict})
     @action(detail=True, methods=["post"])
     def search(self, request: Request, **_: Any) -> Response:
         """Search for the work. The results become its `candidates`. 503 if a catalogue is down."""

@@ -65,6 +65,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
         "slug",
         method=lambda rows, _, debate: rows.filter(pk__in=Scope(debate).claim_ids),
     )
+    essay = queries.essay("claim")
     ordering = queries.ordering(added="id", text="search_text", status="status")
 
 

@@ -33,7 +33,8 @@ class Comparing(Endpoint):
     lookup_value_converter = "slug"
     parameters = {
         "evidence": queries.PAGING
-        | {name: forms.IntegerField(help_text="A position's id. Give both.") for name in _PAIR},
+        | {name: forms.IntegerField(help_text="A position's id. Give both.") for name in _PAIR}
+        | {"ties": queries.flag("Whether it fits two positions equally.")},
         "readings": queries.PAGING | {"paper": forms.CharField(help_text="A paper's citekey.")},
         "compare": {name: forms.CharField(help_text="An essay's citekey.") for name in _PAIR},
     }
@@ -50,6 +51,8 @@ class Comparing(Endpoint):
         if len(set(asked)) == 1:
             raise Invalid("Choose two different positions.", "second")
         rows = evidence.table([rivals[id] for id in asked or sorted(rivals)])
+        if "ties" in self.query:
+            rows = [row for row in rows if bool(row.fits_equally) == self.query["ties"]]
         return self.paged(rows, EvidenceRowSerializer)
 
     @extend_schema(responses=BothWaysSerializer(many=True))

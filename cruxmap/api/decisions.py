@@ -63,11 +63,8 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
         "slug",
         method=lambda rows, _, debate: rows.filter(pk__in=Extent(debate).decisions()),
     )
-    needs_review = queries.choice(
-        None,
-        ("true", "false"),
-        method=lambda rows, _, value: rows.filter(needs_review=value == "true"),
-    )
+    needs_review = queries.truth("needs_review")
+    ordering = queries.ordering(added="id")
 
 
 class Decisions(WithHistory):

@@ -83,6 +83,9 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
         "slug",
         method=lambda rows, _, debate: rows.filter(pk__in=Scope(debate).links()),
     )
+    essay = queries.essay("link")
+    in_force = queries.truth("in_force")
+    defeated = queries.truth("defeated")
     ordering = queries.ordering(added="id")
 
 

@@ -39,6 +39,7 @@ class Acceptance(Body):
 
 class _Filters(filters.FilterSet):  # type: ignore[misc]
     state = queries.choice("state", Merge.State.values)
+    ordering = queries.ordering(added="id")
 
 
 class Merges(Readable):

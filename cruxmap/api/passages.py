@@ -55,6 +55,9 @@ class UnsettledSerializer(PassageSerializer):
 
     @extend_schema_field(PlaceSerializer(allow_null=True))
     def get_proposal(self, passage: Passage) -> Any:
+        if "places" not in self.context:
+            page = self.parent.instance if self.parent else None
+            self.context["places"] = passages.proposals(page or [passage])
         place = self.context["places"].get(passage.pk)
         return PlaceSerializer(place).data if place else None
 
@@ -101,11 +104,7 @@ class Passages(Readable):
     @action(detail=False)
     def review(self, request: Request) -> Response:
         """The passages that were not found exactly in their paper's current text."""
-        page = self.paginate_queryset(passages.unsettled()) or []
-        context = {"places": passages.proposals(page)}
-        return self.get_paginated_response(
-            UnsettledSerializer(page, many=True, context=context).data
-        )
+        return self.paged(passages.unsettled(), UnsettledSerializer)
 
     @extend_schema(responses=BoxesSerializer)
     @action(detail=True)

@@ -11,8 +11,10 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 from rest_framework.pagination import PageNumberPagination
 
+from cruxmap.claims.models import Attribution
 from cruxmap.errors import Invalid
 from cruxmap.papers import library
+from cruxmap.papers.models import Paper
 
 _MAY_BE_EMPTY = ("q", "reason")
 _TRUTHS = {"true": True, "false": False}
@@ -31,10 +33,15 @@ def flag(help_text: str) -> forms.Field:
     )
 
 
+FORMAT: dict[str, forms.Field] = {
+    "format": forms.ChoiceField(
+        choices=[("json", "json"), ("csv", "csv")], help_text="csv gives every row, with no pages."
+    )
+}
 PAGING: dict[str, forms.Field] = {
     "page": forms.IntegerField(min_value=1, help_text="Counted from 1."),
     "page_size": forms.IntegerField(min_value=1, help_text="100 unless given; at most 1000."),
-    "format": forms.ChoiceField(choices=[("json", "json")]),
+    **FORMAT,
 }
 
 
@@ -86,14 +93,34 @@ def ordering(**columns: str) -> filters.Filter:
     return choice(None, [sign + name for name in columns for sign in ("", "-")], method=order)
 
 
-def citekey() -> filters.Filter:
-    def of_paper(rows: QuerySet[Any], name: str, key: str) -> QuerySet[Any]:
-        paper = library.by_citekey(key)
-        if not paper:
-            raise Invalid(f"{key}: The library has no paper with that citekey.", name)
-        return rows.filter(**{name: paper})
+def truth(field: str) -> filters.Filter:
+    return choice(
+        field, _TRUTHS, method=lambda rows, name, word: rows.filter(**{name: _TRUTHS[word]})
+    )
 
-    return filters.CharFilter(method=of_paper, help_text="A paper's citekey.")
+
+def citekey() -> filters.Filter:
+    return filters.CharFilter(
+        method=lambda rows, name, key: rows.filter(**{name: _paper(key, name)}),
+        help_text="A paper's citekey.",
+    )
+
+
+def essay(subject: str) -> filters.Filter:
+    """The claims or links, as `subject` says, that an essay asserts or concedes."""
+
+    def said(rows: QuerySet[Any], name: str, key: str) -> QuerySet[Any]:
+        sayings = Attribution.objects.filter(paper=_paper(key, name), withdrawn_at=None)
+        return rows.filter(pk__in=sayings.values(subject))
+
+    return filters.CharFilter(method=said, help_text="The citekey of who asserts or concedes it.")
+
+
+def _paper(key: str, parameter: str) -> Paper:
+    paper = library.by_citekey(key)
+    if not paper:
+        raise Invalid(f"{key}: The library has no paper with that citekey.", parameter)
+    return paper
 
 
 class Whole(filters.NumberFilter):  # type: ignore[misc]

@@ -104,3 +104,14 @@ class TimelineSerializer(_Shape):
     position = serializers.IntegerField(source="position.pk")
     claim = serializers.IntegerField(source="position.claim_id")
     years = YearSerializer(many=True)
+
+
+class PositionYearSerializer(_Shape):
+    """The timeline as a table, which has a row for each position and year."""
+
+    position = serializers.IntegerField(source="position.pk")
+    claim = serializers.IntegerField(source="position.claim_id")
+    year = serializers.IntegerField(source="year.year")
+    papers_for = serializers.IntegerField(source="year.papers_for")
+    papers_against = serializers.IntegerField(source="year.papers_against")
+    status = serializers.CharField(source="year.status")

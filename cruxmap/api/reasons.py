@@ -43,6 +43,8 @@ class DebateReasons(Endpoint):
     lookup_field = "slug"
     lookup_value_converter = "slug"
     parameters = {
+        "cruxes": queries.FORMAT,
+        "timeline": queries.FORMAT,
         "weak_spots": queries.PAGING
         | {"kind": forms.ChoiceField(choices=[(kind.value, kind.value) for kind in Weakness])},
         "what_if": {
@@ -59,7 +61,7 @@ class DebateReasons(Endpoint):
         ranked = outlook.cruxes()
         claims = Claim.objects.filter(pk__in=[crux.claim for crux in ranked])
         context = {"positions": outlook.positions, "texts": dict(claims.values_list("pk", "text"))}
-        return Response(shapes.CruxSerializer(ranked, many=True, context=context).data)
+        return self.unpaged(ranked, shapes.CruxSerializer, **context)
 
     @extend_schema(responses=shapes.WeakSpotSerializer(many=True))
     @action(detail=True, url_path="weak-spots")
@@ -87,8 +89,11 @@ class DebateReasons(Endpoint):
     def timeline(self, request: Request, **_: Any) -> Response:
         """For each position, the papers for and against it by year, and its status by then."""
         outlook = Outlook(self.get_object())
-        rows = [
+        rows: list[dict[str, Any]] = [
             {"position": outlook.positions[claim], "years": years}
             for claim, years in outlook.timeline().items()
         ]
-        return Response(shapes.TimelineSerializer(rows, many=True).data)
+        if self.wants_csv():
+            by_year = [row | {"year": year} for row in rows for year in row["years"]]
+            return self.unpaged(by_year, shapes.PositionYearSerializer)
+        return self.unpaged(rows, shapes.TimelineSerializer)

@@ -1,14 +1,15 @@
 """What every route shares: checked parameters, paged lists, withdrawing and restoring.
 
 A subclass names its `serializer_class` and its `filters`. Every list leaves through
-`Endpoint.paged`, so that is the one place that decides how a list is written.
+`Endpoint.paged` or `Endpoint.unpaged`, which decide whether it is written as JSON or as CSV.
 """
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django import forms
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils.cache import patch_vary_headers
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -18,9 +19,10 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from cruxmap.accounts import actors
-from cruxmap.api import queries
+from cruxmap.api import queries, tables
 from cruxmap.api.bodies import Body
 from cruxmap.claims.services import withdrawal
+from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor, events_of
 
 RECORDED = ("uid", "version", "created_at", "withdrawn_at")
@@ -66,9 +68,30 @@ class Endpoint(GenericViewSet[Any]):
             raise ValidationError(chosen.errors)
         return chosen.qs
 
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        patch_vary_headers(response, ["Accept"])
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def wants_csv(self) -> bool:
+        if "format" in self.query:
+            return bool(self.query["format"] == "csv")
+        offered = ["application/json", tables.MEDIA_TYPE, f"{tables.MEDIA_TYPE}; charset=utf-8"]
+        return self.request._request.get_preferred_type(offered) in offered[1:]
+
     def paged(self, rows: Any, serializer: Any, **context: Any) -> Response:
+        if self.wants_csv():
+            return self.unpaged(rows, serializer, **context)
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(serializer(page, many=True, context=context).data)
+
+    def unpaged(self, rows: Any, serializer: Any, **context: Any) -> Response:
+        if not self.wants_csv():
+            return Response(serializer(rows, many=True, context=context).data)
+        if "page" in self.query:
+            raise Invalid("CSV has every row, so it has no pages.", "page")
+        name = self.request.path.rstrip("/").rpartition("/")[2]
+        # DRF passes any of Django's responses on as it is.
+        return cast(Response, tables.response(name, rows, serializer, **context))
 
     def shown(self, record: Any, status: int = 200) -> Response:
         """The record as it stands now, after any change."""

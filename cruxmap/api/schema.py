@@ -8,6 +8,8 @@ from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 
+from cruxmap.api import queries, tables
+
 _FAILURE = {
     "description": "Messages under the name of each input at fault, or else one under `detail`.",
     "content": {"application/json": {"schema": {"type": "object", "additionalProperties": {}}}},
@@ -28,6 +30,10 @@ class AutoSchema(openapi.AutoSchema):
         operation = super().get_operation(*args, **kwargs)
         if operation:
             operation["responses"]["4XX"] = _FAILURE
+            view: Any = self.view
+            if view.accepted_parameters().get("format") is queries.FORMAT["format"]:
+                content = operation["responses"]["200"]["content"]
+                content[tables.MEDIA_TYPE] = {"schema": {"type": "string"}}
         return operation
 
 
