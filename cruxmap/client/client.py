@@ -1,0 +1,119 @@
+"""The calls that a notebook makes. Their keyword arguments are the API's filters and fields."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote as escape
+
+from cruxmap.client import frames, graphs
+from cruxmap.client.connection import Connection
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+    from pandas import DataFrame
+
+_LARGEST_PAGE = 1000
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing that Jupyter shows inline. `svg` is its text."""
+
+    svg: str = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+class Client:
+    """A running Cruxmap server. Every call that fails raises ClientError.
+
+    `url` is its address, or the sign-in link that `cruxmap serve` prints, which holds a token.
+    They default to CRUXMAP_URL and CRUXMAP_TOKEN. `timeout` is in seconds, for each request.
+    """
+
+    def __init__(
+        self, url: str | None = None, token: str | None = None, *, timeout: float = 60
+    ) -> None:
+        self._connection = Connection(url, token, timeout)
+
+    def __repr__(self) -> str:
+        return f"Client({self._connection.url!r})"
+
+    def papers(self, **filters: Any) -> DataFrame:
+        """With `position`, `sides` lists each paper's sides, and `paths` the links behind each."""
+        return self._table("papers", filters)
+
+    def claims(self, **filters: Any) -> DataFrame:
+        """Claims, each with its status."""
+        return self._table("claims", filters)
+
+    def links(self, **filters: Any) -> DataFrame:
+        """What papers and claims do to claims and to other links, with their `quotes`."""
+        return self._table("links", filters)
+
+    def debates(self, **filters: Any) -> DataFrame:
+        """Debates and their sub-questions. Other calls name a debate by its `slug`."""
+        return self._table("debates", filters)
+
+    def positions(self, **filters: Any) -> DataFrame:
+        """The claims that are put forward as answers."""
+        return self._table("positions", filters)
+
+    def citations(self, **filters: Any) -> DataFrame:
+        """The places where papers cite works. `citing` and `paper` are citekeys."""
+        return self._table("citations", filters)
+
+    def cruxes(self, debate: str) -> DataFrame:
+        """The contested claims, ranked by what settling each would change."""
+        return frames.frame("cruxes", self.get(_within(debate, "cruxes")))
+
+    def graph(self, debate: str) -> MultiDiGraph[str]:
+        """Nodes are `claim:ID`, `paper:CITEKEY`, and `link:ID` for a link that others point at."""
+        return graphs.graph(self.get(_within(debate, "map")))
+
+    def map(self, debate: str, **view: Any) -> Picture:
+        """The debate's map. `view` takes the map's parameters, such as `focus` and `essay`."""
+        return Picture(self.get(_within(debate, "map.svg"), **view))
+
+    def bibliography(self, format: str = "bibtex", **filters: Any) -> str:
+        """The text of a bibliography of the papers that pass the filters of `papers`."""
+        return self._connection.text("bibliography", filters | {"format": format})
+
+    def add_claim(self, text: str, **details: Any) -> dict[str, Any]:
+        """Make a claim, and return it. `details` are its other fields, such as `scope`."""
+        return self._connection.post("claims", details | {"text": text})
+
+    def add_link(
+        self,
+        kind: str,
+        *,
+        source_paper: str | None = None,
+        source_claim: int | None = None,
+        target_claim: int | None = None,
+        target_link: int | None = None,
+        quote: str | None = None,
+        basis: str | None = None,
+        note: str | None = None,
+    ) -> dict[str, Any]:
+        """Link one source to one target, and return the link. `quote` is the paper's own words.
+
+        If the link is already there, it gains the quote and the note.
+        """
+        source = {"source_paper": source_paper, "source_claim": source_claim}
+        target = {"target_claim": target_claim, "target_link": target_link}
+        details = {"kind": kind, "quote": quote, "basis": basis, "note": note}
+        return self._connection.post("links", {**source, **target, **details})
+
+    def get(self, route: str, /, **filters: Any) -> Any:
+        """Any route of the API, such as `claims/7/why`. A list comes whole, as a Python list."""
+        return self._connection.get(route, filters)
+
+    def _table(self, name: str, filters: dict[str, Any]) -> DataFrame:
+        asked = {"page_size": _LARGEST_PAGE, **filters, "format": "json"}
+        return frames.frame(name, self.get(name, **asked))
+
+
+def _within(debate: str, route: str) -> str:
+    return f"debates/{escape(debate, safe='')}/{route}"

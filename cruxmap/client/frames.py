@@ -1,0 +1,65 @@
+"""The API's rows as DataFrames. Columns and dtypes are the same whatever the rows, even none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from cruxmap.client.extras import need
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_Row = dict[str, Any]
+
+_RECORDED = "uid version created_at withdrawn_at"
+_COLUMNS = {
+    "papers": "citekey title authors year venue kind sides paths abstract tags arxiv_id doi url "
+    f"has_full_text full_text placeholder verified retracted library_only csl id {_RECORDED}",
+    "claims": "id text status scope limitations falsified_by revisit_when definitions "
+    f"merged_into {_RECORDED}",
+    "links": "id kind source_paper source_claim target_claim target_link basis in_force defeated "
+    f"quotes note passages attributions possibly_verbal {_RECORDED}",
+    "debates": f"slug question description note parent positions id {_RECORDED}",
+    "positions": f"id debate label claim text status {_RECORDED}",
+    "citations": "id citing paper state form entry text sentence page arxiv_id doi url candidates "
+    "findings settled_by dismissed",
+    "cruxes": "claim text statuses_moved positions_touched claims_moved effects",
+}
+# Any other column is text.
+_NAMES_BY_DTYPE = {
+    "Int64": "id version year claim merged_into source_claim target_claim target_link entry page "
+    "statuses_moved positions_touched claims_moved",
+    "boolean": "has_full_text placeholder verified retracted library_only in_force defeated "
+    "possibly_verbal dismissed",
+    "datetime64[us, UTC]": "created_at withdrawn_at",
+    "object": "authors sides paths tags csl definitions quotes passages attributions positions "
+    "candidates findings effects",
+}
+_DTYPES = {name: dtype for dtype, names in _NAMES_BY_DTYPE.items() for name in names.split()}
+
+
+def _paper(row: _Row) -> _Row:
+    paths = {one["side"]: [link["id"] for link in one["path"]] for one in row["sides"] or ()}
+    return {"sides": list(paths), "paths": paths}
+
+
+_DERIVED: dict[str, Callable[[_Row], _Row]] = {
+    "papers": _paper,
+    "links": lambda row: {"quotes": [passage["quote"] for passage in row["passages"]]},
+    "citations": lambda row: {"paper": row["paper"] and row["paper"]["citekey"]},
+}
+
+
+def frame(table: str, rows: list[_Row]) -> DataFrame:
+    pandas = need("pandas")
+    if table in _DERIVED:
+        rows = [row | _DERIVED[table](row) for row in rows]
+    columns = {
+        name: pandas.Series([row.get(name) for row in rows], dtype=_DTYPES.get(name, "string"))
+        for name in _COLUMNS[table].split()
+    }
+    # What a newer server adds is passed on, with the dtype that pandas infers.
+    added = [name for name in rows[0] if name not in columns] if rows else []
+    made: DataFrame = pandas.DataFrame(columns | {n: [row[n] for row in rows] for n in added})
+    return made
