@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cruxmap.errors import Invalid
-from cruxmap.folding import one_line
+from cruxmap.folding import letters, one_line
 
 # The key under which our own exports say what AIF cannot. Other tools pass over it.
 MARKS = "cruxmap"
@@ -101,11 +101,11 @@ def _id(given: dict[str, Any], name: str, place: str) -> str:
 
 def _node(given: dict[str, Any], place: str) -> Node:
     kind, text = given.get("type"), given.get("text")
-    if not isinstance(kind, str) or not one_line(kind):
+    if not isinstance(kind, str) or not letters(kind):
         raise Invalid(f'{place}: it needs a "type", such as I, RA or CA')
     if isinstance(text, dict | list):
         raise Invalid(f'{place}: its "text" must be a text')
-    return Node(one_line(kind).upper(), "" if text is None else one_line(str(text)), _marks(given))
+    return Node(letters(kind).upper(), "" if text is None else one_line(str(text)), _marks(given))
 
 
 def _marks(given: dict[str, Any]) -> dict[str, Any]:

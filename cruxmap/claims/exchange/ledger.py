@@ -10,8 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from cruxmap.claims.exchange import ids, integrity, model, paper_names
-from cruxmap.claims.exchange.conversion import Exported, Part, left_out, shortened
-from cruxmap.claims.reasoning.graph import Kind, Status
+from cruxmap.claims.exchange.conversion import Exported, Part, counted, left_out, shortened
+from cruxmap.claims.reasoning.graph import Arrow, Kind, Status
+from cruxmap.claims.reasoning.status import Standing, evaluate
 from cruxmap.folding import one_line
 
 _CONVENTIONS = [
@@ -28,7 +29,6 @@ _HYPOTHESES = {
     Status.OPPOSED: "weakened",
     Status.SUPPORTED: "promoted",
 }
-_EVIDENCED = (Status.SUPPORTED, Status.TENTATIVE, Status.CONTESTED)
 _LISTS = {Kind.SUPPORTS: "Evidence", Kind.REBUTS: "Challenges", Kind.QUALIFIES: "Qualified By"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>#&|~]")
 _DIGITS = 8
@@ -49,7 +49,9 @@ def write(file: model.DebateFile, statuses: Mapping[str, str]) -> Exported:
     for heading, records in sections.items():
         blocks += [f"## {heading}", *(records or ["(none yet)"])]
     losses = left_out(file, set(Part) - {Part.RECORDS})
-    losses.append("Left out: withdrawn records and past changes of status, which a ledger keeps.")
+    if unshared := sum(not passage.quote for _, passage in file.passages()):
+        losses.append(f"Left without their words: {counted(unshared, 'passage')}.")
+    losses.append("Left out: past changes of status, which a ledger keeps.")
     return Exported("\n\n".join(blocks) + "\n", losses)
 
 
@@ -58,6 +60,7 @@ class _Ledger:
         self.statuses = {c.id: Status(statuses.get(c.id, Status.OPEN)) for c in file.claims}
         self.papers = {paper.citekey: paper for paper in file.papers}
         self.links = {link.id: link for link in file.links}
+        self.standing = _standing(file)
         self.definitions = {definition.id: definition for definition in file.definitions}
         self.q = _numbered("Q", (debate.id for debate in file.debates))
         self.h = _numbered("H", self.statuses)
@@ -120,7 +123,7 @@ class _Ledger:
     def claim(self, claim: model.Claim) -> str:
         grounds = [self.h[claim.id]]
         for link in self.aimed_at[claim.id, None]:
-            if link.kind == Kind.SUPPORTS:
+            if link.kind == Kind.SUPPORTS and self.standing[link.id].firm:
                 premises = [k for k in self.aimed_at[None, link.id] if k.kind == Kind.UNDERPINS]
                 grounds += map(self._ground, [link, *premises])
         return _record(
@@ -139,7 +142,7 @@ class _Ledger:
     def evidence(self, link: model.Link) -> str:
         uid, paper = self.e[link.id], self.papers[link.source_paper or ""]
         undercuts = [k for k in self.aimed_at[None, link.id] if k.kind == Kind.UNDERCUTS]
-        status = "disputed" if any(map(self._has_grounds, undercuts)) else "valid"
+        status = "disputed" if any(self.standing[k.id].live for k in undercuts) else "valid"
         works = "".join(f", {work.scheme}:{work.value}" for work in paper.identifiers)
         return _record(
             uid,
@@ -175,11 +178,6 @@ class _Ledger:
             ],
         )
 
-    def _has_grounds(self, link: model.Link) -> bool:
-        if link.source_claim:
-            return self.statuses[link.source_claim] in _EVIDENCED
-        return not self.papers[link.source_paper or ""].retracted
-
     def _source(self, link: model.Link) -> str:
         return self.h[link.source_claim] if link.source_claim else self.e[link.id]
 
@@ -212,6 +210,28 @@ class _Ledger:
     def _said(self, said: model.Attribution) -> str:
         who = paper_names.short_name(self.papers[said.paper]) if said.paper else said.user
         return f"{who} ({said.stance}). {_quoted(said.passage) if said.passage else ''}"
+
+
+def _standing(file: model.DebateFile) -> dict[str, Standing]:
+    """Which links count, by the rules that gave the claims their statuses."""
+    claims: dict[str | None, int] = {claim.id: n for n, claim in enumerate(file.claims, 1)}
+    links: dict[str | None, int] = {link.id: n for n, link in enumerate(file.links, 1)}
+    papers: dict[str | None, int] = {paper.citekey: n for n, paper in enumerate(file.papers, 1)}
+    retracted = {paper.citekey for paper in file.papers if paper.retracted}
+    evaluation = evaluate(
+        Arrow(
+            links[link.id],
+            link.kind,
+            papers.get(link.source_paper),
+            claims.get(link.source_claim),
+            claims.get(link.target_claim),
+            links.get(link.target_link),
+            link.basis or "",
+        )
+        for link in file.links
+        if link.source_paper not in retracted
+    )
+    return {link.id: evaluation.link(links[link.id]) for link in file.links}
 
 
 def _numbered(letter: str, uids: Iterable[str]) -> dict[str, str]:

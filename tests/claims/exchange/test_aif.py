@@ -65,6 +65,13 @@ def test_nodes_become_links(paths, links, loss):
     assert loss in " ".join(converted.losses)
 
 
+@pytest.mark.parametrize("spelling", ["ca", " CA ", "CA.", "ＣＡ"])
+def test_a_type_may_be_spelt_loosely(spelling):
+    content = graph("a CA b")
+    content["nodes"][1]["type"] = spelling
+    assert said(read(content).file) == ["a rebuts b"]
+
+
 def test_xaif_with_integer_ids_and_null_lists():
     nodes = [
         {"nodeID": 0, "type": "I", "text": "Rain\nfell"},

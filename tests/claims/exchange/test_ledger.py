@@ -55,13 +55,23 @@ def test_statuses_of_hypotheses(ours, theirs):
 
 
 @pytest.mark.parametrize(
-    ("undercutter", "retracted", "status"),
-    [("open", False, "valid"), ("tentative", False, "disputed"), ("open", True, "invalidated")],
+    ("retracted", "statuses"),
+    [(False, ["valid", "disputed"]), (True, ["invalidated", "valid"])],
 )
-def test_statuses_of_evidence(undercutter, retracted, status):
+def test_evidence_is_disputed_only_by_an_undercut_with_grounds(retracted, statuses):
     file = lake()
-    file.papers[1].retracted = retracted
-    assert evidence(records(file, {"warm": undercutter}), "On trout")["Status"] == status
+    file.papers[0].retracted = retracted
+    found = records(file)
+    assert [evidence(found, source)["Status"] for source in ("Roy", "On trout")] == statuses
+
+
+def test_a_claim_depends_only_on_the_supports_that_settle_it():
+    file = lake()
+    file.links.append(model.Link(id="x", kind="supports", source_claim="deep", target_claim="warm"))
+    found = records(file)
+    unsettled = found["H", "Deep water stays cold"]["id"]
+    assert unsettled in found["H", "The lake is warming"]["Evidence"]
+    assert unsettled not in found["C", "The lake is warming"]["Depends On"]
 
 
 def test_ids_outlast_additions_removals_and_changes_of_status():
