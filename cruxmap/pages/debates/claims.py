@@ -2,7 +2,7 @@
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -92,21 +92,29 @@ def _lists(
     lists = {k.value: inward.filter(kind=k) for k in Kind if not k.points_at_link}
     lists["onward"] = onward
     lists["uncounted"] = Link.objects.active().filter(target_claim=claim, in_force=False)
-    if public := public_of(request):
-        lists |= {name: public.among(lists[name]) for name in ("onward", "uncounted")}
-    totals = {
-        name: links.aggregate(
-            count=Count("id"),
-            papers=Count("source_paper", distinct=True),
-            claims=Count("source_claim", distinct=True),
-        )
+    public = public_of(request)
+    lists = {name: links.order_by(*summaries.STRONGEST_FIRST) for name, links in lists.items()}
+    ends = {
+        name: [
+            row
+            for row in links.values_list("pk", "source_paper", "source_claim")
+            if not public or row[0] in public.link_ids
+        ]
         for name, links in lists.items()
     }
     decisions = claim.decisions.filter(withdrawn_at=None).order_by("-needs_review", "-id")
-    longest = max(decisions.count(), *(total["count"] for total in totals.values()))
+    longest = max(0 if public else decisions.count(), *map(len, ends.values()))
     page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
     rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
-    for name, links in lists.items():
-        ordered = summaries.with_evidence(links).order_by(*summaries.STRONGEST_FIRST)
-        totals[name]["links"] = ordered[rows]
-    return {"page": page, "decisions": decisions[rows], **totals}
+    context: dict[str, object] = {"page": page, "decisions": decisions[rows]}
+    for name, found in ends.items():
+        ids = [id for id, _, _ in found[rows]]
+        context[name] = {
+            "count": len(found),
+            "papers": len({paper for _, paper, _ in found if paper}),
+            "claims": len({source for _, _, source in found if source}),
+            "links": public.with_evidence(ids)
+            if public
+            else summaries.with_evidence(lists[name].filter(pk__in=ids)),
+        }
+    return context

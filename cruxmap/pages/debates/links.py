@@ -1,7 +1,9 @@
 """A link's page: one step of an argument, its evidence, and what is said against it."""
 
+from collections.abc import Iterable
+
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -10,7 +12,7 @@ from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.services import links
 from cruxmap.pages.debates import additions, summaries
 from cruxmap.pages.debates.editing import edit_page, text_field
-from cruxmap.pages.publishing.public import public_of
+from cruxmap.pages.publishing.public import Public, public_of
 
 
 class _NoteForm(forms.Form):
@@ -26,6 +28,8 @@ class _PaperLinkForm(_NoteForm):
 
 
 def show(request: HttpRequest, id: int) -> HttpResponse:
+    if public := public_of(request):
+        return _show_publicly(request, id, public)
     link = get_object_or_404(summaries.with_evidence(Link.objects.all()), pk=id)
     adding = additions.Additions(
         request,
@@ -38,19 +42,26 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     )
     if adding.add_to(link):
         return redirect("link", id)
-    inward = Link.objects.counting().filter(target_link=link)
-    if public := public_of(request):
-        inward = public.among(inward)
-    remarks = summaries.with_evidence(inward)
-    readings = [said for said in vars(link)["readings"] if said.paper_id or not public]
-    context = {
+    remarks = summaries.with_evidence(Link.objects.counting().filter(target_link=link))
+    context = _contents(link, remarks) | {"readings": vars(link)["readings"], "forms": adding.forms}
+    return render(request, "debates/link.html", context, status=adding.status)
+
+
+def _show_publicly(request: HttpRequest, id: int, public: Public) -> HttpResponse:
+    if id not in public.link_ids:
+        raise Http404
+    [link] = public.with_evidence([id])
+    remarks = public.with_evidence(remark.pk for remark in vars(link)["remarks"])
+    readings = [said for said in vars(link)["readings"] if said.paper_id]
+    return render(request, "debates/link.html", _contents(link, remarks) | {"readings": readings})
+
+
+def _contents(link: Link, remarks: Iterable[Link]) -> dict[str, object]:
+    return {
         "link": link,
-        "readings": readings,
         "undercuts": [remark for remark in remarks if remark.kind == Kind.UNDERCUTS],
         "premises": [remark for remark in remarks if remark.kind == Kind.UNDERPINS],
-        "forms": adding.forms,
     }
-    return render(request, "debates/link.html", context, status=adding.status)
 
 
 def edit(request: HttpRequest, id: int) -> HttpResponse:

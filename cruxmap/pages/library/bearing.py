@@ -38,7 +38,7 @@ def standing_links() -> LinkQuerySet:
 
 
 def links(paper: Paper) -> LinkQuerySet:
-    quotes = Prefetch("passages", Passage.objects.active().select_related("paper"))
+    quotes = Prefetch("passages", Passage.objects.active().select_related("paper"), "quotes")
     own = standing_links().filter(source_paper=paper)
     return own.select_related(*LINK_ENDS).prefetch_related(quotes)
 

@@ -70,7 +70,7 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
 def _record(request: HttpRequest, paper: Paper, public: Public) -> HttpResponse:
     """Its record, and what it bears on in the one debate."""
     lists: dict[str, Any] = {
-        "links": public.among(bearing.links(paper)),
+        "links": public.with_evidence(paper.links.values_list("pk", flat=True)),
         "assertions": [
             a for a in bearing.assertions(paper) if a.claim_id in public.scope.claim_ids
         ],

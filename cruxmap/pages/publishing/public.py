@@ -5,7 +5,8 @@ it under the same name, and leave out controls, people and long quotes; views pa
 through it, as a claim or a paper can be in other debates too. Without one, it is None.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db.models import Q
@@ -14,19 +15,22 @@ from django.utils.text import Truncator
 
 from cruxmap.claims.map.argument import Argument
 from cruxmap.claims.map.loading import load
-from cruxmap.claims.models import Attribution, Debate, Link, LinkQuerySet
+from cruxmap.claims.models import Attribution, Debate, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus.models import Citation, Passage
+from cruxmap.pages.debates import summaries
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import ARXIV
 
 LONGEST_QUOTE = 300
+_BATCH = 500
 
 
 @dataclass(frozen=True)
 class Public:
     debate: Debate
     quotes: bool = True
+    _links: dict[int, Link] = field(default_factory=dict, init=False, repr=False)
 
     longest_quote = LONGEST_QUOTE
 
@@ -67,8 +71,14 @@ class Public:
         cited = Citation.objects.shown().filter(citing__in=essays).values("paper")
         return set(papers.filter(own | Q(pk__in=cited)).values_list("citekey", flat=True))
 
-    def among(self, links: LinkQuerySet) -> LinkQuerySet:
-        return links.filter(pk__in=self.link_ids.intersection(links.values_list("pk", flat=True)))
+    def with_evidence(self, ids: Iterable[int]) -> list[Link]:
+        """Those of these links that may be shown. Each is read once, however many pages have it."""
+        shown = [id for id in ids if id in self.link_ids]
+        unread = [id for id in shown if id not in self._links]
+        for start in range(0, len(unread), _BATCH):
+            rows = Link.objects.filter(pk__in=unread[start : start + _BATCH])
+            self._links.update({link.pk: link for link in summaries.with_evidence(rows)})
+        return [self._links[id] for id in shown]
 
     def quote(self, passage: Passage) -> str:
         """As much of it as may be shown, which can be nothing."""

@@ -1,5 +1,7 @@
 """What other pages show of senses and readings. Each tag makes its own queries."""
 
+from collections.abc import Iterable
+
 from django import template
 from django.utils.text import get_text_list
 
@@ -11,11 +13,11 @@ register = template.Library()
 
 
 @register.simple_tag
-def senses_of(claim: Claim) -> dict[str, list[Definition]]:
+def senses_of(claim: Claim) -> dict[str, Iterable[Definition]]:
     """The senses that it names, and the others that it could."""
     rows = Definition.objects.active().select_related("source")
     used = list(rows.filter(claims=claim))
-    return {"used": used, "others": [sense for sense in rows if sense not in used]}
+    return {"used": used, "others": rows.exclude(claims=claim)}
 
 
 @register.inclusion_tag("readings/verbal.html", takes_context=True)
