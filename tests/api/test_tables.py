@@ -8,6 +8,7 @@ import pytest
 
 from cruxmap.api import tables
 from tests.support.argument import argue, post
+from tests.support.library import make_paper
 
 
 def table(response):
@@ -115,6 +116,8 @@ def test_filters_that_the_map_and_the_evidence_table_have(api, get, bees):
 
     rival = post(api, "positions", debate=bees.debate, text="The bees estimate.")["claim"]
     post(api, "links", kind="supports", source_paper=bees.study, target_claim=rival)
-    for ties, paper in [("true", bees.study), ("false", bees.essay)]:
+    decisive = make_paper("Bees estimate").citekey
+    post(api, "links", kind="supports", source_paper=decisive, target_claim=rival)
+    for ties, paper in [("true", bees.study), ("false", decisive)]:
         rows = get(f"debates/{bees.debate}/evidence/?ties={ties}")["results"]
         assert [row["paper"] for row in rows] == [paper]
