@@ -1,16 +1,24 @@
 """Any list of papers, as a bibliography."""
 
+from typing import IO
+
 from django import forms
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from cruxmap.api import queries
+from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Endpoint
+from cruxmap.claims import bibliographies
+from cruxmap.claims.bibliographies import FORMATS
 from cruxmap.claims.selection import PaperFilter
-from cruxmap.papers import export
-from cruxmap.papers.models import Paper
+
+
+class CitationStyle(Body):
+    style = serializers.FileField(help_text="A .csl file.")
 
 
 class Bibliography(Endpoint):
@@ -18,19 +26,37 @@ class Bibliography(Endpoint):
 
     def accepted_parameters(self) -> dict[str, forms.Field]:
         formats = forms.ChoiceField(
-            choices=[(name, name) for name in export.FORMATS],
-            error_messages={"invalid_choice": f"Choose from: {', '.join(export.FORMATS)}."},
-            help_text="bibtex unless given.",
+            choices=[(name, name) for name in FORMATS],
+            error_messages={"invalid_choice": f"Choose from: {', '.join(FORMATS)}."},
+            help_text="bibtex unless given. With a style: apa (plain text, the default) or html.",
         )
         return {"format": formats} | queries.fields_of(PaperFilter)
 
-    @extend_schema(responses={(200, form.media_type): str for form in export.FORMATS.values()})
+    @extend_schema(
+        responses={
+            (200, form.media_type): {"type": "array", "items": {"type": "object"}}
+            if form.suffix == "json"
+            else {"type": "string"}
+            for form in FORMATS.values()
+        }
+    )
     def list(self, request: Request) -> StreamingHttpResponse:
         """The papers that pass the filters, as one file."""
-        form = export.named(self.query.get("format", "bibtex"))
+        return self._file(request, None)
+
+    @extend_schema(
+        request={"multipart/form-data": CitationStyle},
+        responses={(200, "text/plain"): str, (200, "text/html"): str},
+    )
+    def create(self, request: Request) -> StreamingHttpResponse:
+        """The same papers as a list in a CSL style. It needs Pandoc, and changes nothing."""
+        return self._file(request, CitationStyle.read(request)["style"])
+
+    def _file(self, request: Request, style: IO[bytes] | None) -> StreamingHttpResponse:
+        form, pieces = bibliographies.write(self.query.get("format"), request.query_params, style)
         saved_as = content_disposition_header(True, f"cruxmap.{form.suffix}")
         return StreamingHttpResponse(
-            form.write(self.filtered(PaperFilter, Paper.objects.listed())),
+            pieces,
             content_type=f"{form.media_type}; charset=utf-8",
             headers={"Content-Disposition": saved_as},
         )

@@ -6,6 +6,7 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.db.models import F
+from django.http import QueryDict
 
 from cruxmap.claims import scope, sides
 from cruxmap.claims.models import Debate
@@ -13,6 +14,7 @@ from cruxmap.claims.reasoning.graph import Side
 from cruxmap.corpus import search
 from cruxmap.corpus.models import Citation
 from cruxmap.errors import Invalid
+from cruxmap.folding import storable
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper, PaperQuerySet
 
@@ -34,6 +36,25 @@ class _Form(forms.Form):
     def clean_cited_by(self) -> Paper | None:
         citekey = self.cleaned_data["cited_by"]
         return _paper(citekey) if citekey else None
+
+    def clean_citekeys(self) -> list[int]:
+        if "citekeys" not in self.data:
+            return []
+        # Tick boxes repeat the parameter; a person separates the keys with commas.
+        data = self.data
+        given = data.getlist("citekeys") if isinstance(data, QueryDict) else [data["citekeys"]]
+        return _ids([storable(value) for value in given])
+
+    def clean_tag(self) -> list[int]:
+        tag = self.cleaned_data["tag"].casefold()
+        if not tag:
+            return []
+        # SQLite cannot look inside a JSON list.
+        tagged = Paper.objects.active().exclude(tags=[]).values_list("pk", "tags")
+        ids = [pk for pk, tags in tagged if tag in map(str.casefold, tags)]
+        if not ids:
+            raise forms.ValidationError("No paper has that tag.")
+        return ids
 
     def clean(self) -> None:
         for name in ("side", "reader"):
@@ -62,6 +83,8 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
         help_text="Follow only the links of one reader: a citekey, user:NAME or authors.",
     )
     cited_by = filters.CharFilter(method="_cited_by", help_text="The citing paper's citekey.")
+    citekeys = filters.CharFilter(method="_among", help_text="Citekeys, separated by commas.")
+    tag = filters.CharFilter(method="_among", help_text="A tag, in any case.")
     kind = filters.ChoiceFilter(choices=Paper.Kind.choices)
     year = _Year()
     year_from = _Year("year", "gte")
@@ -93,6 +116,9 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
     def _cited_by(self, papers: PaperQuerySet, name: str, citing: Paper) -> PaperQuerySet:
         return papers.filter(pk__in=Citation.objects.shown().filter(citing=citing).values("paper"))
 
+    def _among(self, papers: PaperQuerySet, name: str, ids: list[int]) -> PaperQuerySet:
+        return papers.filter(pk__in=ids)
+
     def _has_full_text(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
         keep = papers.filter if value == "true" else papers.exclude
         return keep(full_text=Paper.FullText.STORED)
@@ -105,11 +131,34 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
 
 def select(choices: Mapping[str, Any]) -> PaperQuerySet:
     """The papers that pass these filters. A value that makes no sense is an error."""
+    papers: PaperQuerySet = checked(choices).qs
+    return papers
+
+
+def checked(choices: Mapping[str, Any]) -> PaperFilter:
+    """For a caller that needs the filters' values (`form.cleaned_data`) as well as `qs`."""
     chosen = PaperFilter(choices, Paper.objects.listed())
     for name, messages in chosen.errors.items():
-        raise Invalid(f"{name}={choices[name]}: {messages[0]}", name)
-    papers: PaperQuerySet = chosen.qs
-    return papers
+        given = "" if name == "citekeys" else f"{name}={choices[name]}: "
+        raise Invalid(f"{given}{messages[0]}", name)
+    return chosen
+
+
+def _ids(given: list[str]) -> list[int]:
+    """The papers that lists of citekeys name. A key may itself hold a comma."""
+    parts = {value: [key.strip() for key in value.split(",")] for value in given}
+    wanted = {*given, *(key for keys in parts.values() for key in keys)}
+    known = dict(Paper.objects.active().filter(citekey__in=wanted).values_list("citekey", "pk"))
+    keys = [key for value in given for key in ([value] if value in known else parts[value]) if key]
+    if not keys:
+        raise forms.ValidationError("No paper was chosen. Tick some, or give their citekeys.")
+    for key in keys:
+        if key not in known:
+            paper = library.by_citekey(key)
+            if not paper or paper.withdrawn_at:
+                raise forms.ValidationError(f"The library lists no paper with the citekey {key}.")
+            known[key] = paper.pk
+    return [known[key] for key in keys]
 
 
 def _paper(citekey: str) -> Paper:

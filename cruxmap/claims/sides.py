@@ -3,7 +3,7 @@
 from django.db.models import F, Q
 
 from cruxmap.claims import reach
-from cruxmap.claims.models import Attribution, Position
+from cruxmap.claims.models import Attribution, LinkQuerySet, Position
 from cruxmap.claims.reasoning import sides as reasoning
 from cruxmap.claims.reasoning.graph import Arrow, Side
 
@@ -14,13 +14,16 @@ USER_PREFIX = "user:"
 
 def paths(position: Position, reader: str = "") -> dict[Side, dict[int, tuple[Arrow, ...]]]:
     """For each side, paper id to path. A reader is an essay's citekey, `user:NAME` or `authors`."""
-    links = reach.behind([position.claim_id])
-    if reader:
-        links = links.filter(_read_by(reader))
-    rows = list(links.values_list("defeated", *Arrow._fields))
+    rows = list(followed([position], reader).values_list("defeated", *Arrow._fields))
     arrows = [Arrow(*row[1:]) for row in rows]
     defeated = {row[1] for row in rows if row[0]}
     return reasoning.sides(arrows, position.claim_id, defeated)
+
+
+def followed(positions: list[Position], reader: str) -> LinkQuerySet:
+    """The links behind these positions: all of them, or one reader's."""
+    links = reach.behind([position.claim_id for position in positions])
+    return links.filter(_read_by(reader)) if reader else links
 
 
 def _read_by(reader: str) -> Q:

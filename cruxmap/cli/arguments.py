@@ -43,7 +43,7 @@ def parser() -> ArgumentParser:
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--no-browser", action="store_true", help="only print the sign-in link")
 
-    add = command("add", "adding.add", "add files, folders, arXiv ids, DOIs or web addresses")
+    add = command("add", "adding.add", "add files, bibliographies, arXiv ids, DOIs or addresses")
     add.add_argument("sources", nargs="+", metavar="SOURCE")
     add.add_argument(
         "--kind",
@@ -55,6 +55,11 @@ def parser() -> ArgumentParser:
         "--library-only",
         action="store_true",
         help="for a private draft: match its citations in the library, and send nothing about it",
+    )
+    add.add_argument(
+        "--look-up",
+        action="store_true",
+        help="ask the catalogues about a bibliography's entries, and fetch their open PDFs",
     )
     add.add_argument("--json", action="store_true", help="print each source's outcome as JSON")
 
@@ -78,7 +83,9 @@ def parser() -> ArgumentParser:
     for name, meaning in PAPER_FILTERS.items():
         filters.add_argument(f"--{name.replace('_', '-')}", metavar="VALUE", help=meaning)
 
-    command("import", "debates.import_debate", "read a debate file").add_argument("file")
+    command(
+        "import", "debates.import_debate", "read a debate: our JSON, Argdown, AIF or Kialo"
+    ).add_argument("file")
     example = command("example", "debates.change_example", "load or remove the example debate")
     example.add_argument("action", choices=["load", "remove"])
 

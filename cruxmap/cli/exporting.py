@@ -2,21 +2,41 @@
 
 import sys
 from argparse import Namespace
+from io import BytesIO
+from pathlib import Path
 
-from cruxmap.claims import selection
-from cruxmap.claims.exchange.exporting import export_debate
+from cruxmap.claims import bibliographies
+from cruxmap.claims.exchange import formats
 from cruxmap.claims.models import Debate
 from cruxmap.cli.arguments import PAPER_FILTERS
 from cruxmap.errors import Invalid
-from cruxmap.papers import export as bibliographies
 
 
 def export(options: Namespace) -> None:
-    filters = {name: value for name in PAPER_FILTERS if (value := getattr(options, name))}
-    if options.format == "json":
-        print(export_debate(_debate(filters), quotes=not options.no_quotes))
+    given = {name: getattr(options, name) for name in PAPER_FILTERS}
+    filters = {name: value for name, value in given.items() if value is not None}
+    name, names = options.format, [*bibliographies.FORMATS, *formats.FORMATS]
+    if name and name not in names:
+        raise Invalid(f"There is no format {name!r}. Choose from: {', '.join(names)}.")
+    if name in formats.FORMATS:
+        if options.style:
+            raise Invalid(f"A style goes with the format apa or html, not {name}.")
+        exported = formats.export(_debate(filters), name, quotes=not options.no_quotes)
+        print(exported.text.removesuffix("\n"))
+        for loss in exported.losses:
+            print(loss, file=sys.stderr)
+    elif options.no_quotes:
+        raise Invalid(f"--no-quotes goes with these formats: {', '.join(formats.FORMATS)}.")
     else:
-        sys.stdout.writelines(bibliographies.named(options.format).write(selection.select(filters)))
+        style = _style(Path(options.style)) if options.style else None
+        sys.stdout.writelines(bibliographies.write(name, filters, style).pieces)
+
+
+def _style(path: Path) -> BytesIO:
+    try:
+        return BytesIO(path.read_bytes())
+    except OSError as error:
+        raise Invalid(f"The style {path} cannot be read: {error.strerror}.") from None
 
 
 def _debate(filters: dict[str, str]) -> Debate:

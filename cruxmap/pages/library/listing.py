@@ -6,12 +6,11 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
-from cruxmap.claims import selection
+from cruxmap.claims import bibliographies, selection
 from cruxmap.claims.models import Debate, Position
 from cruxmap.errors import Invalid
-from cruxmap.papers import export
 from cruxmap.papers.models import Paper
 
 _PER_PAGE = 40
@@ -49,6 +48,8 @@ def papers(request: HttpRequest) -> HttpResponse:
         "chosen": request.GET,
         "is_filtered": any(value for name, value in request.GET.items() if name != "page"),
         "carried": carried,
+        "ticked": list(filter(None, request.GET.getlist("citekeys"))),
+        "formats": bibliographies.offered({}),
         "debates": Debate.objects.active(),
         "orderings": _ORDERINGS,
     }
@@ -58,14 +59,33 @@ def papers(request: HttpRequest) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest) -> HttpResponseBase:
     try:
-        form = export.named(request.GET.get("format") or "bibtex")
-        chosen = selection.select(request.GET)
+        return _saved(request, bibliographies.write(request.GET.get("format"), request.GET))
     except Invalid as error:
         return render(request, "library/not_exported.html", {"error": error}, status=400)
-    name = f"{_file_name(request)}.{form.suffix}"
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def in_style(request: HttpRequest) -> HttpResponseBase:
+    """Asks for a CSL style, and answers with the list in that style."""
+    context: dict[str, object] = {"format": request.POST.get("format")}
+    try:
+        context["count"] = selection.select(request.GET).filter(placeholder=False).count()
+        if request.method == "POST":
+            upload = request.FILES.get("style")
+            if not upload:
+                raise Invalid("Choose a style: a file whose name ends in .csl.")
+            written = bibliographies.write(request.POST.get("format"), request.GET, upload)
+            return _saved(request, written)
+    except Invalid as error:
+        context["error"] = error
+    return render(request, "library/style.html", context, status=400 if "error" in context else 200)
+
+
+def _saved(request: HttpRequest, written: bibliographies.Written) -> StreamingHttpResponse:
+    name = f"{_file_name(request)}.{written.format.suffix}"
     return StreamingHttpResponse(
-        form.write(chosen),
-        content_type=f"{form.media_type}; charset=utf-8",
+        written.pieces,
+        content_type=f"{written.format.media_type}; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
 
@@ -74,7 +94,9 @@ def _file_name(request: HttpRequest) -> str:
     given = request.GET.dict()
     if given.get("position"):
         given["position"] = _position_label(given["position"])
-    parts = (given.get(name, "") for name in ("debate", "side", "position", "cited_by", "q"))
+    given["citekeys"] = "selection" if "citekeys" in given else ""
+    names = ("debate", "side", "position", "cited_by", "q", "tag", "citekeys")
+    parts = (given.get(name, "") for name in names)
     return slugify(" ".join(parts))[:80].strip("-") or "library"
 
 

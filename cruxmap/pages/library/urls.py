@@ -20,6 +20,7 @@ urlpatterns = [
     path("search/", search.search, name="search"),
     path("papers/", listing.papers, name="papers"),
     path("papers/export/", listing.download, name="export"),
+    path("papers/export/style/", listing.in_style, name="export-style"),
     path("papers/<path:citekey>/", paper.show, name="paper"),
     path("paper/edit/<path:citekey>/", editing.edit, name="paper-edit"),
     path("paper/fetch/<path:citekey>/", editing.fetch, name="paper-fetch"),
