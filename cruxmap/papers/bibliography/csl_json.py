@@ -25,7 +25,9 @@ def item(entry: Entry) -> Csl:
         "keyword": ", ".join(entry.tags),
         "status": "retracted" if record.retracted else "",
     }
-    if arxiv_id := record.identifier(ARXIV):
+    # Styles print the archive, so it is given only where the address does not say the same.
+    arxiv_id = record.identifier(ARXIV)
+    if arxiv_id and f"arxiv.org/abs/{arxiv_id}" not in added["URL"]:
         added |= {"archive": "arXiv", "archive_location": arxiv_id}
     if any("," in tag or ";" in tag for tag in entry.tags):
         # `keyword` is one string, in which such a tag looks like two.

@@ -7,7 +7,7 @@ from cruxmap.papers.bibliography import bib_fields
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#@$~^|{}]|&(?=#?\w+;)")
 # What would open a list, a rule or a definition: a sign, or the stop of "12." or "iv)".
-_OPENING = re.compile(r"\A(\w+(?=[.)](?: |\Z))|(?=[-+=:%(]))")
+_OPENING = re.compile(r"\A((?:\d+|\w|(?i:[ivxlcdm]+))(?=[.)](?: |\Z))|(?=[-+=:%(]))")
 _BARE_KEY = re.compile(r"[A-Za-z0-9_]+(?:[:./+-][A-Za-z0-9_]+)*")
 
 

@@ -73,3 +73,9 @@ def test_pandoc_reads_it_back(writer, name):
     assert titles == [title for _, _, title, _ in WORKS]
     assert [family_name(item["author"][0]) for item in items[1:3]] == ["Müller", WORKS[2][3]]
     assert {item["abstract"] for item in items} == {"9% & more"}
+
+
+@pytest.mark.parametrize(("address", "archive"), [("", None), ("https://example.org/", "arXiv")])
+def test_a_style_is_told_of_arxiv_only_once(address, archive):
+    entry = Entry("key", Record({"URL": address}, (WorkId(ARXIV, "2101.00001"),)))
+    assert csl_json.item(entry).get("archive") == archive
