@@ -3,6 +3,7 @@
 from typing import Any
 
 import django_filters as filters
+from django.conf import settings
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -126,7 +127,8 @@ class Citations(Readable):
         try:
             review.search(citation, given["q"], given["catalogues"])
         except Unavailable as error:
-            return Response({"detail": str(error)}, 503)
+            # Being offline is the owner's choice, not a fault that a retry would mend.
+            return Response({"detail": str(error)}, 409 if settings.OFFLINE else 503)
         return self.shown(citation)
 
     @extend_schema(request=None, responses={202: CitationSerializer})
