@@ -1,5 +1,6 @@
 """Debates: their positions and their file."""
 
+import json
 from typing import Any
 
 import django_filters as filters
@@ -7,7 +8,7 @@ from django import forms
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -20,7 +21,7 @@ from cruxmap.api.citation_shapes import MissingWorkSerializer
 from cruxmap.api.events import ChangeLineSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import gaps, scope
-from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.exchange import formats, importing
 from cruxmap.claims.models import Debate, Position
 from cruxmap.claims.record.changes import BEGINNING, Changes, read_time
 from cruxmap.claims.services import debates
@@ -28,6 +29,14 @@ from cruxmap.corpus import lookup
 
 DEBATES = Debate.objects.select_related("parent").prefetch_related(
     Prefetch("positions", scope.positions())
+)
+_MEDIA_TYPES = [one.media_type.partition(";")[0] for one in formats.FORMATS.values()]
+_FILES = {(200, media): dict if media.endswith("json") else str for media in _MEDIA_TYPES}
+_LOSSES = OpenApiParameter(
+    "Cruxmap-Losses",
+    location=OpenApiParameter.HEADER,
+    response=[200],
+    description="What the format could not carry, as a JSON list of sentences.",
 )
 
 
@@ -53,7 +62,9 @@ class FetchingSerializer(serializers.Serializer[Any]):
 class ImportedSerializer(serializers.Serializer[Any]):
     debates = serializers.ListField(child=serializers.CharField(), help_text="Their slugs.")
     created = serializers.DictField(child=serializers.IntegerField())
-    notes = serializers.ListField(child=serializers.CharField())
+    notes = serializers.ListField(
+        child=serializers.CharField(), help_text="What could not be carried, and what differed."
+    )
 
 
 class _Editable(Body):
@@ -83,6 +94,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
         method=lambda rows, _, value: rows.filter(parent__isnull=value == "true"),
         help_text="Whether it is no other debate's sub-question.",
     )
+    ordering = queries.ordering(added="id")
 
 
 class Debates(Withdrawable):
@@ -94,7 +106,12 @@ class Debates(Withdrawable):
     lookup_field = "slug"
     lookup_value_converter = "slug"
     parameters = Withdrawable.parameters | {
-        "export": {"quotes": queries.flag("With false, the file holds none of the papers' words.")},
+        "export": {
+            "format": forms.ChoiceField(
+                choices=[(name, name) for name in formats.FORMATS], help_text="json unless given."
+            ),
+            "quotes": queries.flag("With false, the file holds none of the papers' words."),
+        },
         "missing": queries.PAGING,
         "changes": queries.PAGING | {"since": forms.CharField(help_text="An ISO date or time.")},
     }
@@ -129,19 +146,23 @@ class Debates(Withdrawable):
         Body.read(request)
         return Response({"queued": lookup.complete(scope.Scope(self.get_object()).papers())}, 202)
 
-    @extend_schema(responses=dict)
+    @extend_schema(responses=_FILES, parameters=[_LOSSES])
     @action(detail=True)
     def export(self, request: Request, **_: Any) -> HttpResponse:
-        """The debate as a file, which `debates/import/` and `cruxmap import` read."""
-        debate = self.get_object()
-        text = exporting.export_debate(debate, quotes=self.query.get("quotes", True))
-        saved_as = content_disposition_header(True, f"{debate.slug}.json")
-        return HttpResponse(text, "application/json", headers={"Content-Disposition": saved_as})
+        """The debate as a file. `debates/import/` reads json, argdown and aif back."""
+        debate, name = self.get_object(), self.query.get("format", "json")
+        exported = formats.export(debate, name, quotes=self.query.get("quotes", True))
+        chosen = formats.FORMATS[name]
+        headers = {
+            "Content-Disposition": content_disposition_header(True, debate.slug + chosen.suffix),
+            _LOSSES.name: json.dumps(exported.losses),
+        }
+        return HttpResponse(exported.text, chosen.media_type, headers=headers)
 
     @extend_schema(request=DebateFile, responses=ImportedSerializer)
     @action(detail=False, methods=["post"], url_path="import", parser_classes=[MultiPartParser])
     def import_file(self, request: Request) -> Response:
-        """Read a debate file. Importing it twice doubles nothing."""
+        """Read a debate file, Argdown, AIF or Kialo. Importing it twice doubles nothing."""
         file = DebateFile.read(request)["file"]
         result = importing.import_file(self.actor, file.read(), file.name)
         slugs = [debate.slug for debate in result.debates]

@@ -16,7 +16,7 @@ from cruxmap.claims.services.claims import DETAILS
 from cruxmap.corpus.models import Citation, Passage
 from cruxmap.history.models import Recorded
 from cruxmap.papers.models import Paper
-from cruxmap.papers.record import FORMER_KEY
+from cruxmap.papers.record import ENTRY, FORMER_KEY
 
 
 def export_debate(debate: Debate, *, quotes: bool = True) -> str:
@@ -76,11 +76,13 @@ class _Export:
         plain = ("citekey", "kind", "corrected", "tags", "verified", "placeholder", "retracted")
         # Postgres reorders the keys of a JSON object, so the file gives them an order of its own.
         csl = {k: v for k, v in _sorted(row.csl).items() if self.quotes or k != "abstract"}
-        works = [work for work in row.work_ids if work.scheme != FORMER_KEY]
+        works = [work for work in row.work_ids if work.scheme not in (FORMER_KEY, ENTRY)]
         # Whatever the library holds must get out, so papers are not held to the file's checks.
         return model.Paper.model_construct(
             csl=csl,
             identifiers=[model.Identifier.model_construct(**work._asdict()) for work in works],
+            versions=[model.Identifier.model_construct(scheme=s, value=v) for s, v in row.versions],
+            library_only=row.library_only,
             cites=sorted(self.cites[row.pk]),
             **_fields(row, *plain),
         )
@@ -146,11 +148,10 @@ class _Export:
 
     def _passage(self, row: Passage, owner: int | None) -> model.Passage:
         paper = None if row.paper_id == owner else self._citekey(row.paper_id)
-        if self.quotes and row.quote:
-            return model.Passage(
-                paper=paper, quote=row.quote, prefix=row.prefix, suffix=row.suffix, page=row.page
-            )
-        return model.Passage(paper=paper, fingerprint=row.fingerprint, page=row.page)
+        words = ("quote", "prefix", "suffix") if self.quotes and row.quote else ("fingerprint",)
+        # Some PDF readers copy the highlighted words into the comment.
+        names = ("page", "highlighted", *words, *(["comment"] if self.quotes else []))
+        return model.Passage(paper=paper, **{name: getattr(row, name) for name in names})
 
     def _citekey(self, pk: int | None) -> str | None:
         return self.papers[pk].citekey if pk else None

@@ -46,11 +46,13 @@ class Paper(_Part):
     kind: Literal["research", "essay"] = "research"
     csl: Csl
     identifiers: list[Identifier] = []
+    versions: list[Identifier] = []
     corrected: list[Line] = []
     tags: list[Line] = []
     verified: bool = False
     placeholder: bool = False
     retracted: bool = False
+    library_only: bool | None = None
     cites: list[Citekey] = []
     withdrawn: bool = False
 
@@ -63,6 +65,8 @@ class Passage(_Part):
     prefix: Text = Field(default="", max_length=1000)
     suffix: Text = Field(default="", max_length=1000)
     page: Page | None = None
+    highlighted: bool = False
+    comment: Text = ""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,6 +1,7 @@
 """Bringing a debate file's papers into the library, with their citations and passages."""
 
 from collections import Counter
+from dataclasses import replace
 
 from cruxmap.claims.exchange import identity, ids, model
 from cruxmap.corpus import documents, passages
@@ -71,7 +72,8 @@ class Shelf:
         return found
 
     def _create(self, paper: model.Paper) -> Paper:
-        values = paper.model_dump(include={"verified", "placeholder", "tags", "corrected"})
+        plain = {"verified", "placeholder", "tags", "corrected", "library_only"}
+        values = paper.model_dump(include=plain)
         row = library.create(
             self._actor, _record(paper), paper.kind, paper.citekey, uid=uid_of(paper), **values
         )
@@ -87,7 +89,10 @@ class Shelf:
         if paper.withdrawn or paper.placeholder:
             return row
         was_retracted = row.retracted
-        library.improve(self._actor, row, _record(paper))
+        record = _record(paper)
+        # A catalogue's list of versions replaces the library's, but a file's only adds to it.
+        versions = dict.fromkeys([*(WorkId(*work) for work in row.versions), *record.versions])
+        library.improve(self._actor, row, replace(record, versions=tuple(versions)))
         library.revive(self._actor, row)
         if tags := [tag for tag in dict.fromkeys(paper.tags) if tag not in row.tags]:
             dropped = {tag for past in identity.past_values(row, "tags") for tag in past}
@@ -119,13 +124,15 @@ class Shelf:
     def _reveal(self, paper: Paper, passage: model.Passage) -> None:
         """Give its words to a passage that was shared without them before."""
         if row := paper.passages.filter(fingerprint=passage.identity, quote="").first():
-            log.update(self._actor, row, passage.model_dump(include={"quote", "prefix", "suffix"}))
+            words = passage.model_dump(include={"quote", "prefix", "suffix"})
+            log.update(self._actor, row, {**words, "comment": row.comment or passage.comment})
             self._unplaced[paper] = None
 
 
 def _record(paper: model.Paper) -> Record:
     works = tuple(WorkId(work.scheme, work.value) for work in paper.identifiers)
-    return Record(paper.csl, works, retracted=paper.retracted)
+    versions = tuple(WorkId(work.scheme, work.value) for work in paper.versions)
+    return Record(paper.csl, works, retracted=paper.retracted, versions=versions)
 
 
 def _namesake(paper: model.Paper, record: Record) -> Paper | None:

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.claims import scope
-from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.exchange import formats, importing
 from cruxmap.claims.models import Debate
 from cruxmap.claims.outlook import Outlook
 from cruxmap.claims.services import debates
 from cruxmap.corpus import lookup
+from cruxmap.errors import Invalid
 from cruxmap.pages.debates import additions, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving
@@ -32,7 +33,9 @@ class _DebateForm(forms.Form):
 
 class _ImportForm(forms.Form):
     file = forms.FileField(
-        label="Debate file", help_text="A file that was downloaded from a debate’s page."
+        label="Debate file",
+        help_text="A file downloaded from a debate’s page, or a map in Argdown, AIF JSON or "
+        "Kialo’s text export. You will be told what could not be carried over.",
     )
 
 
@@ -87,11 +90,25 @@ def import_file(request: HttpRequest) -> HttpResponse:
     return form_page(request, form, title="Import a debate", button="Import", back="/")
 
 
+def show_formats(request: HttpRequest, slug: str, error: str = "") -> HttpResponse:
+    """A page apart, since finding the losses means writing the debate in every format."""
+    debate = get_object_or_404(Debate.objects.active(), slug=slug)
+    losses = formats.losses(debate)
+    offers = [(name, one, losses[name]) for name, one in formats.FORMATS.items()]
+    context = {"debate": debate, "offers": offers, "error": error}
+    return render(request, "debates/formats.html", context, status=400 if error else 200)
+
+
 def download(request: HttpRequest, slug: str) -> HttpResponse:
     debate = get_object_or_404(Debate.objects.active(), slug=slug)
-    text = exporting.export_debate(debate, quotes=request.GET.get("quotes") != "false")
-    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.json")}
-    return HttpResponse(text, content_type="application/json", headers=headers)
+    name = request.GET.get("format", "json")
+    try:
+        exported = formats.export(debate, name, quotes=request.GET.get("quotes") != "false")
+    except Invalid as error:
+        return show_formats(request, slug, str(error))
+    chosen = formats.FORMATS[name]
+    headers = {"Content-Disposition": content_disposition_header(True, slug + chosen.suffix)}
+    return HttpResponse(exported.text, content_type=chosen.media_type, headers=headers)
 
 
 @require_POST

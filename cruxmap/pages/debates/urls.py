@@ -21,6 +21,7 @@ urlpatterns = [
     path("debates/<slug:slug>/edit/", debates.edit, name="debate-edit"),
     path("debates/<slug:slug>/fetch/", debates.fetch_texts, name="debate-fetch"),
     path("debates/<slug:slug>/file/", debates.download, name="debate-file"),
+    path("debates/<slug:slug>/formats/", debates.show_formats, name="debate-formats"),
     path("debates/<slug:slug>/papers/", positions.show_first, name="debate-papers"),
     path("positions/<int:id>/", positions.show, name="position"),
     path("positions/<int:id>/edit/", positions.edit, name="position-edit"),

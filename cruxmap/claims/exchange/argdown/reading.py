@@ -64,6 +64,12 @@ class _Reading:
         question = self._question()
         self._count_losses(question)
         debates = [debate for part in self.kept.values() for debate in part.debates]
+        if debates and not self.builder.claims:
+            # Our own export of a question that has no answers yet.
+            empty = model.DebateFile(debates=debates[:1])
+            return Converted(
+                keepsakes.restored(empty, list(self.kept.values())), self.builder.losses()
+            )
         given = [position.claim for debate in debates for position in debate.positions]
         converted = self.builder.finish(
             question,
