@@ -1,6 +1,6 @@
 """Any list of papers, as a bibliography."""
 
-from typing import IO
+from typing import IO, Any
 
 from django import forms
 from django.http import StreamingHttpResponse
@@ -18,7 +18,9 @@ from cruxmap.claims.selection import PaperFilter
 
 
 class CitationStyle(Body):
-    style = serializers.FileField(help_text="A .csl file.")
+    def get_fields(self) -> dict[str, Any]:
+        # As an attribute, this name would hide the serializer's own `style`.
+        return {"style": serializers.FileField(help_text="A .csl file.")}
 
 
 class Bibliography(Endpoint):

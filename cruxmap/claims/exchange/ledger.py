@@ -246,7 +246,7 @@ def _numbered(letter: str, uids: Iterable[str]) -> dict[str, str]:
 
 
 def _quoted(passage: model.Passage) -> str:
-    place = ", ".join(filter(None, [passage.paper, passage.page and f"p. {passage.page}"]))
+    place = ", ".join(filter(None, [passage.paper, f"p. {passage.page}" if passage.page else ""]))
     words = f"“{passage.quote}”" if passage.quote else "a passage whose words are not shared"
     return f"{words} ({place})" if place else words
 

@@ -28,7 +28,7 @@ class _PublicRequest(HttpRequest):
     def __init__(self, page: Page, public: Public) -> None:
         super().__init__()
         self.method, self.path, self.public = "GET", page.path, public
-        self.GET = QueryDict(page.query)  # type: ignore[assignment]
+        self.GET = QueryDict(page.query)
 
 
 def files(public: Public) -> Iterator[File]:

@@ -26,7 +26,7 @@ def visible(text: str) -> str:
 
 def of(element: Element) -> model.DebateFile:
     """The records on this element. A statement's wording is its claim's text."""
-    block = next((data[KEY] for data in element.data if is_ours(data)), {})
+    block: object = next((data[KEY] for data in element.data if is_ours(data)), {})
     try:
         if element.kind == "statement" and isinstance(block, dict) and "claim" in block:
             claim = block.pop("claim")
