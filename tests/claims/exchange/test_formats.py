@@ -76,8 +76,10 @@ def test_a_debate_with_merges_survives_the_trip():
         [debate] = import_file(OWNER, VERSION_1, "version-1.json").debates
         claim_merging.merge(OWNER, *(Claim.objects.get(uid=uid) for uid in ("nests", "help")))
         keys = ("oak2021hedges", "elm2019fences")
-        merging.pair(OWNER, *(Paper.objects.get(citekey=key) for key in keys))
+        pair = merging.pair(OWNER, *(Paper.objects.get(citekey=key) for key in keys))
+        merging.accept(OWNER, pair)
         text = formats.export(debate, "json").text
+        assert "elm2019fences" not in text
         statuses = set(Claim.objects.values_list("uid", "status"))
     [debate] = import_file(OWNER, text.encode(), "merged.json").debates
     assert formats.export(debate, "json").text == text
