@@ -4,6 +4,7 @@ from cruxmap.corpus import passages
 from cruxmap.corpus.citations import storing
 from cruxmap.corpus.models import Document
 from cruxmap.corpus.readers.reading import Reading
+from cruxmap.corpus.signals import text_stored
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers.models import Paper
@@ -50,6 +51,7 @@ def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: s
         passages.reanchor(actor, document)
         passages.take_highlights(actor, document, reading.highlights)
         storing.ask_for_scan(document)
+        text_stored.send(Document, actor=actor, document=document)
     return True
 
 

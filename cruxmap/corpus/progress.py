@@ -24,8 +24,11 @@ class Progress:
 
 
 def since(start: datetime | None) -> Progress:
-    """The state of the jobs asked for since then, or of all jobs."""
+    """The state of the adding that was asked for since then, or else of all jobs."""
     jobs = Job.objects.filter(queued_at__gte=start) if start else Job.objects.all()
+    if start:
+        # The models may take hours over what was added, and nothing waits for them.
+        jobs = jobs.exclude(kind__in=queue.kinds_on("models"))
     under_way = queue.under_way() & jobs
     # Read first: a job that ends during the other queries must not hide those that it queued.
     busy = under_way.exists()

@@ -43,8 +43,7 @@ def sweep() -> None:
     """Announce jobs whose wait is over, whose worker died, or whose message Redis lost."""
     close_old_connections()
     for name in QUEUES:
-        kinds = [kind for kind, spec in settings.JOBS.items() if spec["queue"] == name]
-        queue.announce(queue.due().filter(kind__in=kinds)[:_SWEEP_SIZE])
+        queue.announce(queue.due().filter(kind__in=queue.kinds_on(name))[:_SWEEP_SIZE])
 
 
 def send(job_id: int, queue_name: str) -> None:

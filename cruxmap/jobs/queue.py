@@ -54,6 +54,10 @@ def under_way() -> QuerySet[Job]:
     )
 
 
+def kinds_on(queue_name: str) -> list[str]:
+    return [kind for kind, spec in settings.JOBS.items() if spec["queue"] == queue_name]
+
+
 def announce(jobs: Iterable[Job]) -> None:
     """Tell Celery's workers, if there are any. A lost message only delays a job: see `sweep`."""
     if not settings.REDIS_URL:
