@@ -26,7 +26,13 @@ from cruxmap.papers import identifiers
 from cruxmap.papers.models import Paper
 
 
+class EntryProblemSerializer(serializers.Serializer[Any]):
+    line = serializers.IntegerField()
+    message = serializers.CharField()
+
+
 class SourceSerializer(Shown):
+    problems = EntryProblemSerializer(many=True, help_text="Of a bibliography's entries.")
     source = serializers.CharField(source="name")  # type: ignore[assignment]
     citekey = serializers.SerializerMethodField()
     error = serializers.SerializerMethodField()
@@ -35,6 +41,7 @@ class SourceSerializer(Shown):
         model = Source
         fields = (
             *("source", "citekey", "error", "notice", "already_there"),
+            *("entries", "new_entries", "problems"),
             *("batch", "added_by", "added_at"),
         )
 
@@ -64,7 +71,9 @@ class NewSources(Body):
     files = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True), required=False
     )
-    text = Text(required=False, trim_whitespace=False, help_text="An essay, or identifiers.")
+    text = Text(
+        required=False, trim_whitespace=False, help_text="An essay, a bibliography, or identifiers."
+    )
     identifiers = serializers.ListField(
         child=Text(allow_blank=True),
         required=False,
@@ -78,6 +87,9 @@ class NewSources(Body):
     )
     library_only = serializers.BooleanField(
         required=False, help_text="For a private draft: nothing about it is sent to a catalogue."
+    )
+    look_up = serializers.BooleanField(
+        required=False, help_text="Ask the catalogues about a bibliography's entries."
     )
 
 
@@ -120,21 +132,22 @@ class Sources(Listed):
         if "kind" in values and not (values.get("files") or _has_address(values)):
             raise Invalid("Only files and web addresses can be given a kind.", "kind")
         kind, library_only = values.get("kind", ""), values.get("library_only", False)
+        look_up = values.get("look_up", False)
         stored = [(file.name, files.store(file.read())) for file in values.get("files", ())]
         accompanied = companions.among(stored)
         with writing():
             for name, file_hash, beside in accompanied:
-                ingest.add_file(self.actor, name, file_hash, kind, beside, library_only)
+                ingest.add_file(self.actor, name, file_hash, kind, beside, library_only, look_up)
             if "text" in values:
-                ingest.add_text(self.actor, values["text"], kind, library_only)
+                ingest.add_text(self.actor, values["text"], kind, library_only, look_up)
             for written in values.get("identifiers", ()):
-                ingest.add_identifier(self.actor, written, kind, library_only)
+                ingest.add_identifier(self.actor, written, kind, library_only, look_up)
         batch = self._batch(self.actor.batch)
         return Response(batch, 202, headers={"Location": batch["url"]})
 
     @extend_schema(responses=BatchSerializer)
     def retrieve(self, request: Request, batch: UUID) -> Response:
-        """How far a batch has come. A source has neither citekey nor error until it is read."""
+        """How far a batch has come. A source has no citekey, entries or error until read."""
         return Response(self._batch(batch))
 
     def _batch(self, batch: UUID) -> Any:

@@ -5,37 +5,48 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
 
 from cruxmap.accounts import actors
+from cruxmap.cli import attachments
 from cruxmap.cli.terminal import StatusLine, print_json, say
-from cruxmap.corpus import companions, files, ingest, progress, readers
+from cruxmap.corpus import bibliographies, companions, files, ingest, progress, readers
 from cruxmap.corpus.citations import report
 from cruxmap.corpus.models import Source
 from cruxmap.errors import Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs import queue, runner
 from cruxmap.jobs.models import Job
+from cruxmap.papers.bibliography.entry import Problem
 
 _SECONDS_BEFORE_HINT = 5
+_SUFFIXES = (*readers.SUFFIXES, ".bib", ".bibtex", ".ris")
+# Most such files in a folder are data or settings.
+_PERHAPS_BIBLIOGRAPHIES = (".json", ".csv")
 
 
 class _Stored(NamedTuple):
     file_hash: str
     companions: dict[str, str]
+    problems: list[Problem]
 
 
 def add(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     given = [found for source in options.sources for found in _expand(source)]
     beside = {source: _companions(source) for source in given}
-    parts = companions.accompanying({_path(source): found for source, found in beside.items()})
-    given = [source for source in given if _path(source) not in parts]
+    parts = companions.accompanying({_path(source): b.found for source, b in beside.items()})
+    given = [
+        source
+        for source in given
+        if _path(source) not in parts or (source in options.sources and _stands_alone(source))
+    ]
     stored = [_store(source, beside[source]) for source in given]
     with writing():
         sources = [_submit(actor, *pair, options) for pair in zip(given, stored, strict=True)]
@@ -60,9 +71,10 @@ def _expand(source: str) -> Iterator[str]:
     inside = sorted(
         path
         for path in (Path(source).rglob("*") if source and os.path.isdir(source) else ())
-        if path.suffix.lower() in readers.SUFFIXES
+        if path.suffix.lower() in (*_SUFFIXES, *_PERHAPS_BIBLIOGRAPHIES)
         and path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(source).parts)
+        and (path.suffix.lower() in _SUFFIXES or _stands_alone(str(path)))
     )
     yield from map(str, inside) if inside else [source]
 
@@ -71,13 +83,23 @@ def _path(source: str) -> Path:
     return Path(os.path.realpath(source))
 
 
-def _companions(source: str) -> dict[str, Path]:
+def _stands_alone(source: str) -> bool:
+    """Whether it is a PDF or a bibliography, which is worth adding whatever it goes with."""
     try:
-        # A pipe can be read only once, and has nothing beside it.
-        return companions.beside(Path(source), _bytes(source)) if Path(source).is_file() else {}
+        return source.lower().endswith(".pdf") or bibliographies.is_one(_bytes(source))
     except OSError:
-        # Storing the file will meet the same error, and report it.
-        return {}
+        return False
+
+
+def _companions(source: str) -> attachments.Attachments:
+    # Storing the file will meet the same error, and report it.
+    with suppress(OSError):
+        # A pipe can be read only once, and has nothing beside it.
+        if (path := Path(source)).is_file():
+            data = _bytes(path)
+            found, problems = attachments.of(path, data)
+            return attachments.Attachments(found or companions.beside(path, data), problems)
+    return attachments.Attachments({}, [])
 
 
 def _bytes(path: str | Path) -> bytes:
@@ -86,10 +108,10 @@ def _bytes(path: str | Path) -> bytes:
         return file.read(readers.LARGEST + 1)
 
 
-def _store(source: str, beside: dict[str, Path]) -> _Stored | Unreadable | None:
+def _store(source: str, beside: attachments.Attachments) -> _Stored | Unreadable | None:
     """The stored file, or why there is none. None for an identifier or a web address."""
     if os.path.isdir(source):
-        return Unreadable(f"the folder has no {', '.join(sorted(readers.SUFFIXES))} file")
+        return Unreadable(f"the folder has no {', '.join(sorted(_SUFFIXES))} file")
     if not os.path.lexists(source):
         if ingest.is_identifier(source):
             return None
@@ -98,7 +120,8 @@ def _store(source: str, beside: dict[str, Path]) -> _Stored | Unreadable | None:
         )
     try:
         file_hash = files.store(_bytes(source))
-        return _Stored(file_hash, {name: files.store(_bytes(at)) for name, at in beside.items()})
+        held = {name: files.store(_bytes(at)) for name, at in beside.found.items()}
+        return _Stored(file_hash, held, beside.problems)
     except OSError as error:
         return Unreadable(error.strerror or str(error))
 
@@ -106,13 +129,15 @@ def _store(source: str, beside: dict[str, Path]) -> _Stored | Unreadable | None:
 def _submit(
     actor: Actor, source: str, stored: _Stored | Unreadable | None, options: Namespace
 ) -> Source:
-    kind, library_only = options.kind, options.library_only
+    kind, switches = options.kind, (options.library_only, options.look_up)
     if stored is None:
-        return ingest.add_identifier(actor, source, kind, library_only)
+        return ingest.add_identifier(actor, source, kind, *switches)
     if isinstance(stored, Unreadable):
         return ingest.refuse(actor, source, str(stored))
     name = Path(source).name
-    return ingest.add_file(actor, name, stored.file_hash, kind, stored.companions, library_only)
+    return ingest.add_file(
+        actor, name, stored.file_hash, kind, stored.companions, *switches, stored.problems
+    )
 
 
 def _wait(start: datetime | None) -> None:
@@ -133,8 +158,10 @@ def _wait(start: datetime | None) -> None:
     line.clear()
 
 
-def _result(given: str, source: Source, quiet: bool) -> dict[str, str | None]:
+def _result(given: str, source: Source, quiet: bool) -> dict[str, Any]:
     source.refresh_from_db()
+    if source.entries is not None:
+        return _imported(given, source, quiet)
     paper, error = progress.outcome(source)
     if not paper:
         step = "read" if source.file_hash else "fetched"
@@ -147,6 +174,18 @@ def _result(given: str, source: Source, quiet: bool) -> dict[str, str | None]:
         details = filter(None, ["already there" * source.already_there, report.summary(paper)])
         print(f"{paper.citekey}  {paper.title}" + "".join(f" ({detail})" for detail in details))
     return {"source": given, "citekey": paper.citekey, "error": None}
+
+
+def _imported(given: str, source: Source, quiet: bool) -> dict[str, Any]:
+    for problem in source.problems:
+        say(f"Note: {source.name}, line {problem['line']}: {problem['message']}")
+    if source.notice:
+        say(f"Note: {source.name}: {source.notice}")
+    if not quiet:
+        entries = "entry" if source.entries == 1 else "entries"
+        print(f"{source.name}  {source.entries} {entries}, {source.new_entries} new")
+    counts = {"entries": source.entries, "new_entries": source.new_entries}
+    return {"source": given, "citekey": None, "error": None, **counts, "problems": source.problems}
 
 
 def _warn() -> list[Job]:

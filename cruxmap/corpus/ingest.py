@@ -7,7 +7,7 @@ looked up as one.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.conf import settings
@@ -15,7 +15,7 @@ from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
 from cruxmap import folding
-from cruxmap.corpus import documents, files, lookup, readers
+from cruxmap.corpus import bibliographies, documents, files, lookup, readers
 from cruxmap.corpus.models import Document, Source
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.recognition import describe, learn, recognise
@@ -24,6 +24,7 @@ from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
 from cruxmap.papers import editing, identifiers, library
+from cruxmap.papers.bibliography.entry import Problem
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import WorkId
 
@@ -41,10 +42,16 @@ def add_file(
     kind: str = "",
     companions: Mapping[str, str] = {},
     library_only: bool = False,
+    look_up: bool = False,
+    problems: Sequence[Problem] = (),
 ) -> Source:
-    """Queue a file from `files.store`. With no kind, a PDF is research and the rest are essays."""
+    """Queue a file from `files.store`. With no kind, a PDF is research and the rest are essays.
+
+    A bibliography's companions are its PDFs, and `problems` tell of those that were not found.
+    """
     values = {"kind": kind, "companions": dict(companions), "library_only": library_only}
-    source = _source(actor, name, file_hash=file_hash, **values)
+    noted = [problem._asdict() for problem in problems]
+    source = _source(actor, name, file_hash=file_hash, look_up=look_up, problems=noted, **values)
     enqueue("read-source", source.pk, f"Reading {source.name}")
     return source
 
@@ -56,15 +63,15 @@ def is_identifier(written: str) -> bool:
 
 @writing()
 def add_identifier(
-    actor: Actor, written: str, kind: str = "", library_only: bool = False
+    actor: Actor, written: str, kind: str = "", library_only: bool = False, look_up: bool = False
 ) -> Source:
-    """The kind and the switch are for the text at a web address that holds no identifier."""
+    """The kind and the switches are for the text at a web address that holds no identifier."""
     work = identifiers.parse(written)
     if not work and (address := _ADDRESS.fullmatch(written)):
         url = folding.storable(address[1])
         work = next((found.id for found in identifiers.find(url) if not found.start), None)
         if not work:
-            return _add_address(actor, url, kind, library_only)
+            return _add_address(actor, url, kind, library_only, look_up)
     if not work:
         return refuse(actor, written, "this is not an arXiv id, a DOI or a web address")
     known = library.by_identifier(work)
@@ -77,13 +84,15 @@ def add_identifier(
     return source
 
 
-def _add_address(actor: Actor, written: str, kind: str, library_only: bool) -> Source:
+def _add_address(
+    actor: Actor, written: str, kind: str, library_only: bool, look_up: bool
+) -> Source:
     url = f"https://{written}" if written.lower().startswith("www.") else written
     try:
         known = library.by_identifier(identifiers.web_address(url))
     except Invalid:
         return refuse(actor, written, "this is not an http or https address")
-    source = _source(actor, written, url=url, kind=kind, library_only=library_only)
+    source = _source(actor, written, url=url, kind=kind, library_only=library_only, look_up=look_up)
     if known and known.has_full_text:
         source.paper, source.already_there = known, not known.withdrawn_at
         source.save()
@@ -93,15 +102,23 @@ def _add_address(actor: Actor, written: str, kind: str, library_only: bool) -> S
     return source
 
 
-def add_text(actor: Actor, text: str, kind: str = "", library_only: bool = False) -> list[Source]:
-    """Add what a user pasted: a list of identifiers and web addresses, or else an essay."""
+def add_text(
+    actor: Actor, text: str, kind: str = "", library_only: bool = False, look_up: bool = False
+) -> list[Source]:
+    """Add what a user pasted: a bibliography, a list of identifiers and addresses, or an essay."""
     if not text.strip():
         raise Invalid("Paste an essay, or some arXiv ids, DOIs or web addresses.", "text")
+    data = folding.storable(text).encode()
+    if bibliographies.is_one(data):
+        name, file_hash = "Pasted bibliography", files.store(data)
+        return [add_file(actor, name, file_hash, library_only=library_only, look_up=look_up)]
     if listed := _listed_identifiers(text):
         with writing():
-            return [add_identifier(actor, written, kind, library_only) for written in listed]
+            return [
+                add_identifier(actor, written, kind, library_only, look_up) for written in listed
+            ]
     opening = " ".join(re.findall(r"[^\W_]+", text[:300])[:_WORDS_IN_A_NAME]) or "Pasted text"
-    file_hash = files.store(folding.storable(text).encode())
+    file_hash = files.store(data)
     return [add_file(actor, opening, file_hash, library_only=library_only)]
 
 
@@ -132,12 +149,16 @@ def read_source(job: Job) -> None:
     from cruxmap.corpus import downloads
 
     source = Source.objects.get(pk=job.key)
-    if source.paper or source.error:
+    if source.paper or source.error or source.entries is not None:
         return
     name = downloads.file_name(source.url) if source.url else source.name
     try:
+        data = files.load(source.file_hash)
+        if parsed := bibliographies.parse(data, name):
+            bibliographies.shelve(job, source, parsed)
+            return
         beside = {known_as: files.load(stored) for known_as, stored in source.companions.items()}
-        reading = readers.read(files.load(source.file_hash), name, beside, source.url)
+        reading = readers.read(data, name, beside, source.url)
     except Unreadable as error:
         _turn_away(source, str(error).removeprefix(f"{name}: "))
     except FileNotFoundError:

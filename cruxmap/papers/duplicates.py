@@ -5,6 +5,7 @@ Only papers that share a title, an identifier or a first author are compared (se
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations
 
 from django.db.models import Q, QuerySet
 
@@ -16,6 +17,8 @@ from cruxmap.papers.models import Identifier, Merge, Paper
 from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
 
 _COMPARED = Paper.objects.active().filter(placeholder=False)
+# More papers than this by one first author are not all compared with each other.
+_CROWD = 12
 
 
 def propose(actor: Actor, papers: Iterable[Paper]) -> int:
@@ -66,13 +69,39 @@ def _candidates(changed: set[int]) -> set[tuple[int, int]]:
     if changed:
         for key, pk in _keys():
             blocks[key].add(pk)
-    return {
+    crowds = [
+        blocks.pop(key)
+        for key, block in list(blocks.items())
+        if len(block) > _CROWD and block & changed and isinstance(key, tuple) and key[0] == "author"
+    ]
+    return _alike(crowds, changed) | {
         (min(one, other), max(one, other))
         for block in blocks.values()
         for one in block & changed
         for other in block
         if one != other
     }
+
+
+def _alike(crowds: list[set[int]], changed: set[int]) -> set[tuple[int, int]]:
+    """The pairs in each crowd whose titles share a word that is rare there, and much else."""
+    titles = dict(_COMPARED.order_by().values_list("pk", "title")) if crowds else {}
+    pairs = set()
+    for crowd in crowds:
+        words = {pk: {word[:5] for word in folding.words(titles.get(pk, ""))} for pk in crowd}
+        users = defaultdict(list)
+        for pk in sorted(crowd):
+            for word in words[pk]:
+                users[word].append(pk)
+        pairs |= {
+            (a, b)
+            for sharing in users.values()
+            if len(sharing) <= _CROWD
+            for a, b in combinations(sharing, 2)
+            if a in changed or b in changed
+            if 2 * len(words[a] & words[b]) >= min(len(words[a]), len(words[b]))
+        }
+    return pairs
 
 
 def _keys() -> Iterator[tuple[Hashable, int]]:

@@ -19,7 +19,7 @@ from cruxmap.papers.titles import is_distinctive, title_key
 
 _LONGEST_IDENTIFIER = 600
 # Addresses under /papers/ that a citekey must not hide.
-_RESERVED_KEYS = {"new", "export"}
+RESERVED_KEYS = {"new", "export"}
 
 
 def by_citekey(citekey: str) -> Paper | None:
@@ -104,13 +104,7 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
     """Take what a record adds. A catalogue's replaces a guess, but never a person's correction."""
     paper.refresh_from_db()
     replaces = paper.placeholder or (record.catalogue and not paper.verified)
-    csl = dict(record.csl) if replaces else record.csl | paper.csl
-    if not replaces and "container-title" in paper.csl.keys() - record.csl.keys():
-        # A preprint's server is not the publisher of the article that it was merged into.
-        csl = {name: v for name, v in csl.items() if name != "publisher" or name in paper.csl}
-    for name in paper.corrected:
-        csl.pop(name, None)
-        csl |= {name: paper.csl[name]} if name in paper.csl else {}
+    csl = combined(paper, record, bool(replaces))
     changes: dict[str, Any] = {"csl": csl, "placeholder": False}
     if record.catalogue:
         changes |= {"catalogue": paper.catalogue or record.catalogue, "verified": True}
@@ -125,12 +119,28 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
     add_identifiers(actor, paper, record.identifiers)
 
 
+def combined(paper: Paper, record: Record, replaces: bool) -> Csl:
+    """The paper's record, replaced or else filled in. What a person corrected stays."""
+    csl = dict(record.csl) if replaces else record.csl | paper.csl
+    if not replaces and "container-title" in paper.csl.keys() - record.csl.keys():
+        # A preprint's server is not the publisher of the article that it was merged into.
+        csl = {name: v for name, v in csl.items() if name != "publisher" or name in paper.csl}
+    if not replaces and "custom" in record.csl:
+        csl["custom"] = record.csl["custom"] | (csl["custom"] or {})
+    for name in paper.corrected:
+        csl.pop(name, None)
+        csl |= {name: paper.csl[name]} if name in paper.csl else {}
+    return csl
+
+
+def is_storable(work: WorkId) -> bool:
+    return len(work.value.encode()) <= _LONGEST_IDENTIFIER
+
+
 @writing()
 def add_identifiers(actor: Actor, paper: Paper, works: Iterable[WorkId]) -> None:
     """Give the paper those of these identifiers that no paper has yet."""
-    for work in works:
-        if len(work.value.encode()) > _LONGEST_IDENTIFIER:
-            continue
+    for work in filter(is_storable, works):
         _, new = Identifier.objects.get_or_create(**work._asdict(), defaults={"paper": paper})
         if new:
             log.event(actor, "identified", paper, reason=str(work)).save()
@@ -176,7 +186,7 @@ def _free_key(wanted: str) -> str:
 
 def _is_taken(key: str) -> bool:
     return (
-        key.lower() in _RESERVED_KEYS
+        key.lower() in RESERVED_KEYS
         or Paper.objects.alias(lower=Lower("citekey")).filter(lower=Lower(Value(key))).exists()
-        or Identifier.objects.filter(scheme=FORMER_KEY, value=key).exists()
+        or Identifier.objects.filter(scheme=FORMER_KEY, value__iexact=key).exists()
     )

@@ -112,7 +112,7 @@ def _set_apart(first: Record, second: Record) -> bool:
     """Editions, numbered parts, and a notice about a work are works of their own."""
     ours, theirs = _words(first.title), _words(second.title)
     return (
-        _edition(first) != _edition(second)
+        edition(first) != edition(second)
         or _is_notice(ours) != _is_notice(theirs)
         or _numbers(ours) != _numbers(theirs)
         or (first.csl.get("type") == second.csl.get("type") == "book" and _volumes(first, second))
@@ -127,7 +127,7 @@ def _volumes(first: Record, second: Record) -> bool:
     return len({str(r.csl["volume"]) for r in (first, second) if r.csl.get("volume")}) == 2
 
 
-def _edition(record: Record) -> set[str]:
+def edition(record: Record) -> set[str]:
     words = folding.words(str(record.csl.get("edition") or "1"))
     return _numbers(words) or set(words)
 

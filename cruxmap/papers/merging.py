@@ -4,6 +4,8 @@ The absorbed paper stays, withdrawn, so that its citekey leads to the one that w
 that it had moves over. The layers above move their own rows when they hear `papers_merged`.
 """
 
+import re
+
 from django.db.models import Q
 from django.utils import timezone
 
@@ -12,6 +14,7 @@ from cruxmap.history import log, moves
 from cruxmap.history.log import Actor, writing
 from cruxmap.history.models import Event
 from cruxmap.papers.models import Identifier, Merge, Paper
+from cruxmap.papers.record import FORMER_KEY
 from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
 # What holds for any version of a work. A venue or a page range does not.
@@ -103,12 +106,16 @@ def survivors() -> dict[int, int]:
 
 
 def former_keys() -> dict[int, list[str]]:
-    """For each paper that has absorbed others, their citekeys."""
+    """For each paper, the keys of those that it absorbed, and its keys in bibliographies."""
     into = survivors()
     keys: dict[int, list[str]] = {}
     absorbed = Paper.objects.exclude(merged_into=None).filter(placeholder=False)
     for pk, citekey in absorbed.values_list("pk", "citekey") if into else ():
         keys.setdefault(into.get(pk, pk), []).append(citekey)
+    for pk, key in Identifier.objects.filter(scheme=FORMER_KEY).values_list("paper", "value"):
+        # No manuscript cites the key that a paper had while it waited for its record.
+        if not re.fullmatch(r"(?:arxiv-(?:[a-z-]+-)?\d{4}|doi-10-)[a-z0-9-]+", key):
+            keys.setdefault(pk, []).append(key)
     return keys
 
 

@@ -10,7 +10,9 @@ Csl = dict[str, Any]
 ARXIV, DOI, URL = "arxiv", "doi", "url"
 # The fingerprint of a whole text: how an essay that has no other identifier is known again.
 TEXT = "text"
-# A key that a paper had before its record arrived.
+# The fingerprint of a bibliography's entry that was imported, so that it is known again.
+ENTRY = "entry"
+# A key that a paper had before its record arrived, or that it has in a user's bibliography.
 FORMER_KEY = "citekey"
 
 

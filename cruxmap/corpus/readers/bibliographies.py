@@ -14,6 +14,7 @@ from cruxmap.corpus.readers.decoding import decode
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.errors import Unreadable
 from cruxmap.papers.bibliography import bibtex_reading
+from cruxmap.papers.bibliography.entry import with_whole_title
 from cruxmap.papers.record import Record
 
 _BIBTEX = (".bib", ".bibtex")
@@ -90,4 +91,4 @@ class Bibliography:
             return csl.records(listed.get("references") if isinstance(listed, dict) else listed)
         parsed = bibtex_reading.read(text)
         self._problems += (f"{name}, line {line}: {message}" for line, message in parsed.problems)
-        return {entry.key: entry.record for entry in reversed(parsed.entries) if entry.key}
+        return {e.key: with_whole_title(e.record) for e in reversed(parsed.entries) if e.key}

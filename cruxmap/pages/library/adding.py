@@ -20,7 +20,7 @@ class _AddForm(forms.Form):
     """The files are no field: a form would refuse them all because one was empty."""
 
     text = forms.CharField(
-        label="Or paste an essay, or a list of arXiv ids, DOIs and web addresses",
+        label="Or paste an essay, a bibliography, or a list of arXiv ids, DOIs and web addresses",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 4}),
@@ -29,6 +29,11 @@ class _AddForm(forms.Form):
         label="These PDFs are essays",
         required=False,
         help_text="An essay’s citations are looked up, and what it says counts as argument.",
+    )
+    look_up = forms.BooleanField(
+        label="Look up a bibliography’s entries",
+        required=False,
+        help_text="Their DOIs and arXiv ids are sent, to fill in the records and fetch open PDFs.",
     )
     library_only = forms.BooleanField(
         label="Private draft: use my library only",
@@ -79,13 +84,14 @@ def _add_batch(request: HttpRequest, form: _AddForm) -> None:
             refused.append((name, f"it could not be stored ({error.strerror})."))
     kind = Paper.Kind.ESSAY if form.cleaned_data["essays"] else ""
     library_only, accompanied = form.cleaned_data["library_only"], companions.among(stored)
+    look_up = form.cleaned_data["look_up"]
     with saving(form):
         for name, file_hash, beside in accompanied:
-            ingest.add_file(actor, name, file_hash, kind, beside, library_only)
+            ingest.add_file(actor, name, file_hash, kind, beside, library_only, look_up)
         for name, cause in refused:
             ingest.refuse(actor, name, cause)
         if text.strip():
-            ingest.add_text(actor, text, kind, library_only)
+            ingest.add_text(actor, text, kind, library_only, look_up)
 
 
 def _work(request: HttpRequest, start: datetime) -> dict[str, object]:

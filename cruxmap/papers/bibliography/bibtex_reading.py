@@ -13,7 +13,7 @@ from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
 from cruxmap.folding import one_line
-from cruxmap.papers.bibliography import bibtex_reading_fields
+from cruxmap.papers.bibliography import bibtex_reading_fields, latex_reading, value_reading
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem
 
 # What it would log is returned as problems.
@@ -23,12 +23,15 @@ _COMMENT = re.compile(r"^[ \t]*%(?:[ \t%]*(?:@|[\w-]+\s*=|\}\s*$).*|[^{}\n]*)$",
 _TRAILING_COMMENT = re.compile(r"""(?<=[}"],)[ \t]*%[^{}\n]*$""", re.MULTILINE)
 _DELIMITER = re.compile(r'\\.|[{}"#]')
 _NEXT_FIELD = re.compile(r"""[}"]\s*\n\s*([\w-]+)\s*=\s*[{"]""")
+_TAG_FIELDS = ("keywords", "keyword", "mendeley-tags", "groups")
+_FILE_FIELDS = ("file", "pdf", "local-url")
+_IN_A_PATH = re.compile(r"\{\\(?:[^{}]|\{[^{}]*\}){1,12}\}|(?<!\\)\\[_&%#]")
 # Abbreviations can be made of each other, and so double in length with every line.
 _LONGEST_ABBREVIATION = 10_000
 _LONGEST_CHAIN = 8
 _NOT_INHERITED = {"title", "subtitle", "shorttitle", "crossref", "xdata", "ids", "keywords"}
 # A part that took these from its book would be mistaken for the book.
-_NOT_INHERITED |= {"doi", "url", "eprint", "note", "abstract"}
+_NOT_INHERITED |= {"doi", "url", "eprint", "note", "abstract", "file", "pdf", "groups"}
 
 
 @dataclass(frozen=True)
@@ -45,18 +48,29 @@ def read(text: str) -> Parsed:
     raws = list(_split(text, problems))
     by_key = {raw.key.lower(): raw for raw in reversed(raws)}
     entries = [
-        Entry(raw.key, bibtex_reading_fields.record(raw.kind, fields), _tags(fields))
-        for raw in raws
-        if raw.kind != "xdata"
-        for fields in [_inherited(raw, by_key, problems)]
+        _entry(raw, _inherited(raw, by_key, problems)) for raw in raws if raw.kind != "xdata"
     ]
     if not raws and not problems and text.strip():
         problems.append(Problem(1, "There is no BibTeX entry in it."))
     return Parsed(tuple(entries), tuple(sorted(problems)))
 
 
-def _tags(fields: dict[str, str]) -> tuple[str, ...]:
-    return bibtex_reading_fields.tags(fields.get("keywords") or fields.get("keyword", ""))
+def _entry(raw: _Raw, fields: dict[str, str]) -> Entry:
+    return Entry(
+        raw.key,
+        bibtex_reading_fields.record(raw.kind, fields),
+        bibtex_reading_fields.tags(",".join(fields.get(name, "") for name in _TAG_FIELDS)),
+        value_reading.tags(fields.get("ids", "").split(",")),
+        value_reading.pdfs(_unescaped(";".join(fields.get(name, "") for name in _FILE_FIELDS))),
+        raw.line,
+    )
+
+
+def _unescaped(paths: str) -> str:
+    """Mendeley writes a path's accents and signs as LaTeX. Other backslashes part its folders."""
+    return _IN_A_PATH.sub(
+        lambda written: latex_reading.text(written[0]), re.sub(r"\s*\n\s*", " ", paths)
+    )
 
 
 def _split(text: str, problems: list[Problem]) -> Iterator[_Raw]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from cruxmap.errors import Invalid
 from cruxmap.papers import identifiers, names
-from cruxmap.papers.bibliography import latex_reading
+from cruxmap.papers.bibliography import latex_reading, value_reading
 from cruxmap.papers.catalogues.fields import filled, issued, with_subtitle
 from cruxmap.papers.record import ARXIV, DOI, Csl, Record, WorkId
 
@@ -50,7 +50,6 @@ _PLAIN = {
 _THESES = {"phdthesis": "PhD thesis", "mastersthesis": "Master’s thesis"}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _VENUES = ("journaltitle", "journal", "booktitle", "howpublished")
-_PREPRINT_VENUE = re.compile(r"(?i)arxiv\b|corr$")
 _ADDRESS = re.compile(r"https?://[^\s{}]+")
 _AND = re.compile(r"\\.|[{}]|(?<=\s)and(?=\s)", re.IGNORECASE)
 _COMMA = re.compile(r"\\.|[{},]")
@@ -64,27 +63,31 @@ def record(kind: str, fields: _Fields) -> Record:
     own = {work.scheme: work.value for work in works}
     csl = {name: _first(fields, *sources) for name, sources in _PLAIN.items()}
     csl_type, venue = _TYPES.get(kind, "document"), _venue(fields)
-    if _PREPRINT_VENUE.match(venue) and ARXIV in own:
+    if value_reading.PREPRINT_VENUE.match(venue) and ARXIV in own:
         venue, csl["volume"] = "", ""
     if ARXIV in own and not venue and csl_type in ("article-journal", "document", "webpage"):
         csl_type, csl["publisher"] = "article", "arXiv"
     category = _first(fields, "primaryclass", "eprintclass") if ARXIV in own else ""
-    title = _title(fields, "title", "subtitle")
+    title, subtitle = (
+        latex_reading.text(fields.get(n, ""), markup=True) for n in ("title", "subtitle")
+    )
     described: Csl = {
         "type": csl_type,
-        "title": title,
+        "title": title or subtitle,
         "author": _names(fields.get("author", "")),
         "editor": _names(fields.get("editor", "")),
         "issued": _date(fields),
-        "container-title": "" if csl_type == "book" and venue == title else venue,
+        "container-title": ""
+        if csl_type == "book" and venue in (title, with_subtitle(title, subtitle))
+        else venue,
         "number" if csl_type in ("report", "patent") else "issue": _first(
             fields, "number", "issue"
         ),
-        "page": re.sub(r" ?[-–—]+ ?", "-", _first(fields, "pages")),
+        "page": value_reading.pages(_first(fields, "pages")),
         "genre": _THESES.get(csl["genre"], csl["genre"]) or _THESES.get(kind),
         "DOI": own.get(DOI),
         "URL": address,
-        "custom": filled({"arxiv_category": category}),
+        "custom": filled({"arxiv_category": category, "subtitle": title and subtitle}),
     }
     return Record(filled(csl | described), works)
 
@@ -113,14 +116,14 @@ def _venue(fields: _Fields) -> str:
 
 
 def _date(fields: _Fields) -> Csl:
-    if date := re.match(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?(?!\d)", _first(fields, "date")):
-        year, month, day = date.groups("")
-    elif date := re.search(r"(?<!\d)\d{4}(?!\d)", _first(fields, "year", "date")):
-        year, month, day = date[0], _first(fields, "month").lower(), _first(fields, "day")
-        month = str(_MONTHS.index(month[:3]) + 1) if month[:3] in _MONTHS else month
-    else:
-        return {}
-    return issued([year, _within(month, 12), _within(day, 31)])
+    # Of a range of dates, its beginning.
+    written = re.sub(r"^(\d{4}(?:-\d\d){0,2})/(?:\d{4}.*)?$", r"\1", _first(fields, "date"))
+    date = value_reading.date(written) or value_reading.date(_first(fields, "year"))
+    if not date or len(date["date-parts"][0]) > 1:
+        return date
+    month = _first(fields, "month").lower()
+    month = str(_MONTHS.index(month[:3]) + 1) if month[:3] in _MONTHS else month
+    return issued([*date["date-parts"][0], _within(month, 12), _within(_first(fields, "day"), 31)])
 
 
 def _within(number: str, most: int) -> str:

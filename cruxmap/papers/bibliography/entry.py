@@ -1,8 +1,9 @@
 """What every bibliography format is written from, and read into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from cruxmap.papers.catalogues.fields import with_subtitle
 from cruxmap.papers.record import Record
 
 
@@ -13,6 +14,23 @@ class Entry:
     tags: tuple[str, ...] = ()
     # The keys of papers merged into this one, which a manuscript may still cite.
     former_keys: tuple[str, ...] = ()
+    # Of an entry that was read: the PDFs that it points to, and the line that it starts on.
+    files: tuple[str, ...] = ()
+    line: int = field(default=0, compare=False)
+
+    @property
+    def names_a_work(self) -> bool:
+        return bool(self.record.title or self.record.identifiers or self.record.csl.get("author"))
+
+
+def whole_title(record: Record) -> str:
+    """With the subtitle, which BibLaTeX gives apart and CSL has no field for."""
+    return with_subtitle(record.title, str((record.csl.get("custom") or {}).get("subtitle", "")))
+
+
+def with_whole_title(record: Record) -> Record:
+    title = whole_title(record)
+    return record if title == record.title else replace(record, csl=record.csl | {"title": title})
 
 
 class Problem(NamedTuple):
@@ -28,3 +46,4 @@ class Parsed:
 
     entries: tuple[Entry, ...] = ()
     problems: tuple[Problem, ...] = ()
+    format: str = ""
