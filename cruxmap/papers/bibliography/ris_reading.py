@@ -15,7 +15,7 @@ from cruxmap.papers.bibliography import value_reading
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem
 from cruxmap.papers.record import Csl
 
-TAGGED = re.compile(r"(?:([A-Z][A-Z0-9])\s+|([A-Za-z][A-Za-z0-9])(?:  |\t))-(?:\s+(.*)|$)")
+TAGGED = re.compile(r"(?:([A-Z][A-Z0-9])\s+|([A-Za-z][A-Za-z0-9])(?:  |\t))[-–—](?:\s+(.*)|$)")
 
 _TYPES = {
     kind: csl_type

@@ -125,6 +125,8 @@ def _entry(line: int, row: dict[str, str]) -> Entry:
         return one_line(next(filter(None, map(row.get, columns)), ""))
 
     csl: Csl = {name: first(*columns) for name, columns in _PLAIN.items()}
+    # A data frame turns a column of whole numbers that has gaps into decimals.
+    csl |= {name: re.sub(r"^(\d+)\.0$", r"\1", csl[name]) for name in ("volume", "issue", "page")}
     csl |= {
         "type": _TYPES.get(letters(first("itemtype")), "document"),
         "author": _names(first("author", "authors")),

@@ -67,6 +67,7 @@ def test_the_format_is_told_by_content_however_it_was_saved(text, line_end, enco
         "My reading list\n\n" + RIS.replace("\n", "\n\n"),
         RIS.replace("TY  - JOUR", "ty  - jour").replace("AU  -", "AU -"),
         RIS.replace("KW  - field", "field").replace("at dusk", "\n   at dusk"),
+        RIS.replace("TI  -", "TI  –"),
         ITEM,
         f'{{"items": [{ITEM}]}}',
         f"[{ITEM.replace('DOI', 'doi').replace('[[2021]]', '[[2021.0]]')},]",
@@ -155,6 +156,11 @@ def test_what_cannot_be_imported_says_why(name, text, cause):
         read(text, name)
 
 
+def test_whole_numbers_that_became_decimals_are_whole_again():
+    [entry] = read("Title,Publication Year,Volume\nMoths,2021.0,3.0\n").entries
+    assert (entry.record.year, entry.record.csl["volume"]) == (2021, "3")
+
+
 def test_too_many_entries_are_refused(monkeypatch):
     monkeypatch.setattr("cruxmap.papers.bibliography.format_reading._MOST_ENTRIES", 2)
     with pytest.raises(Unreadable, match="3 entries, and the most is 2"):
@@ -199,7 +205,7 @@ _TEXT = st.lists(_WORD | _SIGN, max_size=5).flatmap(
 )
 _PERSON = st.fixed_dictionaries(
     {
-        "family": st.sampled_from(["Roy", "Müller", "O’Hara", "陈", "García López", "Li-Sand"]),
+        "family": st.sampled_from(["Roy", "Müller", "O'Hara", "陈", "García López", "Li-Sand"]),
         "given": st.sampled_from(["Mia", "Tom R.", "Jean-Luc", "静"]),
     },
     optional={"non-dropping-particle": st.just("van den"), "suffix": st.just("Jr.")},
