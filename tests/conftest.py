@@ -8,7 +8,9 @@ from cruxmap.accounts import tokens
 from cruxmap.history.log import Actor
 from tests.support.catalogue import FakeCatalogue
 
-pytest_plugins = [f"tests.support.{name}" for name in ("network", "browser", "installation")]
+pytest_plugins = [
+    f"tests.support.{name}" for name in ("network", "browser", "installation", "models")
+]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None

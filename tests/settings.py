@@ -16,6 +16,7 @@ os.environ |= {
     "CRUXMAP_HOME": tempfile.mkdtemp(prefix="cruxmap-tests-"),
     "CRUXMAP_DATABASE_URL": os.environ["CRUXMAP_TEST_POSTGRES_URL"] if _ON_POSTGRES else "",
     "CRUXMAP_ARXIV_DELAY": "0",
+    "CRUXMAP_MODELS": "off",
     **{
         f"CRUXMAP_{service}_URL": "http://127.0.0.1:9"
         for service in ("ARXIV", "CROSSREF", "DATACITE", "UNPAYWALL")
