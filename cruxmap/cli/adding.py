@@ -39,13 +39,13 @@ class _Stored(NamedTuple):
 
 def add(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
-    given = [found for source in options.sources for found in _expand(source)]
-    beside = {source: _companions(source) for source in given}
+    expanded = [(found, found == named) for named in options.sources for found in _expand(named)]
+    beside = {source: _companions(source) for source, _ in expanded}
     parts = companions.accompanying({_path(source): b.found for source, b in beside.items()})
     given = [
         source
-        for source in given
-        if _path(source) not in parts or (source in options.sources and _stands_alone(source))
+        for source, is_named in expanded
+        if _path(source) not in parts or (is_named and _stands_alone(source))
     ]
     stored = [_store(source, beside[source]) for source in given]
     with writing():

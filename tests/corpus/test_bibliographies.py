@@ -252,7 +252,7 @@ def test_an_essays_bibliography_is_imported_only_when_named(add, tmp_path):
     (tmp_path / "counts.csv").write_text("site,count\nA,3\n")
     assert [result["error"] for result in add(tmp_path, "--library-only")] == [None]
     assert not library.by_citekey("uncited")
-    _, result = add(tmp_path / "essay.md", tmp_path / "a.bib", "--library-only")
+    _, result = add(tmp_path, tmp_path / "a.bib", "--library-only")
     assert (result["citekey"], result["error"], result["entries"]) == (None, None, 2)
     assert library.by_citekey("uncited")
 

@@ -51,7 +51,7 @@ def test_a_private_draft_in_several_files(way, tmp_path, web, api, catalogue):
     uploads = [SimpleUploadedFile(name, text.encode()) for name, text in DRAFT.items()]
     if way == "command":
         write(tmp_path / "draft", DRAFT)
-        sources = [str(tmp_path / "draft"), str(tmp_path / "draft/refs.bib")]
+        sources = [str(tmp_path / "draft"), str(tmp_path / "draft/parts/one.tex")]
         assert add(parser().parse_args(["add", "--library-only", *sources])) == 0
     elif way == "page":
         web.post(reverse("add"), {"files": uploads, "library_only": "on"})
