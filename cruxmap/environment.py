@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import secrets
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -34,6 +35,25 @@ def address(name: str, default: str) -> str:
     if not value.startswith(("http://", "https://")):
         raise Invalid(f"CRUXMAP_{name} must begin with http:// or https://, not {value!r}.")
     return value
+
+
+def language_model() -> tuple[str, str, str]:
+    """An endpoint's address, model and key. No error repeats a value, which may be a secret."""
+    url, model, key = text("LLM_URL").rstrip("/"), text("LLM_MODEL"), text("LLM_KEY")
+    if not url:
+        return "", "", ""
+    # Narrow, so that the host which a page names is the host that every parser finds.
+    parts = re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?(/[^\s?#]*)?", url)
+    if not parts or not url.isascii() or int(parts[2] or 0) > 65535:
+        raise Invalid(
+            "CRUXMAP_LLM_URL must be an address such as http://localhost:11434/v1, with no "
+            "password or query. A key belongs in CRUXMAP_LLM_KEY."
+        )
+    if not model:
+        raise Invalid("CRUXMAP_LLM_URL is set, so CRUXMAP_LLM_MODEL must name a model there.")
+    if not re.fullmatch(r"[!-~]*", key):
+        raise Invalid("CRUXMAP_LLM_KEY holds a space or a character that no key has.")
+    return url.removesuffix("/chat/completions"), model, key
 
 
 def networks(name: str) -> list[IPv4Network | IPv6Network]:

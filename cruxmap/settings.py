@@ -21,6 +21,7 @@ ARXIV_DELAY = environment.arxiv_delay(ARXIV_URL)
 CROSSREF_URL = environment.address("CROSSREF_URL", "https://api.crossref.org")
 UNPAYWALL_URL = environment.address("UNPAYWALL_URL", "https://api.unpaywall.org")
 DATACITE_URL = environment.address("DATACITE_URL", "https://api.datacite.org")
+LLM_URL, LLM_MODEL, LLM_KEY = environment.language_model()
 
 # The kinds of job, most urgent first. One with "after" waits while jobs of those kinds can run,
 # so that essays added together share their catalogue requests.
@@ -42,6 +43,7 @@ JOBS: dict[str, dict[str, Any]] = {
         "run": "cruxmap.corpus.citations.rechecking.run",
         "after": ["read-source", "look-up"],
     },
+    "endpoint-draft": {"queue": "models", "run": "cruxmap.claims.suggestions.endpoint.job.run"},
 }
 
 DEBUG = environment.flag("DEBUG")

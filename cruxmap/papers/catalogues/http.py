@@ -45,6 +45,8 @@ class Expected:
     media_type: str
     seconds: float = 20
     megabytes: int = 30
+    # For a service that says nothing until it has worked out its whole reply.
+    thinks_first: bool = False
 
 
 ATOM = Expected("application/atom+xml")
@@ -105,16 +107,22 @@ def send(
     expected: Expected,
     deadline: float,
     params: Mapping[str, str] | None = None,
+    post: Mapping[str, Any] | None = None,
 ) -> Reply:
-    """As `get`, in the caller's session and by a time on the monotonic clock."""
+    """As `get`, in the caller's session and by a time on the monotonic clock.
+
+    With `post`, the request is a POST of that JSON.
+    """
     late = Unavailable(f"{service} did not answer in time.")
     silence = min(deadline - time.monotonic(), _SILENCE_SECONDS)
     if silence <= 0:
         raise late
     headers = {"User-Agent": f"cruxmap/{__version__}", "Accept": expected.media_type}
+    method = "GET" if post is None else "POST"
+    timeout = (silence / 2, expected.seconds if expected.thinks_first else silence)
     try:
-        response = session.get(
-            url, params=params, headers=headers, stream=True, timeout=(silence / 2, silence)
+        response = session.request(
+            method, url, params=params, json=post, headers=headers, stream=True, timeout=timeout
         )
     except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
         cause = first_cause(error)
