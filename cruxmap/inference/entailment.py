@@ -31,7 +31,7 @@ class _Reader:
         self._columns = [self._network.labels.index(label) for label in labels]
 
     def odds(self, claim: str, premises: Sequence[str]) -> list[Odds]:
-        pairs = [self._tokenizer.encode(premise, claim).ids for premise in premises]
+        pairs = [self._tokenizer.encode((premise, claim)).ids for premise in premises]
         rows = self._network.logits(pairs)[:, self._columns].tolist()
         return [Odds(yes - neutral, no - neutral) for yes, no, neutral in rows]
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from cruxmap.inference.availability import Model
 
 if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+    from tokenizers import CompiledTokenizer
 
 _T = TypeVar("_T")
 
@@ -31,10 +31,10 @@ class Loaded(Generic[_T]):
             return self._held[folder]
 
 
-def tokenizer(folder: Path, longest: int) -> "Tokenizer":
-    from tokenizers import Tokenizer
+def tokenizer(folder: Path, longest: int) -> "CompiledTokenizer":
+    from tokenizers import Tokenizer, Truncation
 
     made = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    made.no_padding()
-    made.enable_truncation(longest)
-    return made
+    made.padding = None
+    made.truncation = Truncation(longest)
+    return made.compile()
