@@ -2,10 +2,11 @@ from typing import Any, Self
 
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 from cruxmap import folding
 from cruxmap.claims.reasoning.graph import Arrow, Basis, Kind, Status
-from cruxmap.corpus.models import Passage
+from cruxmap.corpus.models import Document, Passage
 from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers.models import Paper
 
@@ -226,3 +227,81 @@ class Decision(Recorded):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Suggestion(models.Model):
+    """A claim or a link that a method proposes. It counts for nothing: see suggestions/."""
+
+    CLAIM = "claim"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+
+    class Speaker(models.TextChoices):
+        AUTHOR = "author"
+        # A work that the author cites and relies on.
+        CITED = "cited"
+        # Somebody whose view the author only reports.
+        OTHER = "other"
+
+    # `CLAIM`, or the kind of link. `offered_as` is what it was before any flip.
+    kind = models.CharField(max_length=10)
+    offered_as = models.CharField(max_length=10)
+    method = models.CharField(max_length=100)
+    score = models.FloatField()
+    confident = models.BooleanField(default=False)
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # Where it comes from. A quote with no document is from the record's abstract.
+    paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="suggestions")
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    start = models.PositiveIntegerField(default=0)
+    page = models.PositiveIntegerField(null=True)
+    quote = models.TextField(blank=True)
+    fingerprint = models.CharField(max_length=40, blank=True, db_index=True)
+
+    # For a claim.
+    text = models.TextField(blank=True)
+    speaker = models.CharField(max_length=10, choices=Speaker, blank=True)
+    concedes = models.BooleanField(default=False)
+    cites = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
+
+    # For a link. An end that is a suggested claim also names the claim, once it is accepted.
+    source_paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
+    source_claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="+")
+    source_suggestion = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    target_claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="suggestions")
+    target_suggestion = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    decided_by = models.TextField(blank=True)
+    decided_at = models.DateTimeField(null=True)
+    # What accepting it led to, and the batch of the history that holds those changes.
+    claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="+")
+    link = models.ForeignKey(Link, models.PROTECT, null=True, related_name="+")
+    batch = models.UUIDField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text or f"{self.source} {self.kind} {self.target}"
+
+    @property
+    def is_claim(self) -> bool:
+        return self.kind == self.CLAIM
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.quote)
+
+    @property
+    def source(self) -> "Paper | Claim | Suggestion | None":
+        return self.source_paper or self.source_claim or self.source_suggestion
+
+    @property
+    def target(self) -> "Claim | Suggestion | None":
+        return self.target_claim or self.target_suggestion

@@ -35,11 +35,15 @@ def mark(actor: Actor, document: Document, start: int, end: int) -> Passage:
     words = document.text[start:end]
     if not folding.letters(words):
         raise Invalid("Select some words to quote.", "quote")
-    if len(words) > _LONGEST:
-        raise Invalid(f"A quote can be at most {_LONGEST:,} characters long.", "quote")
+    check_length(words)
     start, end = start + len(words) - len(words.lstrip()), start + len(words.rstrip())
     same = document.passages.filter(start=start, end=end, withdrawn_at=None).first()
     return same or log.create(actor, Passage(paper=document.paper, **_at(document, start, end)))
+
+
+def check_length(words: str) -> None:
+    if len(words) > _LONGEST:
+        raise Invalid(f"A quote can be at most {_LONGEST:,} characters long.", "quote")
 
 
 @writing()

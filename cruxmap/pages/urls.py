@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("cruxmap.pages.reasons.urls")),
     path("", include("cruxmap.pages.record.urls")),
     path("", include("cruxmap.pages.versions.urls")),
+    path("", include("cruxmap.pages.suggestions.urls")),
     path("", include("cruxmap.pages.library.urls")),
     path("", include("cruxmap.pages.citations.urls")),
     path("", include("cruxmap.pages.publishing.urls")),

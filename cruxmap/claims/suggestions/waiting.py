@@ -1,0 +1,79 @@
+"""Which suggestions still need a person, and in what order.
+
+This is worked out from the library at each reading and never stored. So a suggestion drops out
+when somebody makes the same thing by hand, or withdraws or rejects one of its ends, and is back
+when that is undone.
+"""
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from cruxmap.claims.models import Attribution, Claim, Link, Suggestion
+from cruxmap.papers.models import Paper
+
+_ENDS = ("paper", "source_paper", "source_claim", "target_claim")
+
+
+def queue(*, paper: Paper | None = None, claim: Claim | None = None) -> QuerySet[Suggestion]:
+    """Best first. A link comes after the suggested claims that it joins."""
+    rows = _open()
+    for side in ("source", "target"):
+        end = Exists(_open().filter(pk=OuterRef(f"{side}_suggestion")))
+        settled = Q((f"{side}_suggestion", None)) | Q((f"{side}_claim__isnull", False))
+        rows = rows.filter(settled | Q(end))
+    early = Q(source_suggestion__isnull=False, source_claim=None) | Q(
+        target_suggestion__isnull=False, target_claim=None
+    )
+    rows = rows.alias(early=early).order_by("early", "-confident", "-score", "id")
+    return about(rows, paper=paper, claim=claim)
+
+
+def about(
+    rows: QuerySet[Suggestion], *, paper: Paper | None = None, claim: Claim | None = None
+) -> QuerySet[Suggestion]:
+    if paper:
+        rows = rows.filter(paper=paper)
+    if claim:
+        rows = rows.filter(Q(target_claim=claim) | Q(source_claim=claim) | Q(claim=claim))
+    return rows
+
+
+def in_library() -> Q:
+    """Holds for a suggestion whose passage is tagged already, or whose link is there."""
+    links = Link.objects.active().exclude(target_claim__withdrawn_at__isnull=False)
+    quoting = links.filter(
+        passages__paper=OuterRef("paper"), passages__fingerprint=OuterRef("fingerprint")
+    )
+    said = Attribution.objects.active().filter(
+        claim__isnull=False,
+        claim__withdrawn_at=None,
+        passage__paper=OuterRef("paper"),
+        passage__fingerprint=OuterRef("fingerprint"),
+    )
+    # One sentence can make two claims: accepting the first does not settle the second.
+    sibling = Suggestion.objects.filter(
+        state=Suggestion.State.ACCEPTED,
+        paper=OuterRef("paper"),
+        fingerprint=OuterRef("fingerprint"),
+    )
+    tagged = (Q(Exists(said)) | Q(Exists(quoting))) & ~Q(Exists(sibling))
+    aimed = Link.objects.active().filter(
+        kind=OuterRef("kind"), target_claim=OuterRef("target_claim")
+    )
+    return (
+        (Q(kind=Suggestion.CLAIM) & tagged)
+        | Q(Exists(aimed.filter(source_paper=OuterRef("source_paper"))))
+        | Q(Exists(aimed.filter(source_claim=OuterRef("source_claim"))))
+        | Q(
+            Exists(quoting.filter(target_claim=OuterRef("target_claim"))),
+            source_paper__isnull=False,
+        )
+    )
+
+
+def _open() -> QuerySet[Suggestion]:
+    standing = {f"{end}__withdrawn_at": None for end in _ENDS}
+    # A merge can leave a link with the same claim at both ends.
+    apart = Q(source_claim=None) | Q(target_claim=None) | ~Q(source_claim=F("target_claim"))
+    return Suggestion.objects.filter(
+        apart, ~in_library(), state=Suggestion.State.WAITING, **standing
+    )
