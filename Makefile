@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
-.PHONY: run test lint pins
+.PHONY: run models test lint pins
 
 run: .venv/installed
 	$(BIN)/cruxmap serve $(ARGS)
+
+models: .venv/installed-models
+	$(BIN)/cruxmap models
 
 test: lint
 	$(PYTEST)
@@ -26,6 +29,7 @@ COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header 
 pins:
 	$(COMPILE) pyproject.toml -o requirements.txt
 	$(COMPILE) pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+	$(COMPILE) pyproject.toml --extra models -c requirements-dev.txt -o requirements-models.txt
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
@@ -37,4 +41,8 @@ pins:
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+.venv/installed-models: .venv/installed requirements-models.txt
+	$(BIN)/pip install --quiet -r requirements-models.txt
 	touch $@

@@ -19,11 +19,13 @@ from cruxmap.api.jobs import Jobs
 from cruxmap.api.links import Links
 from cruxmap.api.maps import Maps
 from cruxmap.api.merges import Merges
+from cruxmap.api.model_drafts import ModelDrafts
 from cruxmap.api.papers import Papers
 from cruxmap.api.passages import Passages
 from cruxmap.api.positions import Positions
 from cruxmap.api.reasons import ClaimReasons, DebateReasons, LinkReasons
 from cruxmap.api.sources import Sources
+from cruxmap.api.stance import Stances
 
 _RESOURCES = {
     "papers": Papers,
@@ -43,6 +45,7 @@ _RESOURCES = {
     "events": Events,
     "bibliography": Bibliography,
     "example": Example,
+    "stance": Stances,
 }
 
 
@@ -52,6 +55,7 @@ class _Router(SimpleRouter):
 
 
 _router = _Router(use_regex_path=False)
+_router.register("papers", ModelDrafts, basename="model-drafts")
 for _name, _view in _RESOURCES.items():
     _router.register(_name, _view, basename=_name)
 _router.register("debates", Maps, basename="maps")

@@ -94,6 +94,9 @@ def parser() -> ArgumentParser:
     publish.add_argument("folder", help="new, empty, or holding a site to replace")
     publish.add_argument("--no-quotes", action="store_true", help="leave out quotes and abstracts")
 
+    command("models", "models.models", "download the models, and check that they run").add_argument(
+        "--again", action="store_true", help="replace the files that are there"
+    )
     command("retry", "adding.retry", "run waiting and failed jobs now")
     worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")
     worker.add_argument("--child", action="store_true", help=SUPPRESS)

@@ -12,7 +12,7 @@ from cruxmap import environment
 from cruxmap.errors import Conflict
 
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "safetensors", "tokenizers")
-INSTALL = 'Install the extra (`make models`, or `pip install ".[models]"` and `cruxmap models`).'
+_INSTALL = 'Install the extra (`make models`, or `pip install ".[models]"` and `cruxmap models`).'
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,14 @@ class Model:
         """Where its files belong, whether or not they are there."""
         if chosen := environment.text("MODELS"):
             return Path(chosen).expanduser() / self.name.partition("/")[2]
-        return self.cached()
-
-    def cached(self) -> Path:
         return cache() / f"models--{self.name.replace('/', '--')}" / "snapshots" / self.revision
 
-    def lacks(self, folder: Path) -> list[Path]:
+    def lacks(self) -> list[Path]:
+        folder = self.folder()
         return [folder / name for name in self.files if not os.access(folder / name, os.R_OK)]
 
     def is_usable(self) -> bool:
-        return not is_off() and has_libraries() and not self.lacks(self.folder())
+        return not is_off() and has_libraries() and not self.lacks()
 
     def require(self) -> Path:
         if not self.is_usable():
@@ -79,8 +77,8 @@ def advice() -> str:
     if is_off():
         return "The models are turned off. Unset CRUXMAP_MODELS, and run `cruxmap models`."
     if not has_libraries():
-        return f"The models are not installed. {INSTALL}"
-    lacking = [path for model in MODELS for path in model.lacks(model.folder())]
+        return f"The models are not installed. {_INSTALL}"
+    lacking = [path for model in MODELS for path in model.lacks()]
     if not lacking:
         return ""
     if environment.text("MODELS"):
