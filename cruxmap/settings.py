@@ -38,12 +38,14 @@ JOBS: dict[str, dict[str, Any]] = {
     "read-page": {"queue": "read", "run": "cruxmap.corpus.full_text.read_page"},
     "fetch-pdf": {"queue": "fetch", "run": "cruxmap.corpus.full_text.fetch_pdf"},
     "read-pdf": {"queue": "read", "run": "cruxmap.corpus.full_text.read_pdf"},
+    "index-text": {"queue": "read", "run": "cruxmap.corpus.search.indexing.index_text"},
     "recheck": {
         "queue": "read",
         "run": "cruxmap.corpus.citations.rechecking.run",
         "after": ["read-source", "look-up"],
     },
     "endpoint-draft": {"queue": "models", "run": "cruxmap.claims.suggestions.endpoint.job.run"},
+    "embed": {"queue": "models", "run": "cruxmap.corpus.search.indexing.embed"},
 }
 
 DEBUG = environment.flag("DEBUG")

@@ -204,3 +204,31 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Chunk(models.Model):
+    """A paragraph-sized piece of a paper, for search only. See search/indexing.py."""
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="chunks")
+    # None for the record, whose text is its title, a blank line and its abstract.
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="chunks")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    # The page on which it starts.
+    page = models.PositiveIntegerField(null=True)
+    text = models.TextField()
+    digest = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Vector(models.Model):
+    """The meaning of whatever text has this digest. See search/meaning.py."""
+
+    digest = models.BigIntegerField(unique=True)
+    data = models.BinaryField()
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.digest)

@@ -87,7 +87,8 @@ class _Batch:
             log.event(self._actor, "created", paper, reason=self._reason) for paper in papers
         )
         # All are marked as news, so word of one is enough to have them compared with the library.
-        paper_changed.send(Paper, actor=self._actor, paper=papers[0], fields={"csl"})
+        first, *others = papers
+        paper_changed.send(Paper, actor=self._actor, paper=first, fields={"csl"}, others=others)
         self._unsaved = []
 
     def _create(self, entry: Entry, mark: WorkId) -> Paper:

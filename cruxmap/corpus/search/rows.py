@@ -1,4 +1,4 @@
-"""Word search. Every word must begin some word of the row, whatever its case or accents."""
+"""Narrowing a list. Every word must begin some word of the row, whatever its case or accents."""
 
 from typing import TypeVar
 
