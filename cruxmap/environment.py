@@ -42,9 +42,7 @@ def language_model() -> tuple[str, str, str]:
     url, model, key = text("LLM_URL").rstrip("/"), text("LLM_MODEL"), text("LLM_KEY")
     if not url:
         return "", "", ""
-    # Narrow, so that the host which a page names is the host that every parser finds.
-    parts = re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(?::(\d{1,5}))?(/[^\s?#]*)?", url)
-    if not parts or not url.isascii() or int(parts[2] or 0) > 65535:
+    if not _is_plain_address(url):
         raise Invalid(
             "CRUXMAP_LLM_URL must be an address such as http://localhost:11434/v1, with no "
             "password or query. A key belongs in CRUXMAP_LLM_KEY."
@@ -54,6 +52,15 @@ def language_model() -> tuple[str, str, str]:
     if not re.fullmatch(r"[!-~]*", key):
         raise Invalid("CRUXMAP_LLM_KEY holds a space or a character that no key has.")
     return url.removesuffix("/chat/completions"), model, key
+
+
+def _is_plain_address(url: str) -> bool:
+    """Narrow, so that the host which a page names is the host that every parser finds."""
+    shape = r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/[^\s?#]*)?"
+    try:
+        return bool(re.fullmatch(shape, url, re.ASCII)) and urlsplit(url).port != 0
+    except ValueError:
+        return False
 
 
 def networks(name: str) -> list[IPv4Network | IPv6Network]:

@@ -2,9 +2,11 @@ from django.urls import path
 
 from cruxmap.pages.library import (
     adding,
+    drafting,
     editing,
     facsimile,
     listing,
+    model_draft,
     paper,
     preview,
     reader,
@@ -23,7 +25,9 @@ urlpatterns = [
     path("papers/export/style/", listing.in_style, name="export-style"),
     path("papers/<path:citekey>/", paper.show, name="paper"),
     path("paper/edit/<path:citekey>/", editing.edit, name="paper-edit"),
+    path("paper/draft/<path:citekey>/", drafting.draft, name="paper-draft"),
     path("paper/fetch/<path:citekey>/", editing.fetch, name="paper-fetch"),
+    path("paper/model-draft/<path:citekey>/", model_draft.draft, name="model-draft"),
     path("paper/withdraw/<path:citekey>/", editing.withdraw, name="paper-withdraw"),
     path("paper/restore/<path:citekey>/", editing.restore, name="paper-restore"),
     path("paper/tag/<path:citekey>/", tagging.tag, name="passage-tag"),

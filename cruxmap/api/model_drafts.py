@@ -1,0 +1,74 @@
+"""Drafting a paper's claims with the language model that the settings name."""
+
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api.bodies import Body
+from cruxmap.api.jobs import JobSerializer
+from cruxmap.api.resource import Endpoint
+from cruxmap.claims.suggestions.endpoint import drafts
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper
+
+
+class ModelDraftSerializer(serializers.Serializer[Any]):
+    job = JobSerializer()
+    pieces = serializers.IntegerField()
+    pieces_done = serializers.IntegerField()
+    claims = serializers.IntegerField()
+    links = serializers.IntegerField()
+    misquoted = serializers.IntegerField(help_text="Claims whose quote is not in the text.")
+    faulty = serializers.IntegerField(help_text="Other claims and links that were dropped.")
+    cut_off = serializers.IntegerField(help_text="Pieces whose reply was cut off.")
+    unreadable = serializers.IntegerField(help_text="Pieces whose reply could not be read.")
+
+
+class ModelDrafts(Endpoint):
+    """A draft of one text by the model at CRUXMAP_LLM_URL. It only adds suggestions."""
+
+    queryset = Paper.objects.all()
+    lookup_field = "citekey"
+    lookup_value_converter = "path"
+
+    def get_object(self) -> Paper:
+        paper = library.by_citekey(self.kwargs["citekey"])
+        if not paper:
+            raise NotFound(f"The library has no paper with the citekey {self.kwargs['citekey']}.")
+        return paper
+
+    @extend_schema(responses=ModelDraftSerializer)
+    @action(detail=True, url_path="model-draft")
+    def draft(self, request: Request, **_: Any) -> Response:
+        """How far the draft has come, and what was dropped."""
+        return self._progress(self.get_object(), 200)
+
+    @extend_schema(request=None, responses={202: ModelDraftSerializer})
+    @draft.mapping.post
+    def ask(self, request: Request, **_: Any) -> Response:
+        """Send the paper's text to the model. 409 if none is set or the text may not go there."""
+        Body.read(request)
+        paper = self.get_object()
+        drafts.ask(paper)
+        return self._progress(paper, 202)
+
+    @extend_schema(request=None, responses={204: None})
+    @draft.mapping.delete
+    def stop(self, request: Request, **_: Any) -> Response:
+        """Send no more of the text. What was suggested stays."""
+        Body.read(request)
+        drafts.stop(self.get_object())
+        return Response(status=204)
+
+    def _progress(self, paper: Paper, status: int) -> Response:
+        job = drafts.job_of(paper)
+        if not job:
+            raise NotFound(f"No model has been asked for a draft of {paper.short_name}.")
+        counts = asdict(drafts.Tally.of(job))
+        return Response(ModelDraftSerializer(counts | {"job": job}).data, status)
