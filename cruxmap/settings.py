@@ -44,8 +44,22 @@ JOBS: dict[str, dict[str, Any]] = {
         "run": "cruxmap.corpus.citations.rechecking.run",
         "after": ["read-source", "look-up"],
     },
+    "draft": {
+        "queue": "read",
+        "run": "cruxmap.claims.suggestions.drafts.run",
+        "after": ["find-citations", "look-up", "recheck"],
+    },
+    "find-evidence": {"queue": "models", "run": "cruxmap.claims.suggestions.evidence.run"},
+    "weigh-evidence": {"queue": "models", "run": "cruxmap.claims.suggestions.evidence.weigh"},
     "endpoint-draft": {"queue": "models", "run": "cruxmap.claims.suggestions.endpoint.job.run"},
+    "embed-claims": {"queue": "models", "run": "cruxmap.claims.search.upkeep.embed"},
     "embed": {"queue": "models", "run": "cruxmap.corpus.search.indexing.embed"},
+    "check-new-paper": {
+        "queue": "models",
+        "run": "cruxmap.claims.suggestions.new_papers.run",
+        "after": ["index-text"],
+    },
+    "weigh-new-paper": {"queue": "models", "run": "cruxmap.claims.suggestions.new_papers.weigh"},
 }
 
 DEBUG = environment.flag("DEBUG")

@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from cruxmap.api import entrance
 from cruxmap.api.attributions import Attributions
 from cruxmap.api.bibliography import Bibliography
+from cruxmap.api.checks import Checks
 from cruxmap.api.citations import Citations
 from cruxmap.api.claims import Claims
 from cruxmap.api.comparing import Comparing
@@ -14,6 +15,7 @@ from cruxmap.api.decisions import Decisions
 from cruxmap.api.definitions import Definitions
 from cruxmap.api.documents import Documents
 from cruxmap.api.events import Events
+from cruxmap.api.evidence import ClaimEvidence
 from cruxmap.api.example import Example
 from cruxmap.api.jobs import Jobs
 from cruxmap.api.links import Links
@@ -24,8 +26,10 @@ from cruxmap.api.papers import Papers
 from cruxmap.api.passages import Passages
 from cruxmap.api.positions import Positions
 from cruxmap.api.reasons import ClaimReasons, DebateReasons, LinkReasons
+from cruxmap.api.search import Search
 from cruxmap.api.sources import Sources
 from cruxmap.api.stance import Stances
+from cruxmap.api.suggestions import Suggestions
 
 _RESOURCES = {
     "papers": Papers,
@@ -41,8 +45,10 @@ _RESOURCES = {
     "passages": Passages,
     "documents": Documents,
     "merges": Merges,
+    "suggestions": Suggestions,
     "decisions": Decisions,
     "events": Events,
+    "search": Search,
     "bibliography": Bibliography,
     "example": Example,
     "stance": Stances,
@@ -56,11 +62,13 @@ class _Router(SimpleRouter):
 
 _router = _Router(use_regex_path=False)
 _router.register("papers", ModelDrafts, basename="model-drafts")
+_router.register("papers", Checks, basename="checks")
 for _name, _view in _RESOURCES.items():
     _router.register(_name, _view, basename=_name)
 _router.register("debates", Maps, basename="maps")
 _router.register("debates", Comparing, basename="comparing")
 _router.register("claims", ClaimReasons, basename="claim-reasons")
+_router.register("claims", ClaimEvidence, basename="claim-evidence")
 _router.register("links", LinkReasons, basename="link-reasons")
 _router.register("debates", DebateReasons, basename="debate-reasons")
 _index = {name: f"api:{name}-list" for name, view in _RESOURCES.items() if hasattr(view, "list")}

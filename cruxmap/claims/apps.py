@@ -1,14 +1,22 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 
 
 class ClaimsConfig(AppConfig):
     name = "cruxmap.claims"
 
     def ready(self) -> None:
+        from cruxmap.claims.search import upkeep
         from cruxmap.claims.services import merging
         from cruxmap.claims.services.papers import on_paper_changed
+        from cruxmap.claims.suggestions import drafts, new_papers
+        from cruxmap.corpus.signals import text_stored
         from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
+        post_save.connect(upkeep.on_claim_saved, self.get_model("Claim"))
         paper_changed.connect(on_paper_changed)
+        paper_changed.connect(new_papers.on_paper_changed)
+        text_stored.connect(new_papers.on_text_stored)
+        text_stored.connect(drafts.on_text_stored)
         papers_merged.connect(merging.on_papers_merged)
         papers_parted.connect(merging.on_papers_parted)

@@ -87,6 +87,10 @@ def _check_shape(source: Paper | Claim, kind: str, target: Claim | Link) -> None
         raise Invalid("A claim cannot be linked to itself.", "target_claim")
 
 
+def usual_basis(paper: Paper) -> str:
+    return (Basis.ARGUMENT if paper.kind == Paper.Kind.ESSAY else Basis.FINDING).value
+
+
 def _basis(source: Paper | Claim, basis: str) -> str:
     if isinstance(source, Claim):
         if basis:
@@ -94,5 +98,4 @@ def _basis(source: Paper | Claim, basis: str) -> str:
         return ""
     if basis and basis not in tuple(Basis):
         raise Invalid(f"A link's basis is finding or argument, not {basis!r}.", "basis")
-    usual = Basis.ARGUMENT if source.kind == Paper.Kind.ESSAY else Basis.FINDING
-    return basis or usual.value
+    return basis or usual_basis(source)

@@ -1,0 +1,57 @@
+"""Does the paper say so? An essay's sentences beside the cited papers' closest passages."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cruxmap.api import queries
+from cruxmap.api.resource import Endpoint
+from cruxmap.corpus.checking import report
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper
+
+
+class ExcerptSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    page = serializers.IntegerField(allow_null=True)
+
+
+class DifferenceSerializer(serializers.Serializer[Any]):
+    written = serializers.CharField(help_text="A number or name in the sentence.")
+    given = serializers.CharField(help_text="What a close passage has in its place.")
+
+
+class CheckSerializer(serializers.Serializer[Any]):
+    sentence = ExcerptSerializer()
+    cites = serializers.BooleanField(help_text="False if it only goes on to discuss the paper.")
+    flags = DifferenceSerializer(many=True)
+    passages = ExcerptSerializer(many=True)
+
+
+class DiscussedSerializer(serializers.Serializer[Any]):
+    paper = serializers.CharField(source="paper.citekey")
+    abstract_only = serializers.BooleanField(help_text="If so, offsets are in the abstract.")
+    flagged = serializers.IntegerField(help_text="How many sentences have flags.")
+    checks = CheckSerializer(many=True)
+
+
+class Checks(Endpoint):
+    queryset = Paper.objects.all()
+    lookup_field = "citekey"
+    lookup_value_converter = "path"
+    parameters = {"checks": queries.PAGING}
+
+    @extend_schema(responses=DiscussedSerializer(many=True))
+    @action(detail=True)
+    def checks(self, request: Request, citekey: str) -> Response:
+        """For each cited paper, the sentences on it and its closest passages. Flagged first."""
+        if not (essay := library.by_citekey(citekey)):
+            raise NotFound(f"The library has no paper with the citekey {citekey}.")
+        return self.paged(report.of(essay), DiscussedSerializer)
