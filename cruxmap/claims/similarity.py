@@ -1,8 +1,9 @@
 """Claims that say much the same as some words, to show before a duplicate is made.
 
 Words are compared by their stems, and a stem counts for more the fewer claims have it. Negations
-are left out of the comparison, so a claim's denial is found too, and marked. This only suggests:
-nothing is reused or merged unless a person picks it.
+are left out of the comparison, so a claim's denial is found too, and marked. With the embedding
+model, a claim in other words is found as well. This only suggests: nothing is reused or merged
+unless a person picks it.
 """
 
 import heapq
@@ -13,22 +14,19 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-import snowballstemmer
-
 from cruxmap import folding
 from cruxmap.claims.models import Claim
+from cruxmap.claims.search.ranking import closeness
+from cruxmap.corpus.search.terms import is_empty
+from cruxmap.corpus.search.terms import stem as stem_of
 
 _NEGATION = re.compile(r" (?:not|no|never|cannot|none|neither|nothing|unable|\w+n t)(?= )")
-_EMPTY = re.compile(
-    "an?|the|of|to|in|on|at|by|for|from|with|as|and|n?or|but|that|this|these|those|its?|s|they"
-    "|their|them|is|are|was|were|be|been|being|do|does|did|has|have|had|can|could|will|would"
-    "|than|so|which|what|there"
-)
-_BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[ds]?|ing|ations?)$)")
 _MOST_WORDS = 60
 _LEAST, _TWIN = 0.3, 0.6
 # The share of the score that is for covering the typed words. The rest is for adding little.
 _COVERING = 0.7
+# Claims on one subject often reach a half, whatever they say about it.
+_CLOSE = 0.55
 
 
 class Similar(NamedTuple):
@@ -45,14 +43,20 @@ def similar(text: str, limit: int = 6, *, besides: Claim | None = None) -> list[
     if not typed.strip():
         return []
     rows = Claim.objects.active().exclude(pk__in=[besides.pk] if besides else []).order_by()
-    stems = {pk: _stems(words) for pk, words in rows.values_list("pk", "search_text")}
-    best = heapq.nlargest(limit, _scores(typed, stems), lambda found: (found[1], -found[0]))
+    held = list(rows.values_list("pk", "search_text", "text"))
+    by_words = dict(_scores(typed, {pk: _stems(words) for pk, words, _ in held}))
+    scores = dict(by_words)
+    for pk, close in closeness(text, {pk: said for pk, _, said in held}).items():
+        if close >= _CLOSE:
+            shared = by_words.get(pk, _LEAST)
+            scores[pk] = max(shared, (shared + min(close, 1)) / 2)
+    best = heapq.nlargest(limit, scores.items(), lambda found: (found[1], -found[0]))
     claims, negated = Claim.objects.in_bulk([pk for pk, _ in best]), _is_negated(typed)
     return [
         Similar(
             claims[pk],
             round(score, 3),
-            score >= _TWIN and _is_negated(claims[pk].search_text) != negated,
+            by_words.get(pk, 0) >= _TWIN and _is_negated(claims[pk].search_text) != negated,
         )
         for pk, score in best
     ]
@@ -62,7 +66,7 @@ def _scores(typed: str, stems: dict[int, tuple[str, ...]]) -> list[tuple[int, fl
     counts = Counter(chain.from_iterable(stems.values()))
     rarity = {stem: math.log(1 + len(stems) / count) for stem, count in counts.items()}
     words = _telling(typed) or typed.split()
-    terms = {_stem(word): _readings(word, rarity, word == words[-1]) for word in words}
+    terms = {stem_of(word): _readings(word, rarity, word == words[-1]) for word in words}
     # A word that no claim has is likely a synonym, so it is only half held against a claim.
     unknown = math.log(1 + len(stems)) / 2
     weighed = [
@@ -85,7 +89,7 @@ def _scores(typed: str, stems: dict[int, tuple[str, ...]]) -> list[tuple[int, fl
 
 def _readings(word: str, known: dict[str, float], is_last: bool) -> set[str]:
     """The stems of the library that a typed word may stand for."""
-    stem = _stem(word)
+    stem = stem_of(word)
     if stem in known and not is_last:
         return {stem}
     begun = {other for other in known if other.startswith(word)}
@@ -100,15 +104,9 @@ def _is_negated(words: str) -> bool:
 
 
 def _telling(words: str) -> list[str]:
-    return [word for word in _NEGATION.sub("", words).split() if not _EMPTY.fullmatch(word)]
+    return [word for word in _NEGATION.sub("", words).split() if not is_empty(word)]
 
 
 @lru_cache(maxsize=200_000)
 def _stems(words: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(_stem, _telling(words) or words.split())))
-
-
-@lru_cache(maxsize=200_000)
-def _stem(word: str) -> str:
-    # A stemmer holds state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("z", word)))
+    return tuple(dict.fromkeys(map(stem_of, _telling(words) or words.split())))

@@ -97,6 +97,7 @@ def parser() -> ArgumentParser:
     command("models", "models.models", "download the models, and check that they run").add_argument(
         "--again", action="store_true", help="replace the files that are there"
     )
+    command("reindex", "indexing.reindex", "make the search index afresh")
     command("retry", "adding.retry", "run waiting and failed jobs now")
     worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")
     worker.add_argument("--child", action="store_true", help=SUPPRESS)

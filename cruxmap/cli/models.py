@@ -5,6 +5,7 @@ from argparse import Namespace
 from django.conf import settings
 
 from cruxmap import environment
+from cruxmap.claims.search import upkeep
 from cruxmap.cli.terminal import say
 from cruxmap.errors import CruxmapError
 from cruxmap.inference import availability, downloading, stance
@@ -22,6 +23,7 @@ def models(options: Namespace) -> None:
     stance.judge("The models run.", "Both models were loaded.")
     for model in availability.MODELS:
         print(f"{model.name}\t{model.folder()}")
+    upkeep.catch_up()
     say("The models are ready.")
 
 

@@ -16,6 +16,7 @@ from waitress.server import create_server
 
 from cruxmap.accounts import actors, tokens
 from cruxmap.claims import example
+from cruxmap.claims.search import upkeep
 from cruxmap.cli.terminal import say
 from cruxmap.cli.working import child_worker
 from cruxmap.errors import CruxmapError
@@ -28,6 +29,7 @@ def serve(options: Namespace) -> None:
     listener = _listen(options.host, _USUAL_PORTS if options.port is None else [options.port])
     if example.load_if_new(actors.of_command()):
         say("Loaded the example debate.")
+    upkeep.catch_up()
     host = "127.0.0.1" if options.host in ("0.0.0.0", "::") else options.host
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)

@@ -7,6 +7,8 @@ from django.db.models import Case, Q, Value, When
 
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement, vocabulary
+from cruxmap.corpus.search import passages
+from cruxmap.inference import availability
 from cruxmap.papers import identifiers, library
 from cruxmap.papers.models import Paper, PaperQuerySet
 from cruxmap.papers.record import Record, WorkId
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_ROWS = 30
 _MOST_KEYWORDS = 24
+_MOST_BY_MEANING = 5
 
 
 def as_candidate(paper: Paper) -> Candidate:
@@ -51,14 +54,23 @@ class LibraryShelves:
         return [as_candidate(paper) for paper in [*exact[:_MOST_ROWS], *longer[:_MOST_ROWS]]]
 
     def library_about(self, keywords: list[str]) -> list[Candidate]:
-        """The papers that hold most of these words, the earlier words counting for more."""
+        """The papers that hold most of these words, the earlier words counting for more.
+
+        With the embedding model, also the few that search finds closest.
+        """
         stems = [vocabulary.stem(word) for word in keywords[:_MOST_KEYWORDS]]
         hits = [
             Case(When(Q(search_text__contains=f" {stem}"), 2 * _MOST_KEYWORDS - n), default=0)
             for n, stem in enumerate(stems)
         ]
         scored = self._papers().annotate(hits=sum(hits, Value(0))).filter(hits__gt=0)
-        return [as_candidate(paper) for paper in scored.order_by("-hits", "id")[:_MOST_ROWS]]
+        found = list(scored.order_by("-hits", "id")[:_MOST_ROWS])
+        if availability.has_embedder():
+            about = " ".join(keywords[:_MOST_KEYWORDS])
+            ranked = passages.rank(about, papers=self._papers(), any_words=True, only_records=True)
+            closest = [one.paper for one in ranked[:_MOST_BY_MEANING]]
+            found += [p for p in self._papers().filter(pk__in=closest) if p not in found]
+        return [as_candidate(paper) for paper in found]
 
     def arxiv_titled(self, phrase: str) -> list[Candidate]:
         return _offered(self._enquiry.titled(phrase)) if self._enquiry else []

@@ -1,4 +1,4 @@
-"""One score from a text's words and its meaning. The weight was chosen on SciFact's training set."""
+"""One score from words and meaning. The weight was chosen on SciFact's training claims."""
 
 from collections.abc import Mapping
 

@@ -1,7 +1,6 @@
 """The reader: a paper's text, with its citations and what has been made of its passages."""
 
 import re
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from typing import Any
@@ -19,14 +18,12 @@ from cruxmap.pages.library.finding import paper_or_404
 from cruxmap.pages.library.typesetting import Mark, typeset
 from cruxmap.papers.models import Paper
 
-_SPAN = re.compile(r"(\d{1,9})-(\d{1,9})")
-
 
 @require_safe
 def read(request: HttpRequest, citekey: str) -> HttpResponse:
     """`?passage=ID` or `?citation=ID` opens the text that holds it, and highlights it.
 
-    `?document=ID` opens an earlier text, and `?span=START-END` highlights those offsets. `?at=START-END` highlights the words at those offsets.
+    `?document=ID` opens an earlier text. `?at=START-END` highlights the words at those offsets.
     """
     paper = paper_or_404(citekey)
     sought = _sought(request, paper)
@@ -35,9 +32,6 @@ def read(request: HttpRequest, citekey: str) -> HttpResponse:
         document = paper.documents.filter(pk=pk).first() or document
     if at := re.fullmatch(r"(\d{1,9})-(\d{1,9})", request.GET.get("at", "")):
         start, end = int(at[1]), int(at[2])
-        place = (start, end) if start < end <= len(document.text) else None
-    if span := _SPAN.fullmatch(request.GET.get("span", "")):
-        start, end = map(int, span.groups())
         place = (start, end) if start < end <= len(document.text) else None
     if sought and sought.document and sought.start is not None and sought.end is not None:
         document, place = sought.document, (sought.start, sought.end)

@@ -36,6 +36,6 @@ def test_search_pages_claims_and_papers_apart(web):
     paper = make_paper("Otters at sea")
     make_paper("Herons")
     response = web.get("/search/?q=otter&claims=2")
-    assert list(response.context["claims"]) == claims[20:]
-    assert list(response.context["papers"]) == [paper]
+    assert [result.claim for result in response.context["claim_results"]] == claims[20:]
+    assert [result.paper for result in response.context["paper_results"]] == [paper]
     assert 'class="badge open"' in response.text

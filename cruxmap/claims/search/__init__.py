@@ -1,0 +1,1 @@
+"""Searching the whole library: `results` gives papers and claims, and `upkeep` the index."""

@@ -1,0 +1,121 @@
+"""One search over papers, their texts and claims, as the page and the API give it.
+
+Ranking gives only ids. Rows are read, and snippets cut, for the results that are shown.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from cruxmap.claims import reach, selection
+from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.scope import Scope
+from cruxmap.claims.search import ranking
+from cruxmap.corpus.models import Chunk, Document
+from cruxmap.corpus.search import passages, snippets, terms
+from cruxmap.corpus.search.snippets import Snippet
+from cruxmap.papers.models import Paper
+
+_YEARS = ("year", "year_from", "year_to")
+FILTERS = ("debate", "position", *_YEARS)
+_PASSAGES_A_PAPER = 3
+
+
+class Found(NamedTuple):
+    """A paper, with its best chunks, or else a claim."""
+
+    pk: int
+    score: float
+    has_words: bool
+    chunks: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    chunk: Chunk
+    snippet: Snippet
+    page: int | None
+
+
+@dataclass(frozen=True)
+class Result:
+    score: float
+    # False when it was found by its meaning alone.
+    has_words: bool
+    # The paper's title, or the claim.
+    heading: Snippet
+    paper: Paper | None = None
+    claim: Claim | None = None
+    excerpts: tuple[Excerpt, ...] = ()
+
+
+class Search:
+    def __init__(self, query: str, choices: Mapping[str, Any]) -> None:
+        """Of `choices`, only the FILTERS count. One that makes no sense is an error."""
+        given = {name: choices[name] for name in FILTERS if choices.get(name) not in (None, "")}
+        chosen = selection.checked(given)
+        self._query = query
+        self._among = chosen.qs if given else None
+        self._texts = dict(_claims(chosen.form.cleaned_data).values_list("pk", "text"))
+        self._run(any_words=False)
+        asked = self._asked
+        has_words = any(found.has_words for found in (*self.papers, *self.claims))
+        # Nothing holds every word, so the results are those that hold some.
+        self.is_loosened = not has_words and not asked.phrases and len(asked.words) > 1
+        if self.is_loosened:
+            self._run(any_words=True)
+
+    def _run(self, any_words: bool) -> None:
+        self._asked = terms.parse(self._query, any_words)
+        by_paper: dict[int, list[passages.Ranked]] = {}
+        for one in passages.rank(self._query, papers=self._among, any_words=any_words):
+            by_paper.setdefault(one.paper, []).append(one)
+        self.papers = [_paper(pk, ranked) for pk, ranked in by_paper.items()]
+        claims = ranking.rank(self._query, self._texts, any_words)
+        self.claims = [Found(pk, *merit) for pk, merit in claims.items()]
+
+    def show(self, shown: Sequence[Found]) -> list[Result]:
+        papers = Paper.objects.listed().in_bulk([one.pk for one in shown if one.chunks])
+        claims = Claim.objects.in_bulk([one.pk for one in shown if not one.chunks])
+        chunks = Chunk.objects.in_bulk([pk for one in shown for pk in one.chunks])
+        documents = Document.objects.only("pages").in_bulk(
+            {chunk.document_id for chunk in chunks.values() if chunk.document_id}
+        )
+        results = []
+        for pk, score, has_words, own in shown:
+            paper, claim = (papers.get(pk), None) if own else (None, claims[pk])
+            if record := paper or claim:
+                heading = snippets.whole(claim.text if claim else str(record), self._asked)
+                cut = (self._excerpt(chunks[n], documents) for n in own if n in chunks)
+                excerpts = tuple(excerpt for excerpt in cut if excerpt.snippet.text)
+                results.append(Result(score, has_words, heading, paper, claim, excerpts))
+        return results
+
+    def _excerpt(self, chunk: Chunk, documents: Mapping[int, Document]) -> Excerpt:
+        if not chunk.document_id:
+            return Excerpt(chunk, snippets.best(chunk.text.partition("\n\n")[2], self._asked), None)
+        snippet = snippets.best(chunk.text, self._asked)
+        page = documents[chunk.document_id].page_at(chunk.start + snippet.offset)
+        return Excerpt(chunk, snippet, page)
+
+
+def _paper(pk: int, ranked: list[passages.Ranked]) -> Found:
+    """Where passages have the words, those that only have the meaning are left out."""
+    worded = [one for one in ranked if one.has_words]
+    best = (worded or ranked)[:_PASSAGES_A_PAPER]
+    return Found(pk, ranked[0].score, bool(worded), tuple(one.chunk for one in best))
+
+
+def _claims(values: Mapping[str, Any]) -> QuerySet[Claim]:
+    claims: QuerySet[Claim] = Claim.objects.active().order_by()
+    if debate := values["debate"]:
+        claims = claims.filter(pk__in=Scope(debate).claim_ids)
+    if position := values["position"]:
+        behind = {arrow.source_claim for arrow in reach.behind([position.claim_id]).arrows()}
+        claims = claims.filter(pk__in={position.claim_id, *filter(None, behind)})
+    if years := {name: values[name] for name in _YEARS if values[name] is not None}:
+        links = Link.objects.active().filter(source_paper__in=selection.select(years).order_by())
+        claims = claims.filter(pk__in=links.values("target_claim"))
+    return claims
