@@ -17,6 +17,7 @@ from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import sides
 from cruxmap.claims.reasoning.graph import Kind, Side
 from cruxmap.claims.selection import PaperFilter
+from cruxmap.claims.suggestions import drafts
 from cruxmap.corpus import documents, full_text, lookup
 from cruxmap.corpus.citations import report, review
 from cruxmap.corpus.models import Citation, Document
@@ -169,6 +170,17 @@ class Papers(WithHistory):
         queued = lookup.complete([paper]) or full_text.request(paper, from_web=True)
         response = self.shown(self.get_object())
         response.status_code = 202 if queued else 200
+        return response
+
+    @extend_schema(request=None, responses={202: PaperSerializer})
+    @action(detail=True, methods=["post"])
+    def draft(self, request: Request, **_: Any) -> Response:
+        """Queue a draft of an essay's claims and links, or of a paper's main findings."""
+        Body.read(request)
+        paper = self.get_object()
+        drafts.request(paper)
+        response = self.shown(paper)
+        response.status_code = 202
         return response
 
     @extend_schema(responses=TextSerializer)
