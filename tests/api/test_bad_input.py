@@ -10,6 +10,7 @@ ODD_VALUES = ["a\0b", "\ud800", 10**30, -1, 1e308, True, None, "", [], [["\ud800
 def _operations(get, bees):
     ids = {"claims": bees.claim, "links": bees.support, "positions": bees.position}
     ids["merges"] = bees.merge
+    ids["suggestions"] = bees.suggestion
     ids["definitions"] = bees.definition
     schema = get("schema/")
     for route, methods in schema["paths"].items():
@@ -42,6 +43,13 @@ def test_no_body_breaks_a_route(api, get, bees):
         "/api/v1/debates/": {"question": "Do bees dance?"},
         "/api/v1/positions/": {"debate": bees.debate, "claim": bees.claim},
         "/api/v1/attributions/": {"claim": bees.claim, "paper": bees.essay},
+        "/api/v1/suggestions/": {
+            "method": "skimmer",
+            "kind": "rebuts",
+            "source_paper": bees.study,
+            "target_claim": bees.claim,
+            "quote": "We saw",
+        },
         "/api/v1/links/": {
             "kind": "qualifies",
             "source_paper": bees.study,

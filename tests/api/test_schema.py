@@ -63,6 +63,7 @@ def records(api, get, bees):
         "attributions": bees.attribution,
         "definitions": bees.definition,
         "merges": bees.merge,
+        "suggestions": bees.suggestion,
         "decisions": post(api, "decisions", text="Keep bees.", claims=[bees.claim])["id"],
         "sources": get("sources/")["results"][0]["batch"],
         "citations": Citation.objects.first().pk,

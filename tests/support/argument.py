@@ -29,7 +29,18 @@ def argue(api, topic="bees", parent=None):
     )
     twin = make_paper(f"Counting {topic} again")
     merge = merging.pair(OWNER, study, twin, "Alike")
+    suggestion = post(
+        api,
+        "suggestions",
+        method="skimmer",
+        kind="claim",
+        paper=essay.citekey,
+        text=f"The {topic} follow light.",
+        quote="may only follow",
+        cites=study.citekey,
+    )
     return SimpleNamespace(
+        suggestion=suggestion["id"],
         merge=merge.pk,
         definition=post(api, "definitions", term="count", sense=f"To tally {topic}.")["id"],
         study=study.citekey,

@@ -15,6 +15,7 @@ from cruxmap.claims.flagging import WITHDRAWN
 from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.record.edits import Edit, edits_in
 from cruxmap.claims.record.names import Mention, Names, Words
+from cruxmap.claims.suggestions import methods
 from cruxmap.history.models import Event, Recorded
 from cruxmap.papers.models import Paper
 
@@ -73,6 +74,7 @@ def tell(
             line = Line(event, [_bulk(event), tallies.get(event.batch, "")])
         else:
             line = Line(event, _deed(event, names), edits_in(event, names), reason=event.reason)
+            line.words.append(methods.credit(event.method))
             line.restorable = _restorable(event, names.find(event.object_type, event.object_id))
         line.words.append(".")
         lines.append(line)

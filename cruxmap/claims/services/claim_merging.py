@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from cruxmap.claims import flagging, standing
-from cruxmap.claims.models import Claim, Link, Position
+from cruxmap.claims.models import Claim, Link, Position, Suggestion
 from cruxmap.claims.services import checks, link_folding
 from cruxmap.claims.services.claims import DETAILS
 from cruxmap.errors import Invalid
@@ -72,6 +72,8 @@ def _join(actor: Actor, duplicate: Claim, kept: Claim) -> None:
     for decision in duplicate.decisions.all():
         made.relate(decision, "claims", [kept])
         made.unrelate(decision, "claims", duplicate)
+    for end in ("source_claim", "target_claim", "claim"):
+        made.change_all(Suggestion.objects.all(), end, duplicate.pk, kept.pk)
     made.relate(kept, "definitions", duplicate.definitions.all())
     for name in DETAILS:
         ours, theirs = getattr(kept, name), getattr(duplicate, name)

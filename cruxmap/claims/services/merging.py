@@ -1,9 +1,9 @@
-"""What a merge of two papers does to links, attributions and definitions."""
+"""What a merge of two papers does to links, attributions, definitions and suggestions."""
 
 from typing import Any
 
 from cruxmap.claims import standing
-from cruxmap.claims.models import Link
+from cruxmap.claims.models import Link, Suggestion
 from cruxmap.claims.services import link_folding
 from cruxmap.corpus import passages
 from cruxmap.history import log
@@ -19,6 +19,8 @@ def on_papers_merged(moves: Moves, kept: Paper, absorbed: Paper, **_: Any) -> No
         link_folding.move_attribution(moves, said, paper=kept)
     for link in absorbed.links.all():
         link_folding.move_link(moves, link, source_paper=kept)
+    for name in ("paper", "source_paper", "cites"):
+        moves.change_all(Suggestion.objects.all(), name, absorbed.pk, kept.pk)
     _refresh(moves.actor, [kept])
 
 

@@ -27,6 +27,11 @@ def queue(*, paper: Paper | None = None, claim: Claim | None = None) -> QuerySet
     return about(rows, paper=paper, claim=claim)
 
 
+def with_ends(rows: QuerySet[Suggestion]) -> QuerySet[Suggestion]:
+    """With all that it takes to name each one, in the same query."""
+    return rows.select_related(*_ENDS, "cites", "source_suggestion", "target_suggestion")
+
+
 def about(
     rows: QuerySet[Suggestion], *, paper: Paper | None = None, claim: Claim | None = None
 ) -> QuerySet[Suggestion]:

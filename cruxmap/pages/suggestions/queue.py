@@ -1,10 +1,187 @@
-"""The queue of suggestions."""
+"""Deciding on suggestions, one at a time.
 
+The address holds the place: `suggestion` is the one shown, and narrowing.py reads the filters.
+The session holds what can be undone.
+"""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.views.decorators.http import require_POST, require_safe
 
-from cruxmap.claims.suggestions import waiting
+from cruxmap.accounts import actors
+from cruxmap.claims import similarity
+from cruxmap.claims.models import Claim, Debate, Suggestion
+from cruxmap.claims.services import debates
+from cruxmap.claims.suggestions import deciding, waiting
+from cruxmap.errors import CruxmapError, Invalid
+from cruxmap.history.log import Actor
+from cruxmap.pages.citations import surroundings
+from cruxmap.pages.forms import saving
+from cruxmap.pages.suggestions import narrowing
+
+_DECIDED = "decided-suggestions"
+_UNDO_DEPTH = 100
+_SIMILAR_SHOWN, _COMING_SHOWN = 4, 6
+_WITHDRAWN = {"invalid_choice": "That has been withdrawn. Pick another."}
 
 
+class _Decision(forms.Form):
+    text = forms.CharField(required=False)
+    speaker = forms.ChoiceField(choices=Suggestion.Speaker.choices, required=False)
+    checked = forms.BooleanField(required=False)
+    # A claim to stand in its place: one of the similar ones, or one from the picker.
+    instead = forms.ModelChoiceField(
+        Claim.objects.active(), required=False, error_messages=_WITHDRAWN
+    )
+    claim = forms.ModelChoiceField(
+        Claim.objects.active(), required=False, error_messages=_WITHDRAWN
+    )
+    claim_text = forms.CharField(required=False)
+    debate = forms.ModelChoiceField(
+        Debate.objects.active(), required=False, error_messages=_WITHDRAWN
+    )
+    question = forms.CharField(required=False)
+
+    def options(self, actor: Actor) -> dict[str, Any]:
+        given = self.cleaned_data
+        claim = given["instead"] or given["claim"]
+        if given["claim_text"] and not claim:
+            raise Invalid("Pick one of the claims found, or empty this box.", "claim_text")
+        return {
+            "text": given["text"] if "text" in self.data else None,
+            "claim": claim,
+            "speaker": given["speaker"],
+            "checked": given["checked"],
+            "debate": self.chosen_debate(actor),
+        }
+
+    def chosen_debate(self, actor: Actor) -> Debate | None:
+        debate: Debate | None = self.cleaned_data["debate"]
+        question = self.cleaned_data["question"]
+        if debate and question:
+            raise Invalid("Pick a debate or ask a new question, not both.", "question")
+        return debates.create(actor, question) if question else debate
+
+
+@require_safe
 def show(request: HttpRequest) -> HttpResponse:
-    return render(request, "suggestions/queue.html", {"left": waiting.queue().count()})
+    return _page(request, narrowing.number(request, "suggestion"))
+
+
+@require_POST
+def decide(request: HttpRequest, pk: int) -> HttpResponse:
+    suggestion, narrowed = get_object_or_404(Suggestion, pk=pk), narrowing.Narrowed(request)
+    action, before = request.POST.get("action", "accept"), narrowed.ids()
+    form = _Decision(request.POST if action in ("accept", "put-forward") else {})
+    if form.is_valid():
+        with saving(form):
+            outcome = _apply(actors.of_request(request), suggestion, action, form)
+    if form.errors:
+        return _page(request, pk, form)
+    messages.success(request, f"{outcome}: “{Truncator(str(suggestion)).chars(90)}”")
+    if action not in ("accept", "reject"):
+        return _to_queue(request, pk)
+    earlier = [other for other in request.session.get(_DECIDED, []) if other != pk]
+    request.session[_DECIDED] = [*earlier, pk][-_UNDO_DEPTH:]
+    later, left = before[before.index(pk) + 1 :] if pk in before else [], set(narrowed.ids())
+    return _to_queue(request, next((other for other in later if other in left), None))
+
+
+@require_POST
+def undo(request: HttpRequest) -> HttpResponse:
+    decided = list(request.session.get(_DECIDED, []))
+    standing = Suggestion.objects.exclude(state=Suggestion.State.WAITING).in_bulk(decided)
+    decided = [pk for pk in decided if pk in standing]
+    request.session[_DECIDED] = decided[:-1]
+    if not decided:
+        messages.info(request, "There is nothing to undo.")
+        return _to_queue(request, None)
+    try:
+        deciding.reopen(actors.of_request(request), standing[decided[-1]])
+        messages.success(request, "Undone.")
+    except CruxmapError as error:
+        messages.error(request, str(error))
+    return _to_queue(request, decided[-1])
+
+
+def _apply(actor: Actor, suggestion: Suggestion, action: str, form: _Decision) -> str:
+    match action:
+        case "accept":
+            deciding.accept(actor, suggestion, **form.options(actor))
+            return "Accepted"
+        case "reject":
+            deciding.reject(actor, suggestion)
+            return "Rejected"
+        case "flip":
+            deciding.flip(suggestion)
+            return "Flipped"
+        case "reopen":
+            deciding.reopen(actor, suggestion)
+            return "Waiting again"
+        case "put-forward":
+            if not (debate := form.chosen_debate(actor)):
+                raise Invalid("Pick a debate, or ask a new question.", "debate")
+            deciding.put_forward(actor, suggestion, debate)
+            return "Put forward"
+    raise Invalid("A suggestion can be accepted, flipped, rejected or reopened.")
+
+
+def _page(request: HttpRequest, pk: int | None, form: _Decision | None = None) -> HttpResponse:
+    narrowed = narrowing.Narrowed(request)
+    queue = narrowed.ids()
+    context: dict[str, object] = {
+        "narrowed": narrowed,
+        "left": len(queue),
+        "last_decided": next(reversed(request.session.get(_DECIDED, [])), None),
+    }
+    if pk or queue:
+        suggestion = get_object_or_404(
+            waiting.with_ends(Suggestion.objects.all()), pk=pk or queue[0]
+        )
+        context |= _card(suggestion, form) | _neighbours(suggestion.pk, queue)
+    return render(request, "suggestions/queue.html", context)
+
+
+def _card(suggestion: Suggestion, form: _Decision | None) -> dict[str, object]:
+    form = form or _Decision()
+    card: dict[str, object] = {
+        "suggestion": suggestion,
+        "form": form,
+        "wording": form.data.get("text", suggestion.text),
+        "speaker": form.data.get("speaker", suggestion.speaker),
+        "can_flip": suggestion.kind in deciding.OPPOSITES,
+    }
+    if suggestion.paper and suggestion.quote:
+        text = suggestion.document.text if suggestion.document else suggestion.paper.abstract
+        # The record's abstract may have been edited since.
+        stands = text.startswith(suggestion.quote, suggestion.start)
+        around = surroundings.around(text, suggestion.start, suggestion.end)
+        card["context"] = around if stands else surroundings.Surroundings("", suggestion.quote, "")
+    if suggestion.is_claim:
+        sought = form.data.get("claim_text") or suggestion.text
+        card["similar"] = similarity.similar(sought, _SIMILAR_SHOWN)
+        card["debates"] = Debate.objects.active().order_by("-id")
+    return card
+
+
+def _neighbours(pk: int, queue: list[int]) -> dict[str, object]:
+    place = queue.index(pk) if pk in queue else -1
+    others = [other for other in queue[place + 1 :] + queue[: place + 1] if other != pk]
+    coming = waiting.with_ends(Suggestion.objects.all()).in_bulk(others[:_COMING_SHOWN])
+    return {
+        "number": place + 1,
+        "next": others[0] if others else None,
+        "previous": others[-1] if others else None,
+        "coming": [coming[other] for other in others[:_COMING_SHOWN]],
+    }
+
+
+def _to_queue(request: HttpRequest, pk: int | None) -> HttpResponse:
+    place = {name: request.GET.get(name) for name in narrowing.FILTERS} | {"suggestion": pk}
+    return redirect(reverse("suggestions", query={n: str(v) for n, v in place.items() if v}))

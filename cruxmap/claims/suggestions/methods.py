@@ -1,0 +1,28 @@
+"""The methods that make suggestions, in plain words and in the history."""
+
+# Any other name is that of an outside program.
+BUILT_IN = {
+    "essay rules": "rules on the essay’s wording",
+    "finding rules": "rules on the paper’s abstract and conclusion",
+    "entailment": "the local entailment model",
+    "entailment, on a new paper": "the local entailment model, checking a new paper",
+    "endpoint": "your own language model",
+}
+_MARK = "suggestion:"
+
+
+def plain(method: str) -> str:
+    """It completes "Suggested by"."""
+    return BUILT_IN.get(method, f"the program “{method}”")
+
+
+def for_history(method: str) -> str:
+    """Marked, so that no program's name can pass for an import or another way of making changes."""
+    return _MARK + method
+
+
+def credit(recorded: str) -> str:
+    """What to add to the sentence for an event with this method."""
+    if not recorded.startswith(_MARK):
+        return ""
+    return f", accepting a suggestion by {plain(recorded.removeprefix(_MARK))}"
