@@ -28,4 +28,4 @@ class Stances(Endpoint):
     def create(self, request: Request) -> Response:
         """Whether the text supports or rebuts the claim. Stores nothing; 409 without the models."""
         asked = StanceQuestion.read(request)
-        return Response(StanceSerializer(stance.judge(asked["claim"], asked["text"])).data)
+        return Response(StanceSerializer(stance.judge(**asked, locate=False)).data)

@@ -7,6 +7,7 @@ times larger. Inference alone is little code, and can project the positions once
 import json
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 Array = NDArray[np.float32]
-LONGEST = 512
+_LONGEST = 512
 
 
 class Deberta:
@@ -25,7 +26,7 @@ class Deberta:
         stored = load_file(folder / "model.safetensors")
         # The vocabulary is half of the file, and only a few of its rows are needed at a time.
         self._words = stored.pop("deberta.embeddings.word_embeddings.weight")
-        self._weights = {
+        self._weights: dict[str, Array] = {
             name.removeprefix("deberta."): stored.pop(name).astype(np.float32)
             for name in list(stored)
         }
@@ -42,7 +43,7 @@ class Deberta:
     def logits(self, sequences: Sequence[Sequence[int]]) -> Array:
         """A row for each sequence of token ids. They are laid end to end, so nothing is padded."""
         edges = np.cumsum([0, *map(len, sequences)])
-        spans = [slice(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+        spans = [slice(start, end) for start, end in pairwise(edges)]
         states = self._words[np.concatenate(sequences)].astype(np.float32)
         states = self._norm(states, "embeddings")
         for layer, positions in zip(self._layers, self._positions, strict=True):
@@ -69,7 +70,7 @@ class Deberta:
         scores = query @ key.swapaxes(1, 2)
         scores += (query @ at_key[:, used].swapaxes(1, 2))[:, tokens[:, None], bucket]
         scores += (key @ at_query[:, used].swapaxes(1, 2))[:, tokens[None, :], bucket]
-        heard = softmax(scores / math.sqrt(3 * query.shape[2])) @ value
+        heard = _softmax(scores / math.sqrt(3 * query.shape[2])) @ value
         return heard.swapaxes(0, 1).reshape(length, -1)
 
     def _project(self, states: Array, layer: str, part: str) -> Array:
@@ -86,24 +87,30 @@ class Deberta:
         centred = states - states.mean(-1, keepdims=True)
         scaled = centred / np.sqrt((centred * centred).mean(-1, keepdims=True) + self._epsilon)
         weight, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return scaled * weight + bias
+        normed: Array = scaled * weight + bias
+        return normed
 
 
-def softmax(scores: Array) -> Array:
-    raised = np.exp(scores - scores.max(-1, keepdims=True))
-    return raised / raised.sum(-1, keepdims=True)
+def _softmax(scores: Array) -> Array:
+    raised: Array = np.exp(scores - scores.max(-1, keepdims=True))
+    raised /= raised.sum(-1, keepdims=True)
+    return raised
 
 
 def _gelu(x: Array) -> Array:
     """The usual approximation by tanh, as NumPy has no erf."""
-    return 0.5 * x * (1 + np.tanh(x * (0.7978846 + 0.0356774 * x * x)))
+    gate: Array = np.tanh(x * (0.7978846 + 0.0356774 * x * x))
+    gate += 1
+    gate *= x
+    gate *= 0.5
+    return gate
 
 
 def _buckets(count: int, farthest: int) -> NDArray[np.intp]:
     """The position embedding for each pair of tokens: exact when near, logarithmic when far."""
-    offset, half = np.subtract.outer(np.arange(LONGEST), np.arange(LONGEST)), count // 2
+    offset, half = np.subtract.outer(np.arange(_LONGEST), np.arange(_LONGEST)), count // 2
     steps = np.log(np.maximum(abs(offset), half) / half) / math.log((farthest - 1) / half)
     bucket = np.where(
         abs(offset) <= half, offset, np.sign(offset) * (np.ceil(steps * (half - 1)) + half)
     )
-    return np.clip(bucket + count, 0, 2 * count - 1).astype(np.intp)
+    return np.asarray(np.clip(bucket + count, 0, 2 * count - 1), dtype=np.intp)

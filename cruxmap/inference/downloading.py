@@ -1,4 +1,4 @@
-"""Fetching a model from Hugging Face. Only `cruxmap models` does, and no text of the user's goes."""
+"""Fetching a model from Hugging Face, which only `cruxmap models` does."""
 
 import os
 

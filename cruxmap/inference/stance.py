@@ -1,14 +1,28 @@
-"""Whether a text supports a claim, rebuts it, or does neither."""
+"""Whether a text supports a claim, rebuts it, or does neither.
+
+The entailment model reads the three sentences that bear most on the claim. It tells support from
+rebuttal well, but calls most real evidence neutral and takes a change of subject for a
+contradiction. So whether the text is evidence at all also depends on how near it is to the claim.
+The weights were chosen on SciFact's training pairs.
+"""
 
 import math
 from dataclasses import dataclass
 from typing import Literal
 
 from cruxmap.corpus import sentences
-from cruxmap.folding import storable
-from cruxmap.inference import embedding, entailment
+from cruxmap.folding import one_line
+from cruxmap.inference import embedding, entailment, premises
 
 Label = Literal["supports", "rebuts", "neutral"]
+
+_SENTENCES_READ = 3
+_ODDS_WEIGHT, _NEARNESS_WEIGHT = 0.3, 10
+# Nearness counts for nothing at the first, and for no more beyond the second: a text on the very
+# subject of the claim may still say nothing about it.
+_USUAL_NEARNESS, _AMPLE_NEARNESS = 0.44, 0.65
+_SIDE_WEIGHT, _SIDE_BIAS = 0.45, 0.75
+_CONFIDENT = 0.8
 
 
 @dataclass(frozen=True)
@@ -20,17 +34,43 @@ class Stance:
     span: tuple[int, int]
 
 
-def judge(claim: str, text: str) -> Stance:
-    spans = sentences.spans(text) or [(0, 0)]
-    vectors = embedding.embed([claim, *(text[start:end] for start, end in spans)])
-    best = [spans[n] for n in (vectors[1:] @ vectors[0]).argsort()[::-1][:3]]
-    premise = " ".join(text[start:end] for start, end in sorted(best))
-    [odds] = entailment.odds(storable(claim), [storable(premise)])
-    weights: dict[Label, float] = {
-        "supports": math.exp(odds.supports),
-        "rebuts": math.exp(odds.rebuts),
-        "neutral": 1,
+def judge(claim: str, text: str, *, locate: bool = True) -> Stance:
+    """Without `locate` it takes half the time, and the span is just the most relevant sentence."""
+    claim, spans = one_line(claim), sentences.spans(text) or [(0, 0)]
+    said = [text[start:end] for start, end in spans]
+    vectors = embedding.embed([claim, *said])
+    similarities: list[float] = (vectors[1:] @ vectors[0]).tolist()
+    relevance = premises.relevance(claim, said, similarities)
+    best = sorted(range(len(said)), key=lambda n: -relevance[n])[:_SENTENCES_READ]
+    meanings = premises.abbreviations(text, claim)
+    read = {n: premises.plain(said[n], meanings) for n in sorted(best)}
+    premise = " ".join(read.values())
+
+    [odds] = entailment.odds(claim, [premise])
+    chances = _chances(odds, (max(similarities) + premises.overlap(claim, premise)) / 2)
+    label = max(chances, key=chances.__getitem__)
+    if label == "neutral":
+        return Stance(label, chances[label], False, spans[best[0]])
+    deciding = _strongest(claim, read, label) if locate and len(read) > 1 else best[0]
+    return Stance(label, chances[label], chances[label] >= _CONFIDENT, spans[deciding])
+
+
+def _chances(odds: entailment.Odds, nearness: float) -> dict[Label, float]:
+    near = min(nearness, _AMPLE_NEARNESS) - _USUAL_NEARNESS
+    evidence = _chance(_ODDS_WEIGHT * max(odds) + _NEARNESS_WEIGHT * near)
+    agrees = _chance(_SIDE_WEIGHT * (odds.supports - odds.rebuts) + _SIDE_BIAS)
+    return {
+        "supports": evidence * agrees,
+        "rebuts": evidence * (1 - agrees),
+        "neutral": 1 - evidence,
     }
-    label = max(weights, key=weights.__getitem__)
-    confidence = weights[label] / sum(weights.values())
-    return Stance(label, confidence, label != "neutral" and confidence > 0.9, best[0])
+
+
+def _strongest(claim: str, read: dict[int, str], label: Label) -> int:
+    """The sentence that says it best alone. One that shares no word with the claim seldom does."""
+    each = dict(zip(read, entailment.odds(claim, list(read.values())), strict=True))
+    return max(read, key=lambda n: _chances(each[n], premises.overlap(claim, read[n]))[label])
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
