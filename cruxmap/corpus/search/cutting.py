@@ -9,7 +9,7 @@ from cruxmap.corpus.citations.references import lists
 from cruxmap.corpus.readers.reading import Reading
 
 _PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[^\n]++)*+")
-_WORD = re.compile(r"[^\W\d_]{2,}|[\u3040-\u30ff\u3400-\u9fff]")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_]{2,}")
 # In characters. The longest is about what the embedding model reads.
 _SHORT, _LONGEST = 200, 1100
 _FEWEST_WORDS = 3
