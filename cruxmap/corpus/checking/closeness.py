@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cruxmap import folding
 from cruxmap.corpus import sentences
+from cruxmap.corpus.checking import details
 from cruxmap.corpus.citations.judging import vocabulary
 
 # Shorter ones are headings and labels; longer ones are tables.
@@ -51,6 +52,10 @@ class Index:
     @cached_property
     def letters(self) -> str:
         return folding.letters(self.text)
+
+    @cached_property
+    def all_details(self) -> list[details.Detail]:
+        return [one for start, end in self.spans for one in details.of(self.text[start:end])]
 
     def closest(self, words: str, limit: int) -> list[Close]:
         weights: dict[int, list[float]] = defaultdict(list)

@@ -12,13 +12,15 @@ from cruxmap import folding
 from cruxmap.corpus.citations.judging import vocabulary
 
 YEAR, NAME = "(year)", "(name)"
+# A great many of something unnamed, as in "Tern (70B)".
+_SIZE = "(size)"
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9}
 _SCALES |= {"billion": 1e9, "t": 1e12, "trillion": 1e12}
 _FIGURE = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?(?!\d)"
 _SCALE = r"(?:[\s-]?(?:thousand|million|billion|trillion|bn)|[kKMBT])\b"
 _AMOUNT = re.compile(
     rf"""(?<![\w.,/:^+–-])(?P<money>[$£€])?(?P<low>{_FIGURE})(?P<low_scale>{_SCALE})?
-    (?:%?(?:\s?[–-]\s?|\sto\s|(?P<and>\sand\s))(?P<high>{_FIGURE})(?P<scale>{_SCALE})?)?
+    (?:(?:%?\s?[–-]\s?|\sto\s|%?(?P<and>\sand\s))(?P<high>{_FIGURE})(?P<scale>{_SCALE})?)?
     (?:(?P<share>\s?(?:%|per\s?cent\b))|(?P<times>\s?[x×](?!\w)|[\s-](?:times|fold)\b))?
     (?![\w/:]|\.\d)""",
     re.VERBOSE,
@@ -27,7 +29,7 @@ _COUNTED = re.compile(r"[\s-]([^\W\d_]+)")
 _BEFORE = re.compile(
     r"(?:(?P<about>about|around|roughly|approximately|nearly|almost|some|[~∼≈])"
     r"|(?P<over>over|above|more\sthan|at\sleast|>)"
-    r"|(?P<under>under|below|less\sthan|fewer\sthan|up\sto|at\smost|<)"
+    r"|(?P<under>under|below|less\sthan|fewer\sthan|at\smost|<)"
     r"|(?P<between>between))\s?\Z",
     re.IGNORECASE,
 )
@@ -41,7 +43,7 @@ _NO_FAMILY = re.compile(
     r"|experiment|study|top|mid|pre|post)s?"
 )
 _PROPER = re.compile(r"(?<=[a-z,]\s)[A-Z][^\W\d_]+(?![\w-]|\s(?:et\sal|\d))")
-_ROUGHLY = 0.1
+_ROUGHLY, _LARGE = 0.1, 100_000
 
 
 class Detail(NamedTuple):
@@ -52,6 +54,10 @@ class Detail(NamedTuple):
     name: str = ""
     least: float = 0
     most: float = 0
+
+    def is_like(self, other: "Detail") -> bool:
+        sized = _SIZE in (self.sort, other.sort) and min(self.least, other.least) >= _LARGE
+        return self.sort == other.sort or sized
 
     def agrees_with(self, other: "Detail") -> bool:
         return self.name == other.name and self.least <= other.most and other.least <= self.most
@@ -110,7 +116,9 @@ def _sort(match: re.Match[str], sentence: str) -> str:
         return YEAR if dates else ""
     counted = _COUNTED.match(sentence, match.end())
     words = vocabulary.keywords(counted[1]) if counted else []
-    return vocabulary.stem(words[0]) if words else ""
+    if words:
+        return vocabulary.stem(words[0])
+    return _SIZE if match["low_scale"] or match["scale"] else ""
 
 
 def _limits(figure: str, scale: str | None, sort: str) -> tuple[float, float]:

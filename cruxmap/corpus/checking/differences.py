@@ -4,6 +4,7 @@ A detail is pointed out only when the paper has another of its sort in a passage
 matter. What the paper does not mention at all is passed over, so the rules err towards silence.
 """
 
+import re
 from typing import NamedTuple
 
 from cruxmap import folding
@@ -11,9 +12,12 @@ from cruxmap.corpus.checking import details
 from cruxmap.corpus.checking.closeness import Close, Index, stems_of
 from cruxmap.corpus.checking.details import Detail
 
-_CONSIDERED, _NEAREST = 40, 5
-# The stems that a passage must share with the sentence, besides the detail's own.
-_SAME_MATTER = 3
+_CONSIDERED = 40
+# How far down the closest passages a difference may be, and how many stems that passage must
+# share with the sentence besides the detail's own.
+_STRICT, _LENIENT = (5, 3), (12, 2)
+# A name of letters and digits, such as a benchmark's.
+_CODE = re.compile(r"\b[A-Z]{2,}\d\w*")
 
 
 class Difference(NamedTuple):
@@ -39,11 +43,14 @@ def _difference(
         # A sentence that runs through several versions is about the family, not about this paper.
         return None
     rest = f"{sentence[: detail.start]} {sentence[detail.end :]}"
+    # It takes less to doubt a detail that the paper has nowhere.
+    is_known = any(o.is_like(detail) and o.agrees_with(detail) for o in paper.all_details)
+    nearest, same_matter = _STRICT if is_known or detail.sort == details.YEAR else _LENIENT
     difference = None
     for rank, close in enumerate(paper.closest(rest, _CONSIDERED)):
         passage = paper.text[close.start : close.end]
         given = details.of(passage)
-        alike = [other for other in given if other.sort == detail.sort]
+        alike = [other for other in given if other.is_like(detail)]
         rivals = [other for other in alike if not any(map(other.agrees_with, stated))]
         if any(map(detail.agrees_with, alike)):
             # A passage that names two versions does not say which of them is meant here.
@@ -53,13 +60,20 @@ def _difference(
         if detail.sort == details.NAME:
             place = _place(sentence, detail)
             rivals = [other for other in rivals if _place(passage, other) == place]
+        elif not detail.name and not _codes(rest) <= _codes(passage):
+            # An amount is compared only with one that was measured on the same thing.
+            continue
         shared = stems_of(rest) & stems_of(passage) - {detail.sort}
-        if rivals and not difference and rank < _NEAREST and len(shared) >= _SAME_MATTER:
+        if rivals and not difference and rank < nearest and len(shared) >= same_matter:
             around = _around(sentence, detail)
             rival = max(rivals, key=lambda other: len(around & _around(passage, other)))
             span = (close.start + rival.start, close.start + rival.end)
             difference = Difference((detail.start, detail.end), span, close)
     return difference
+
+
+def _codes(sentence: str) -> set[str]:
+    return set(_CODE.findall(sentence))
 
 
 def _place(sentence: str, detail: Detail) -> list[str]:

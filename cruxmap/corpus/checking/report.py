@@ -52,6 +52,7 @@ class Check(NamedTuple):
     cites: bool
     flags: list[Flag]
     passages: list[Excerpt]
+    closeness: float
 
 
 class _Said(NamedTuple):
@@ -79,9 +80,9 @@ class Discussed:
 
     @cached_property
     def checks(self) -> list[Check]:
-        """Flagged ones first, then in the essay's order."""
+        """Flagged ones first, then those that the paper comes closest to."""
         checks = map(self._check, self._said, self._differences)
-        return sorted(checks, key=lambda check: not check.flags)
+        return sorted(checks, key=lambda check: (not check.flags, -check.closeness))
 
     @cached_property
     def _searched(self) -> Index:
@@ -111,7 +112,8 @@ class Discussed:
             Flag(Excerpt(self._essay, *span).text, Excerpt(self._source, *d.given).text)
             for span, d in zip(written, found, strict=True)
         ]
-        return Check(Excerpt(self._essay, start, end, written), cites, flags, passages)
+        closeness = max((close.score for close in shown.values()), default=0)
+        return Check(Excerpt(self._essay, start, end, written), cites, flags, passages, closeness)
 
 
 def of(essay: Paper) -> list[Discussed]:

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 CLAIM = "Coffee improves memory in adults."
 FOR = "In our trial, coffee clearly improved memory in adults."
 AGAINST = "In our trial, coffee did not improve memory in adults."
-ASIDE = "We describe how adults were recruited for a future study of coffee and memory."
+ASIDE = "Most coffee that adults drink in Norway is grown in Brazil."
 
 
 def test_without_models_the_closest_passages_are_ready_to_tag(web, api, actor):
@@ -102,7 +102,7 @@ def test_a_new_paper_is_checked_unless_it_came_in_bulk(web, actor, models):
         links.connect(actor, bulk, "supports", claim)
     assert not Job.objects.filter(kind="check-new-paper").exists()
     paper = make_paper("Coffee and memory", abstract=AGAINST)
-    add_file("plan.md", f"# A plan\n\n{ASIDE}", "research")
+    add_file("trade.md", f"# Coffee for adults\n\n{ASIDE}", "research")
     run_jobs()
     assert Job.objects.filter(kind="weigh-new-paper", state="done").count() == 2
     [news] = new_papers.news()
