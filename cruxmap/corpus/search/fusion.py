@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-_MEANING = 0.6
+_MEANING = 0.5
 # A text with none of the words must be this close. Unrelated texts seldom reach it.
 CLOSE = 0.35
 
