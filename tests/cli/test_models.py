@@ -48,7 +48,7 @@ def _run(again=False):
     command.models(Namespace(again=again))
 
 
-def test_models_that_are_there_need_no_network(models, settings, capsys):
+def test_models_that_are_there_need_no_network(models, db, settings, capsys):
     settings.OFFLINE = True
     _run()
     assert str(availability.ENTAILMENT.folder()) in capsys.readouterr().out
