@@ -32,15 +32,18 @@ def main_pages(catalogue):
     passage = passages.quote(OWNER, paper, "Deafened owls missed every mouse.")
     link = tagging.tag(OWNER, paper, "rebuts", claim, passage=passage)
     decisions.create(OWNER, "Keep the lights off.", claims=[claim])
-    views = [name for group in debate_views().values() for _, _, name in group]
+    views = [name for group in debate_views({}).values() for _, _, name in group]
     return [
-        *(reverse(name) for name in ("home", "papers", "add", "review", "merges")),
+        *(reverse(name) for name in ("home", "papers", "add", "review", "merges", "suggestions")),
         *(reverse(name, args=[debate.slug]) for name in (*views, "debate-outline")),
-        *(reverse(name, args=[claim.pk]) for name in ("claim", "claim-edit", "claim-history")),
+        *(
+            reverse(name, args=[claim.pk])
+            for name in ("claim", "claim-edit", "claim-history", "claim-evidence")
+        ),
         *(reverse(name, args=[paper.citekey]) for name in ("paper", "read")),
         reverse("link", args=[link.pk]),
         reverse("passage", args=[passage.pk]),
-        reverse("audit", args=[essay.citekey]),
+        *(reverse(name, args=[essay.citekey]) for name in ("audit", "checks")),
         reverse("search") + "?q=owls",
     ]
 
