@@ -1,7 +1,7 @@
 """Cruxmap: essays in, a checked reading list and an argument map out.
 
-The public interface is the command line, the REST API and the debate file format. The modules
-of this package are internal unless the documentation names them.
+The public interface is the command line, the REST API, the debate file format and
+`cruxmap.client`. The other modules of this package are internal.
 """
 
 __version__ = "0.1.0"

@@ -136,7 +136,7 @@ def of(essay: Paper) -> list[Discussed]:
 
 def _said(document: Document) -> dict[int, list[_Said]]:
     rows = document.citations.shown().values_list("start", "end", "paper", "form")
-    cited = [statements.Cited(*row, form == Form.REFERENCE) for *row, form in rows]
+    cited = [statements.Cited(s, e, paper, form == Form.REFERENCE) for s, e, paper, form in rows]
     naming = (Form.DESCRIPTION, Form.NAME)
     words = _blanked(document.text, (row[:2] for row in rows if row[3] not in naming))
     sections = [Section(*section) for section in document.sections]
