@@ -71,6 +71,7 @@ class Acceptance(Body):
     checked = serializers.BooleanField(
         required=False, help_text="You have checked the claim against the paper that it cites."
     )
+    uncited = serializers.BooleanField(required=False, help_text="Leave the cited paper out.")
     debate = Slug(queryset=Debate.objects.all(), required=False, help_text="To put it forward in.")
 
 

@@ -32,22 +32,25 @@ def accept(
     claim: Claim | None = None,
     speaker: str = "",
     checked: bool = False,
+    uncited: bool = False,
     debate: Debate | None = None,
 ) -> None:
     """The options are for a claim: other words for it, or a `claim` to stand in its place, who
-    is speaking, that the person has `checked` it against the cited paper, and a debate to answer.
+    is speaking, that the person has `checked` it against the cited paper or that it is
+    `uncited` after all, and a debate to answer.
     """
     _check_waiting(suggestion)
     actor = Actor(actor.name, methods.for_history(suggestion.method))
     if not suggestion.is_claim:
-        if text is not None or claim or speaker or checked or debate:
+        if text is not None or claim or speaker or checked or uncited or debate:
             raise Invalid("A suggested link is accepted as it stands. These are for a claim.")
         link = _accept_link(actor, suggestion)
         _decide(actor, suggestion, _State.ACCEPTED, link=link, batch=actor.batch)
         return
     claim = claim or claims.find_or_create(actor, suggestion.text if text is None else text)
     checks.not_withdrawn(claim, "claim")
-    evidence = _accept_claim(actor, suggestion, claim, speaker or suggestion.speaker, checked)
+    speaker, cited = speaker or suggestion.speaker, None if uncited else suggestion.cites
+    evidence = _accept_claim(actor, suggestion, claim, speaker, cited, checked)
     if debate:
         debates.add_position(actor, debate, claim)
     _decide(actor, suggestion, _State.ACCEPTED, claim=claim, link=evidence, batch=actor.batch)
@@ -94,9 +97,14 @@ def reopen(actor: Actor, suggestion: Suggestion) -> None:
 
 
 def _accept_claim(
-    actor: Actor, suggestion: Suggestion, claim: Claim, speaker: str, checked: bool
+    actor: Actor,
+    suggestion: Suggestion,
+    claim: Claim,
+    speaker: str,
+    cited: Paper | None,
+    checked: bool,
 ) -> Link | None:
-    paper, cited = suggestion.paper, suggestion.cites
+    paper = suggestion.paper
     assert paper
     checks.not_withdrawn(paper, "paper")
     if speaker not in _Speaker.values:

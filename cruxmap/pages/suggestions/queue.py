@@ -35,6 +35,7 @@ class _Decision(forms.Form):
     text = forms.CharField(required=False)
     speaker = forms.ChoiceField(choices=Suggestion.Speaker.choices, required=False)
     checked = forms.BooleanField(required=False)
+    uncited = forms.BooleanField(required=False)
     # A claim to stand in its place: one of the similar ones, or one from the picker.
     instead = forms.ModelChoiceField(
         Claim.objects.active(), required=False, error_messages=_WITHDRAWN
@@ -58,6 +59,7 @@ class _Decision(forms.Form):
             "claim": claim,
             "speaker": given["speaker"],
             "checked": given["checked"],
+            "uncited": given["uncited"],
             "debate": self.chosen_debate(actor),
         }
 

@@ -70,3 +70,9 @@ def test_queries_do_not_grow_with_the_queue(web, o):
         offer_link(f"m{n}", found, "supports", o.clever, score=0.5)
         make_debate(f"Question {n}?")
     assert count() == few
+
+
+def test_a_paper_that_is_not_cited_for_the_claim_can_be_left_out(web, o):
+    web.post(f"{QUEUE}{o.tools.pk}/", {"uncited": "on"})
+    o.tools.refresh_from_db()
+    assert (o.tools.state, o.study.links.count()) == ("accepted", 0)
