@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from cruxmap.corpus import sentences
+from cruxmap import sentences
 from cruxmap.folding import one_line
 from cruxmap.inference import embedding, entailment, premises
 

@@ -10,8 +10,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from cruxmap import folding
-from cruxmap.corpus import sentences
+from cruxmap import folding, sentences
 from cruxmap.corpus.checking import details
 from cruxmap.corpus.citations.judging import vocabulary
 

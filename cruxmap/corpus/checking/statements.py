@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cruxmap.corpus import sentences
+from cruxmap import sentences
 from cruxmap.corpus.readers.reading import Section
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cruxmap.corpus import sentences
+from cruxmap import sentences
 from cruxmap.corpus.citations.references import lists
 from cruxmap.corpus.readers.reading import Reading
 

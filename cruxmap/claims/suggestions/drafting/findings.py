@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from cruxmap import sentences
 from cruxmap.claims.suggestions.drafting import wording
 from cruxmap.claims.suggestions.drafting.essay import Proposal
 from cruxmap.claims.suggestions.drafting.speakers import Voice
 from cruxmap.claims.suggestions.drafting.statements import stems
-from cruxmap.corpus import sentences
 from cruxmap.corpus.readers.reading import Reading
 
 _SELF = re.compile(

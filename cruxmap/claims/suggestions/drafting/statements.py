@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cruxmap import folding
-from cruxmap.corpus import sentences
+from cruxmap import folding, sentences
 from cruxmap.corpus.readers.reading import Reading
 
 _BACK_MATTER = re.compile(

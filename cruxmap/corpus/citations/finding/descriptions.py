@@ -20,7 +20,7 @@ from cruxmap.corpus.citations.finding.wording import (
     WORK,
 )
 from cruxmap.corpus.citations.mention import Form, Written
-from cruxmap.corpus.sentences import spans
+from cruxmap.sentences import spans
 
 _NAME = rf"[{UPPER}][\w&'’-]{{1,30}}"
 _NAMES = rf"(?:the )?{_NAME}(?: (?:of |and |for |the ){{0,2}}{_NAME}){{0,6}}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cruxmap.corpus.citations.mention import Form, Mention, Written
 from cruxmap.corpus.readers.reading import Reading
-from cruxmap.corpus.sentences import Sentences
+from cruxmap.sentences import Sentences
 
 _LONGEST = 800
 _NOTHING = Written()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus.sentences import Sentences, spans
+from cruxmap.sentences import Sentences, spans
 
 
 @pytest.mark.parametrize(
