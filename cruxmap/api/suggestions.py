@@ -64,7 +64,7 @@ class NewSuggestion(Body):
     confident = serializers.BooleanField(required=False)
 
 
-class Acceptance(Body):
+class SuggestionAcceptance(Body):
     text = Text(required=False, help_text="Other words for a suggested claim.")
     claim = Id(queryset=Claim.objects.all(), required=False, help_text="One to use in its place.")
     speaker = serializers.ChoiceField(Suggestion.Speaker.values, required=False)
@@ -138,11 +138,11 @@ class Suggestions(Readable):
             raise Conflict("The library has this already.")
         return self.shown(suggestion, 201 if suggestion.pk > newest else 200)
 
-    @extend_schema(request=Acceptance, responses={200: SuggestionSerializer, 409: dict})
+    @extend_schema(request=SuggestionAcceptance, responses={200: SuggestionSerializer, 409: dict})
     @action(detail=True, methods=["post"])
     def accept(self, request: Request, **_: Any) -> Response:
         """Make the claim or the link. The body is for a claim, and can be empty."""
-        given = Acceptance.read(request)
+        given = SuggestionAcceptance.read(request)
         if "text" in given and "claim" in given:
             raise Invalid("Give text or claim, not both.", "text")
         deciding.accept(self.actor, suggestion := self.get_object(), **given)
