@@ -9,7 +9,7 @@ from django.db.models import F
 from django.http import QueryDict
 
 from cruxmap.claims import scope, sides
-from cruxmap.claims.models import Debate
+from cruxmap.claims.models import Attribution, Debate
 from cruxmap.claims.reasoning.graph import Side
 from cruxmap.corpus import search
 from cruxmap.corpus.models import Citation
@@ -29,7 +29,12 @@ class _Year(filters.NumberFilter):  # type: ignore[misc]
 class _Form(forms.Form):
     def clean_reader(self) -> str:
         reader: str = self.cleaned_data["reader"]
-        if reader in ("", sides.AUTHORS) or reader.startswith(sides.USER_PREFIX):
+        if reader in ("", sides.AUTHORS):
+            return reader
+        if reader.startswith(sides.USER_PREFIX):
+            name = reader.removeprefix(sides.USER_PREFIX)
+            if not (name and Attribution.objects.filter(user=name).exists()):
+                raise forms.ValidationError("Nobody of that name has tagged anything.")
             return reader
         return _paper(reader).citekey
 

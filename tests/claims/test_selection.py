@@ -54,3 +54,8 @@ def test_a_bad_filter_is_an_error_that_names_it(db, filters):
 
 def test_the_command_line_has_every_filter():
     assert set(PAPER_FILTERS) == set(selection.PaperFilter.base_filters)
+
+
+def test_a_reader_who_does_not_exist_is_an_error(position):
+    with pytest.raises(Invalid, match="reader=user:nobody"):
+        selection.select({"position": position.pk, "reader": "user:nobody"})

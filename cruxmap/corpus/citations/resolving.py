@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from cruxmap.corpus.citations import discussion, linking
+from cruxmap.corpus.citations import discussion, linking, reranking
 from cruxmap.corpus.citations.judging import questions
 from cruxmap.corpus.citations.judging.case import Case, Verdict
 from cruxmap.corpus.citations.judging.ranking import Context
@@ -70,11 +70,18 @@ class Resolver:
             if done % 10 == 0:
                 report(f"Checking citations ({done + 1} of {len(citations)})")
             try:
-                self._keep(citation, judge(self._case(citation), self._shelves(citation)))
+                self._keep(citation, self._judge(citation))
             except Unavailable as error:
                 self.trouble = self.trouble or error
         for essay in {citation.citing for citation in citations}:
             discussion.check(essay)
+
+    def _judge(self, citation: Citation) -> Verdict:
+        case = self._case(citation)
+        verdict = judge(case, self._shelves(citation))
+        if not (case.written.title or case.written.identifiers):
+            verdict.candidates = reranking.by_meaning(case.context, verdict.candidates)
+        return verdict
 
     def _shelves(self, citation: Citation) -> LibraryShelves:
         return LibraryShelves(citation.citing, self._enquiry if may_go_out(citation) else None)

@@ -205,7 +205,9 @@ _TEXT = st.lists(_WORD | _SIGN, max_size=5).flatmap(
 )
 _PERSON = st.fixed_dictionaries(
     {
-        "family": st.sampled_from(["Roy", "Müller", "O'Hara", "陈", "García López", "Li-Sand"]),
+        "family": st.sampled_from(
+            ["Roy", "Müller", "O'Hara", "O’Neil", "陈", "García López", "Li-Sand"]
+        ),
         "given": st.sampled_from(["Mia", "Tom R.", "Jean-Luc", "静"]),
     },
     optional={"non-dropping-particle": st.just("van den"), "suffix": st.just("Jr.")},

@@ -29,10 +29,10 @@ _LONGEST_TITLE = 48
 
 def write(file: model.DebateFile, statuses: Mapping[str, str]) -> Exported:
     writing = _Writing(file, statuses)
-    losses = [
-        loss.replace("Left out", "Only in data blocks, which Argdown's map does not show", 1)
-        for loss in left_out(file, _SHOWN)
-    ]
+    unseen = "; ".join(loss.removeprefix("Left out: ")[:-1] for loss in left_out(file, _SHOWN))
+    losses = (
+        [f"Only in data blocks, which Argdown's map does not show: {unseen}."] if unseen else []
+    )
     if premises := sum(link.kind == Kind.UNDERPINS for link in writing.drawn.values()):
         losses.append(f"Shown as support for a step: {counted(premises, *Part.UNDERPINS.value)}.")
     if hidden := sum(link.kind != Kind.QUALIFIES for link in writing.undrawn):
