@@ -1,25 +1,17 @@
 """These walk the schema, so a new route, filter or field is tried without being listed here."""
 
 import json
+import re
 
 import pytest
 
 ODD_VALUES = ["a\0b", "\ud800", 10**30, -1, 1e308, True, None, "", [], [["\ud800"]], {"a": 1}]
 
 
-def _operations(get, bees):
-    ids = {"claims": bees.claim, "links": bees.support, "positions": bees.position}
-    ids["merges"] = bees.merge
-    ids["suggestions"] = bees.suggestion
-    ids["definitions"] = bees.definition
+def _operations(get, records):
     schema = get("schema/")
     for route, methods in schema["paths"].items():
-        url = route.format(
-            id=ids.get(route.split("/")[3], bees.attribution),
-            citekey=bees.essay,
-            slug=bees.debate,
-            batch=get("sources/")["results"][0]["batch"],
-        )
+        url = re.sub(r"{\w+}", str(records.get(route.split("/")[3])), route)
         for method, operation in methods.items():
             body = operation.get("requestBody", {}).get("content", {}).get("application/json")
             name = body["schema"]["$ref"].rpartition("/")[2] if body else None
@@ -27,8 +19,8 @@ def _operations(get, bees):
             yield method, url, operation, fields
 
 
-def test_no_parameter_breaks_a_route_or_is_ignored(api, get, bees):
-    for method, url, operation, _ in _operations(get, bees):
+def test_no_parameter_breaks_a_route_or_is_ignored(api, get, records):
+    for method, url, operation, _ in _operations(get, records):
         assert list(api.generic(method, f"{url}?colour=red").json()) == ["colour"], url
         for name in [p["name"] for p in operation.get("parameters", []) if p["in"] == "query"]:
             assert list(api.generic(method, f"{url}?{name}=%00").json()) == [name]
@@ -36,7 +28,7 @@ def test_no_parameter_breaks_a_route_or_is_ignored(api, get, bees):
                 assert api.generic(method, f"{url}?{name}={value}").status_code < 500
 
 
-def test_no_body_breaks_a_route(api, get, bees):
+def test_no_body_breaks_a_route(api, get, bees, records):
     sound = {
         "/api/v1/claims/": {"text": "Bees dance."},
         "/api/v1/definitions/": {"term": "dance", "sense": "To waggle."},
@@ -56,7 +48,7 @@ def test_no_body_breaks_a_route(api, get, bees):
             "target_claim": bees.claim,
         },
     }
-    for method, url, _, fields in _operations(get, bees):
+    for method, url, _, fields in _operations(get, records):
         if method == "get" or url.endswith("/import/"):
             continue
         for raw in ("[]", "null", "7", "{", "[" * 100_000, '{"\\ud800": 1}', b"\xff"):

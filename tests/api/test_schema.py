@@ -16,10 +16,6 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from cruxmap.accounts import tokens
-from cruxmap.corpus.models import Citation, Document, Passage
-from cruxmap.history.models import Event
-from cruxmap.jobs.models import Job
-from tests.support.argument import post
 
 EXAMPLES = int(os.environ.get("CRUXMAP_TEST_EXAMPLES", "3"))
 CHECKS = [
@@ -43,35 +39,6 @@ def application(records):
     yield get_wsgi_application()
     for signal in ends:
         signal.connect(close_old_connections)
-
-
-@pytest.fixture
-def records(api, get, bees):
-    """For each resource, the path parameter of a record that exists."""
-    doubt = post(api, "claims", text="Brightness was not controlled.")["id"]
-    post(api, "links", kind="undercuts", source_claim=doubt, target_link=bees.support)
-    post(api, "links", kind="supports", source_paper=bees.essay, target_claim=doubt)
-    post(api, "links", kind="rebuts", source_paper=bees.study, target_claim=doubt)
-    post(api, "positions", debate=bees.debate, text="The bees estimate.")
-    post(api, "sources", 202, identifiers=["arXiv:2101.00001"])
-    return {
-        "papers": bees.essay,
-        "debates": bees.debate,
-        "positions": bees.position,
-        "claims": bees.claim,
-        "links": bees.rebuttal,
-        "attributions": bees.attribution,
-        "definitions": bees.definition,
-        "merges": bees.merge,
-        "suggestions": bees.suggestion,
-        "decisions": post(api, "decisions", text="Keep bees.", claims=[bees.claim])["id"],
-        "sources": get("sources/")["results"][0]["batch"],
-        "citations": Citation.objects.first().pk,
-        "passages": Passage.objects.first().pk,
-        "documents": Document.objects.first().pk,
-        "events": Event.objects.first().pk,
-        "jobs": Job.objects.first().pk,
-    }
 
 
 def test_every_reply_is_as_the_schema_says(application, records, request):
