@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from cruxmap.claims.exchange import json_errors
 from cruxmap.errors import Invalid
 from cruxmap.folding import letters, one_line
 
@@ -62,11 +63,8 @@ def parse(text: str) -> Graph:
 def _json(text: str) -> Any:
     try:
         return json.loads(text.lstrip("\ufeff"), strict=False, object_pairs_hook=_object)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Invalid(f"it is not JSON: {place}: {error.msg.removesuffix(' at')}") from error
     except ValueError as error:
-        raise Invalid("it holds a number with too many digits") from error
+        raise json_errors.explain(error) from error
     except RecursionError as error:
         raise Invalid("its values are nested too deeply") from error
 

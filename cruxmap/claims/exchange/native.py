@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from cruxmap.claims.exchange import integrity
+from cruxmap.claims.exchange import integrity, json_errors
 from cruxmap.claims.exchange.model import DebateFile
 from cruxmap.errors import Invalid, Unreadable
 
@@ -55,11 +55,8 @@ def _decode(data: bytes) -> Any:
         return json.loads(text, object_pairs_hook=_object)
     except UnicodeDecodeError as error:
         raise Invalid(f"it is not JSON: byte {error.start} is not Unicode text") from error
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Invalid(f"it is not JSON: {place}: {error.msg.removesuffix(' at')}") from error
     except ValueError as error:
-        raise Invalid("it holds a number with too many digits") from error
+        raise json_errors.explain(error) from error
     except RecursionError as error:
         raise Invalid(_TOO_DEEP) from error
 
