@@ -37,6 +37,16 @@ def address(name: str, default: str) -> str:
     return value
 
 
+def public_address() -> str:
+    """Where people reach a server, or nothing for a library that is used on its own machine."""
+    url = text("URL").rstrip("/")
+    if url and (not _is_plain_address(url) or urlsplit(url).path):
+        raise Invalid(
+            "CRUXMAP_URL must be an address such as https://cruxmap.example.org, with no path."
+        )
+    return url.lower()
+
+
 def language_model() -> tuple[str, str, str]:
     """An endpoint's address, model and key. No error repeats a value, which may be a secret."""
     url, model, key = text("LLM_URL").rstrip("/"), text("LLM_MODEL"), text("LLM_KEY")

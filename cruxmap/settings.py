@@ -1,6 +1,7 @@
 """Django settings. What a user may change comes from the environment: see docs/settings.md."""
 
 import hashlib
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from cruxmap import __version__, environment
 PACKAGE = Path(__file__).parent
 
 HOME = environment.home()
+URL = environment.public_address()
 REDIS_URL = environment.text("REDIS_URL")
 OFFLINE = environment.flag("OFFLINE")
 LIBRARY_ONLY = environment.flag("LIBRARY_ONLY")
@@ -60,6 +62,8 @@ JOBS: dict[str, dict[str, Any]] = {
         "after": ["index-text"],
     },
     "weigh-new-paper": {"queue": "models", "run": "cruxmap.claims.suggestions.new_papers.weigh"},
+    "watch": {"queue": "fetch", "run": "cruxmap.corpus.watching.run", "every": timedelta(days=7)},
+    "watch-papers": {"queue": "fetch", "run": "cruxmap.corpus.watching.check"},
 }
 
 DEBUG = environment.flag("DEBUG")
@@ -102,6 +106,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "cruxmap.pages.publishing.visiting.admit_visitors",
     "cruxmap.accounts.middleware.require_sign_in",
 ]
 ROOT_URLCONF = "cruxmap.urls"

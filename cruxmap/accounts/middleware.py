@@ -22,7 +22,7 @@ def require_sign_in(get_response: _Handler) -> _Handler:
     """Lets in a signed-in visitor, and signs in one whose address has a valid `?token=`."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.startswith(_API):
+        if request.path.startswith(_API) or getattr(request, "public", None):
             return get_response(request)
         secret = request.GET.get("token", "")
         if secret and (user := tokens.user_for(secret)):

@@ -4,7 +4,22 @@ from django.utils import timezone
 
 
 class User(AbstractUser):
-    """The project's own user model, as Django cannot swap one in after the first migration."""
+    """A member of the library."""
+
+    class Role(models.TextChoices):
+        VIEWER = "viewer"
+        EDITOR = "editor"
+        ADMIN = "admin"
+
+    role = models.CharField(max_length=10, choices=Role, default=Role.VIEWER)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == User.Role.ADMIN
+
+    @property
+    def can_edit(self) -> bool:
+        return self.role != User.Role.VIEWER
 
 
 class Token(models.Model):

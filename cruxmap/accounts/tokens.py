@@ -12,8 +12,8 @@ _SIGN_IN_LINK = "Sign-in link"
 @writing()
 def owner() -> User:
     """The library's first user, who is whoever can run commands on it. Made on first use."""
-    first = User.objects.filter(is_superuser=True, is_active=True).order_by("id").first()
-    return first or User.objects.create_superuser("owner")
+    first = User.objects.filter(role=User.Role.ADMIN, is_active=True).order_by("id").first()
+    return first or User.objects.create_user("owner", role=User.Role.ADMIN)
 
 
 def issue(user: User, name: str) -> str:

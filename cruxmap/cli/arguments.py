@@ -101,7 +101,31 @@ def parser() -> ArgumentParser:
     command("retry", "adding.retry", "run waiting and failed jobs now")
     worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")
     worker.add_argument("--child", action="store_true", help=SUPPRESS)
-    command("token", "serving.token", "print a new API token")
+    command("token", "people.token", "print a new API token").add_argument(
+        "--read-only", action="store_true", help="one that can change nothing"
+    )
+    invite = command("invite", "people.invite", "print a link with which one person can join")
+    invite.add_argument("--role", choices=["viewer", "editor", "admin"], default="editor")
+    command(
+        "reset-password", "people.reset_password", "print a link that sets a member's password"
+    ).add_argument("name")
+    watch = command("watch", "watching.watch", "look for retractions and newer arXiv versions")
+    watch.add_argument(
+        "action", choices=["on", "off", "now", "status"], help="on: every week; now: once"
+    )
+
+    command("backup", "archiving.backup", "write the whole library to one file").add_argument(
+        "file"
+    )
+    restore = command("restore", "archiving.restore", "load a backup into an empty library")
+    restore.add_argument("file")
+    restore.add_argument(
+        "--replace", action="store_true", help="back up the library that is there, and replace it"
+    )
+    command("verify", "verifying.verify", "check the files, quotes, statuses and history")
+    purge = command("purge", "purging.purge", "destroy a paper's documents, text and quotes")
+    purge.add_argument("citekey")
+    purge.add_argument("--yes", action="store_true", help="do it; without this, say what would go")
     return top
 
 

@@ -1,4 +1,4 @@
-"""`serve` and `token`."""
+"""`serve`."""
 
 import os
 import signal
@@ -47,10 +47,6 @@ def serve(options: Namespace) -> None:
         if not options.no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run()
-
-
-def token(options: Namespace) -> None:
-    print(tokens.issue(tokens.owner(), "Command line"))
 
 
 def _listen(host: str, ports: range | list[int]) -> socket.socket:

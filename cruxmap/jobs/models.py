@@ -10,6 +10,7 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
     kind = models.CharField(max_length=30)
     key = models.CharField(max_length=200, blank=True)

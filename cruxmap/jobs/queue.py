@@ -38,6 +38,21 @@ def retry(jobs: QuerySet[Job]) -> int:
     return len(announced)
 
 
+@writing()
+def cancel(jobs: QuerySet[Job], reason: str) -> int:
+    """Stop these jobs until they are asked for again. Returns how many there were."""
+    return jobs.update(state=Job.State.CANCELLED, message=reason, run_id=None, again=False)
+
+
+def renew_periodic() -> None:
+    """Ask again for each kind with an "every" whose last run ended that long ago."""
+    for kind, spec in settings.JOBS.items():
+        if "every" in spec:
+            ended = Job.objects.filter(kind=kind, state__in=(Job.State.DONE, Job.State.FAILED))
+            for job in ended.filter(due_at__lte=timezone.now() - spec["every"]):
+                enqueue(kind, job.key, job.label)
+
+
 def due() -> QuerySet[Job]:
     """Jobs that a worker may take now, most urgent first: waiting, or left by a dead worker."""
     jobs = Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())

@@ -1,6 +1,10 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("cruxmap.pages.watching.urls")),
+    path("", include("cruxmap.pages.purging.urls")),
+    path("", include("cruxmap.pages.jobs.urls")),
+    path("", include("cruxmap.pages.people.urls")),
     path("", include("cruxmap.pages.map.urls")),
     path("", include("cruxmap.pages.debates.urls")),
     path("", include("cruxmap.pages.readings.urls")),

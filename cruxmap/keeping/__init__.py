@@ -1,0 +1,1 @@
+"""The library as a whole: backing up, restoring, verifying and purging."""

@@ -1,0 +1,1 @@
+"""Purging a document."""
