@@ -1,5 +1,6 @@
 """Reading the CRUXMAP_* variables, with a clear error for a value that makes no sense."""
 
+import json
 import math
 import os
 import re
@@ -45,6 +46,31 @@ def public_address() -> str:
             "CRUXMAP_URL must be an address such as https://cruxmap.example.org, with no path."
         )
     return url.lower()
+
+
+def host_of(url: str) -> str:
+    """As a Host header gives it, without the port."""
+    host = urlsplit(url).hostname or ""
+    return f"[{host}]" if ":" in host else host
+
+
+def log_level() -> str:
+    level = text("LOG_LEVEL", "warning").upper()
+    if level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+        raise Invalid(f"CRUXMAP_LOG_LEVEL must be debug, info, warning or error, not {level!r}.")
+    return level
+
+
+def storage() -> dict[str, Any]:
+    """Where files are kept, as an entry of Django's STORAGES. No error repeats its secrets."""
+    try:
+        options = json.loads(text("STORAGE_OPTIONS", "{}"))
+    except ValueError:
+        options = None
+    if not isinstance(options, dict):
+        raise Invalid('CRUXMAP_STORAGE_OPTIONS must be a JSON object, such as {"location": "/x"}.')
+    backend = text("STORAGE", "django.core.files.storage.FileSystemStorage")
+    return {"BACKEND": backend, "OPTIONS": options}
 
 
 def language_model() -> tuple[str, str, str]:

@@ -4,6 +4,7 @@ import hashlib
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.utils.functional import SimpleLazyObject
 
@@ -70,6 +71,16 @@ DEBUG = environment.flag("DEBUG")
 # Lazy, so that importing the settings writes nothing.
 SECRET_KEY = SimpleLazyObject(lambda: environment.secret_key(HOME))
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *environment.items("ALLOWED_HOSTS")]
+ALLOWED_HOSTS += [environment.host_of(URL)] if URL else []
+CSRF_TRUSTED_ORIGINS = [URL] if URL else []
+
+# Server mode: an https address means that a proxy ends TLS. See docs/proxy.md.
+_TLS = URL.startswith("https://")
+PROXY = environment.text("PROXY", "127.0.0.1") if _TLS else ""
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _TLS
+SECURE_SSL_HOST = urlsplit(URL).netloc or None
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _TLS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _TLS
 
 # Browsers share cookies between ports, so two libraries on one machine need their own names.
 _LIBRARY = hashlib.sha256(bytes(HOME)).hexdigest()[:8]
@@ -96,6 +107,8 @@ INSTALLED_APPS = [
     "cruxmap.pages",
 ]
 MIDDLEWARE = [
+    "cruxmap.hosting.health.answer_health",
+    "cruxmap.hosting.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "cruxmap.accounts.middleware.content_security_policy",
@@ -132,6 +145,10 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 MEDIA_ROOT = HOME / "files"
+STORAGES = {
+    "default": environment.storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 STATIC_URL = "/static/"
@@ -183,5 +200,6 @@ LOGGING = {
         # These warn about things that the user is told in better words, or cannot act on.
         name: {"level": "ERROR"}
         for name in ("django.request", "pypdf", "waitress.queue", "arxiv", "pylatexenc")
-    },
+    }
+    | {"cruxmap": {"level": environment.log_level()}},
 }

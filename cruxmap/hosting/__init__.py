@@ -1,0 +1,1 @@
+"""What an operator sees of the web process: its health and its log."""
