@@ -1,6 +1,8 @@
 FROM python:3.13-slim
 
-COPY requirements.txt /src/
+# requirements-models.txt adds what the local models need.
+ARG REQUIREMENTS=requirements.txt
+COPY ${REQUIREMENTS} /src/requirements.txt
 RUN pip install --no-cache-dir -r /src/requirements.txt
 COPY pyproject.toml README.md /src/
 COPY cruxmap /src/cruxmap
@@ -9,5 +11,6 @@ RUN pip install --no-cache-dir --no-deps /src \
     && install -d -o cruxmap -m 700 /data
 
 USER cruxmap
-ENV CRUXMAP_HOME=/data
+WORKDIR /data
+ENV CRUXMAP_HOME=/data HF_HOME=/data/models
 ENTRYPOINT ["cruxmap"]

@@ -1,14 +1,33 @@
 # Cruxmap on Postgres, with Celery workers over Redis. See docs/server.md.
 
+x-logging: &logging
+  driver: json-file
+  options: {max-size: 20m, max-file: "5"}
+
+x-probe: &probe
+  interval: 30s
+  timeout: 20s
+  start_period: 2m
+
+# Whichever of these starts first migrates the database, while the others wait.
 x-cruxmap: &cruxmap
-  build: .
+  build:
+    context: .
+    args:
+      REQUIREMENTS: ${REQUIREMENTS:-requirements.txt}
   init: true
   restart: unless-stopped
+  logging: *logging
   environment:
     CRUXMAP_DATABASE_URL: postgres://cruxmap:${POSTGRES_PASSWORD:?choose a password of letters and digits}@postgres/cruxmap
     CRUXMAP_REDIS_URL: redis://redis:6379/0
+    CRUXMAP_URL: ${CRUXMAP_URL:-}
+    # The proxy's address changes with Docker's network. Only this machine can reach the port.
+    CRUXMAP_PROXY: "*"
     CRUXMAP_ALLOWED_HOSTS: ${CRUXMAP_ALLOWED_HOSTS:-}
+    CRUXMAP_ALLOWED_NETWORKS: ${CRUXMAP_ALLOWED_NETWORKS:-}
     CRUXMAP_EMAIL: ${CRUXMAP_EMAIL:-}
+    CRUXMAP_LOG_LEVEL: ${CRUXMAP_LOG_LEVEL:-info}
   volumes:
     - files:/data
   depends_on:
@@ -21,14 +40,30 @@ services:
     command: [serve, --host, 0.0.0.0, --port, "8000", --no-browser]
     ports:
       - 127.0.0.1:8000:8000
+    healthcheck:
+      <<: *probe
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/')"]
 
   worker:
     <<: *cruxmap
-    command: [worker]
+    command: [worker, --no-beat]
+    # Time to finish the jobs in hand. One that is cut off runs again.
+    stop_grace_period: 1m
+    healthcheck:
+      <<: *probe
+      test: [CMD, cruxmap, health, worker]
+
+  beat:
+    <<: *cruxmap
+    command: [beat]
+    healthcheck:
+      <<: *probe
+      test: [CMD, cruxmap, health, beat]
 
   postgres:
     image: postgres:17
     restart: unless-stopped
+    logging: *logging
     environment:
       POSTGRES_USER: cruxmap
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password of letters and digits}
@@ -43,6 +78,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    logging: *logging
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s

@@ -21,6 +21,7 @@ PAPER_FILTERS = {
     "has_full_text": "true or false",
     "ordering": "citekey, title, year or added; --ordering=-year reverses",
 }
+QUEUES = ("fetch", "read", "models")
 
 
 def parser() -> ArgumentParser:
@@ -101,6 +102,12 @@ def parser() -> ArgumentParser:
     command("retry", "adding.retry", "run waiting and failed jobs now")
     worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")
     worker.add_argument("--child", action="store_true", help=SUPPRESS)
+    worker.add_argument("--queues", type=_queues, help=f"some of {','.join(QUEUES)}; default: all")
+    worker.add_argument("--concurrency", type=_count, help="jobs at once; default: one per core")
+    worker.add_argument("--no-beat", action="store_true", help="`cruxmap beat` runs elsewhere")
+    command("beat", "celery.beat", "wake Celery's workers for jobs that are due")
+    health = command("health", "celery.health", "exit 0 if this machine's worker or beat is alive")
+    health.add_argument("process", choices=["worker", "beat"])
     command("token", "people.token", "print a new API token").add_argument(
         "--read-only", action="store_true", help="one that can change nothing"
     )
@@ -133,3 +140,16 @@ def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
     return int(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a number from 1 up")
+    return int(text)
+
+
+def _queues(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if unknown := [name for name in names if name not in QUEUES]:
+        raise ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(QUEUES)}")
+    return names

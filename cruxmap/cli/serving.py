@@ -8,6 +8,7 @@ import threading
 import webbrowser
 from argparse import Namespace
 from contextlib import nullcontext
+from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -15,6 +16,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from cruxmap.accounts import actors, tokens
+from cruxmap.accounts.models import User
 from cruxmap.claims import example
 from cruxmap.claims.search import upkeep
 from cruxmap.cli.terminal import say
@@ -33,11 +35,10 @@ def serve(options: Namespace) -> None:
     host = "127.0.0.1" if options.host in ("0.0.0.0", "::") else options.host
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)
-    secret = tokens.issue_for_sign_in(tokens.owner())
-    link = f"http://{host}:{listener.getsockname()[1]}/?token={secret}"
+    link = _way_in(settings.URL or f"http://{host}:{listener.getsockname()[1]}")
     connection.close()
     server = create_server(
-        get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Cruxmap"
+        get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Cruxmap", **_proxy()
     )
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -47,6 +48,27 @@ def serve(options: Namespace) -> None:
         if not options.no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run()
+
+
+def _way_in(address: str) -> str:
+    # Issued even when it is not shown, as that ends the last link.
+    secret = tokens.issue_for_sign_in(tokens.owner())
+    # A server's log is read by more people than its admins, so it holds a secret no longer
+    # than it must.
+    admins = User.objects.filter(role=User.Role.ADMIN, is_active=True)
+    if settings.URL and any(admin.has_usable_password() for admin in admins):
+        return f"{address}/"
+    return f"{address}/?token={secret}"
+
+
+def _proxy() -> dict[str, Any]:
+    """Believe the proxy, and nobody else, about a client's address and whether it used TLS."""
+    if not settings.PROXY:
+        return {}
+    return {
+        "trusted_proxy": settings.PROXY,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
 
 
 def _listen(host: str, ports: range | list[int]) -> socket.socket:

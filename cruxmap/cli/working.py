@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import connection
 
 from cruxmap.cli.terminal import say
+from cruxmap.errors import Invalid
 from cruxmap.jobs import runner
 
 _SECONDS_TO_STOP = 5
@@ -20,8 +20,12 @@ _SECONDS_TO_STOP = 5
 
 def work(options: Namespace) -> None:
     if settings.REDIS_URL:
-        _celery_worker()
+        from cruxmap.cli import celery
+
+        celery.work(options)
         return
+    if options.queues or options.concurrency:
+        raise Invalid("--queues and --concurrency are for Celery: set CRUXMAP_REDIS_URL.")
     # The runner hands its job back on the way out, so nobody waits for the lease to end.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     orphaned = threading.Event()
@@ -66,17 +70,3 @@ def _watch_parent(orphaned: threading.Event) -> None:
     while os.read(sys.stdin.fileno(), 1):
         pass
     orphaned.set()
-
-
-def _celery_worker() -> None:
-    from cruxmap.jobs.celery import QUEUES, SWEEP_QUEUE, app
-
-    # The pool's processes are forked, and must not share this connection.
-    connection.close()
-    queues = ",".join([*QUEUES, SWEEP_QUEUE])
-    say(f"Running jobs from the queues {queues}. Ctrl-C stops the worker.")
-    name = f"cruxmap-{os.getpid()}@%h"
-    app.worker_main(
-        ["--quiet", "worker", "--beat", f"--queues={queues}", f"--hostname={name}"]
-        + [f"--without-{chatter}" for chatter in ("gossip", "mingle", "heartbeat")]
-    )

@@ -4,7 +4,7 @@ from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
 
-from cruxmap.jobs import queue, runner
+from cruxmap.jobs import pulse, queue, runner
 
 QUEUES = sorted({spec["queue"] for spec in settings.JOBS.values()})
 # A queue of its own, so that a backlog of jobs cannot hold up the sweep.
@@ -42,6 +42,8 @@ def _run(job_id: int) -> None:
 def sweep() -> None:
     """Announce jobs whose wait is over, whose worker died, or whose message Redis lost."""
     close_old_connections()
+    queue.renew_periodic()
+    pulse.mark(pulse.SWEPT)
     for name in QUEUES:
         queue.announce(queue.due().filter(kind__in=queue.kinds_on(name))[:_SWEEP_SIZE])
 

@@ -1,6 +1,7 @@
 """Tests may connect to loopback and nowhere else. The guard refuses before anything is sent."""
 
 import ipaddress
+import socket
 import sys
 
 
@@ -26,3 +27,8 @@ def guard(event, args):
 
 
 sys.addaudithook(guard)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

@@ -1,0 +1,64 @@
+"""The Celery processes: `worker` when Redis is set, `beat`, and `health`, which checks on them."""
+
+import os
+import socket
+from argparse import Namespace
+
+from celery.signals import after_task_publish
+from django.conf import settings
+from django.db import connection
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from cruxmap.cli.terminal import say
+from cruxmap.errors import CruxmapError
+from cruxmap.jobs import pulse
+from cruxmap.jobs.celery import QUEUES, SWEEP_QUEUE, app
+
+_SECONDS_TO_ANSWER = 5
+
+
+def work(options: Namespace) -> None:
+    # The pool's processes are forked, and must not share this connection.
+    connection.close()
+    queues = ",".join([*(options.queues or QUEUES), SWEEP_QUEUE])
+    say(f"Running jobs from the queues {queues}. Ctrl-C stops the worker.")
+    flags = [f"--queues={queues}", f"--hostname={_worker_name(os.getpid())}"]
+    flags += [f"--without-{chatter}" for chatter in ("gossip", "mingle", "heartbeat")]
+    flags += [] if options.no_beat else ["--beat"]
+    flags += [f"--concurrency={options.concurrency}"] if options.concurrency else []
+    app.worker_main(["--quiet", "worker", *flags])
+
+
+def beat(options: Namespace) -> None:
+    _need_redis()
+    connection.close()
+    after_task_publish.connect(lambda **_: pulse.mark(pulse.BEAT_HERE), weak=False)
+    say("Waking the workers for jobs that are due. Ctrl-C stops it.")
+    app.start(["--quiet", "beat"])
+
+
+def health(options: Namespace) -> None:
+    _need_redis()
+    try:
+        alive = pulse.is_fresh(pulse.BEAT_HERE) if options.process == "beat" else _worker_answers()
+    except (RedisError, OperationalError) as error:
+        raise CruxmapError(f"Redis does not answer: {error}") from error
+    if not alive:
+        raise CruxmapError(f"No {options.process} on this machine shows any sign of life.")
+
+
+def _worker_answers() -> bool:
+    ask = app.control.inspect(
+        pattern=_worker_name("*"), matcher="glob", limit=1, timeout=_SECONDS_TO_ANSWER
+    )
+    return bool(ask.ping())
+
+
+def _worker_name(process: object) -> str:
+    return f"cruxmap-{process}@{socket.gethostname()}"
+
+
+def _need_redis() -> None:
+    if not settings.REDIS_URL:
+        raise CruxmapError("This command is for Celery, and CRUXMAP_REDIS_URL is not set.")

@@ -1,0 +1,82 @@
+"""No Docker engine is needed: Compose reads the file, and its commands run as plain processes."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+import yaml
+
+from tests.support.installation import eventually
+from tests.support.network import free_port
+from tests.support.skips import program
+
+ROOT = Path(__file__).parents[2]
+
+
+def compose_config(**variables):
+    return subprocess.run(
+        [program("docker-compose"), "--env-file", os.devnull, "config"],
+        cwd=ROOT,
+        env={"PATH": os.environ["PATH"], **variables},
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.fixture(scope="module")
+def services():
+    done = compose_config(POSTGRES_PASSWORD="chosen")
+    assert done.returncode == 0, done.stderr
+    return yaml.safe_load(done.stdout)["services"]
+
+
+def test_there_is_no_default_password():
+    done = compose_config()
+    assert done.returncode
+    assert "choose a password" in done.stderr
+
+
+def test_every_service_is_checked_and_only_the_web_is_published(services):
+    assert set(services) == {"web", "worker", "beat", "postgres", "redis"}
+    assert all(service["healthcheck"]["test"] for service in services.values())
+    [[port]] = [service["ports"] for service in services.values() if "ports" in service]
+    assert "127.0.0.1" in str(port)
+
+
+def test_the_commands_and_their_health_checks_run_a_library(
+    services, server_installation, catalogue
+):
+    library, port = server_installation, str(free_port())
+    library.environment |= {
+        name: value
+        for name, value in services["web"]["environment"].items()
+        if name not in ("CRUXMAP_DATABASE_URL", "CRUXMAP_REDIS_URL")
+    }
+    library.environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def here(words):
+        return [word.replace("8000", port).replace("0.0.0.0", "127.0.0.1") for word in words]
+
+    def probe(name):
+        command = here(services[name]["healthcheck"]["test"][1:])
+        return subprocess.run(command, env=library.environment, capture_output=True).returncode
+
+    assert probe("web")
+    # All at once on an empty database, as Compose starts them.
+    started = {n: library.start(*here(services[n]["command"])) for n in ("web", "worker", "beat")}
+    base = started["web"].stdout.readline().strip().partition("/?")[0]
+    health = lambda: requests.get(f"{base}/health/", timeout=60).json()  # noqa: E731
+    eventually(lambda: health()["status"] == "ok")
+    assert set(health()) == {"status", "database", "storage", "redis", "workers"}
+    assert [probe(name) for name in started] == [0, 0, 0]
+
+    api = library.api(base)
+    api("sources/", "POST", json={"text": "Owls at dusk\n\nOwls hunt by ear."}).raise_for_status()
+    eventually(lambda: api("papers/?q=owls+dusk&has_full_text=true").json()["count"])
+
+    started["worker"].terminate()
+    assert started["worker"].wait(60) == 0
+    assert probe("worker")
