@@ -23,7 +23,7 @@ from cruxmap.papers.models import Paper
 
 _WITHDRAWN = Q(withdrawn_at__isnull=False)
 # Not joins: during a first import Postgres takes the tables for empty, and nests three scans.
-_OUT_OF_FORCE = (
+OUT_OF_FORCE = (
     _WITHDRAWN
     | Exists(Claim.objects.filter(_WITHDRAWN, pk=OuterRef("source_claim")))
     | Exists(Claim.objects.filter(_WITHDRAWN, pk=OuterRef("target_claim")))
@@ -36,8 +36,8 @@ _deferring = ContextVar("deferring", default=False)
 @writing()
 def refresh(actor: Actor, changed: LinkQuerySet) -> None:
     """Update what depends on links that are new or changed, or whose ends have changed."""
-    changed.filter(_OUT_OF_FORCE, in_force=True).update(in_force=False)
-    changed.filter(in_force=False).exclude(_OUT_OF_FORCE).update(in_force=True)
+    changed.filter(OUT_OF_FORCE, in_force=True).update(in_force=False)
+    changed.filter(in_force=False).exclude(OUT_OF_FORCE).update(in_force=True)
     if _deferring.get():
         return
     affected = list(reach.onwards(changed).values_list("pk", flat=True))
