@@ -1,6 +1,7 @@
 """Debates: their positions and their file."""
 
 import json
+from functools import cached_property
 from typing import Any
 
 import django_filters as filters
@@ -15,6 +16,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cruxmap.accounts.access import needs
+from cruxmap.accounts.models import User
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Slug, Text, optional_text
 from cruxmap.api.citation_shapes import MissingWorkSerializer
@@ -23,6 +26,7 @@ from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import gaps, scope
 from cruxmap.claims.exchange import formats, importing
 from cruxmap.claims.models import Debate, Position
+from cruxmap.claims.openness import Openness
 from cruxmap.claims.record.changes import BEGINNING, Changes, read_time
 from cruxmap.claims.services import debates
 from cruxmap.corpus import lookup
@@ -49,10 +53,24 @@ class AnswerSerializer(Shown):
 class DebateSerializer(Shown):
     parent = Slug(read_only=True, allow_null=True)  # type: ignore[assignment]
     positions = AnswerSerializer(many=True)
+    public_through = serializers.SerializerMethodField(
+        help_text="If anyone may read it, the slug of the highest public debate that it is in."
+    )
 
     class Meta:
         model = Debate
-        fields = ("id", "slug", "question", "description", "note", "parent", "positions", *RECORDED)
+        fields = (
+            *("id", "slug", "question", "description", "note", "parent", "positions", *RECORDED),
+            *("public", "public_through"),
+        )
+
+    def get_public_through(self, debate: Debate) -> str | None:
+        top = self._openness.through(debate)
+        return top.slug if top else None
+
+    @cached_property
+    def _openness(self) -> Openness:
+        return Openness()
 
 
 class FetchingSerializer(serializers.Serializer[Any]):
@@ -124,6 +142,26 @@ class Debates(Withdrawable):
     def partial_update(self, request: Request, **_: Any) -> Response:
         debate = self.get_object()
         debates.edit(self.actor, debate, **DebateChange.read(request))
+        return self.shown(debate)
+
+    @needs(User.Role.ADMIN)
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def publish(self, request: Request, **_: Any) -> Response:
+        """Let anyone read its pages and its sub-questions' without signing in. For admins."""
+        return self._set_public(request, True)
+
+    @needs(User.Role.ADMIN)
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def unpublish(self, request: Request, **_: Any) -> Response:
+        """Let only members read it. For admins."""
+        return self._set_public(request, False)
+
+    def _set_public(self, request: Request, public: bool) -> Response:
+        Body.read(request)
+        debate = self.get_object()
+        debates.set_public(self.actor, debate, public)
         return self.shown(debate)
 
     @extend_schema(responses=ChangeLineSerializer(many=True))

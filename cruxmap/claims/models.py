@@ -78,6 +78,8 @@ class Debate(Recorded):
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     # Where the debate came from and how far to trust it, such as "Model-labelled".
     note = models.TextField(blank=True)
+    # Whether anyone may read it and its sub-questions: see openness.py.
+    public = models.BooleanField(default=False)
 
     objects = RecordedQuerySet["Debate"].as_manager()
 

@@ -20,7 +20,8 @@ _COLUMNS = {
     f"merged_into {_RECORDED}",
     "links": "id kind source_paper source_claim target_claim target_link basis in_force defeated "
     f"quotes note passages attributions possibly_verbal {_RECORDED}",
-    "debates": f"slug question description note parent positions id {_RECORDED}",
+    "debates": f"slug question description note parent positions id {_RECORDED} "
+    "public public_through",
     "positions": f"id debate label claim text status {_RECORDED}",
     "citations": "id citing paper state form entry text sentence page arxiv_id doi url candidates "
     "findings settled_by dismissed",
@@ -31,7 +32,7 @@ _NAMES_BY_DTYPE = {
     "Int64": "id version year claim merged_into source_claim target_claim target_link entry page "
     "statuses_moved positions_touched claims_moved",
     "boolean": "has_full_text placeholder verified retracted library_only in_force defeated "
-    "possibly_verbal dismissed",
+    "possibly_verbal dismissed public",
     "datetime64[us, UTC]": "created_at withdrawn_at",
     "object": "authors sides paths tags csl definitions quotes passages attributions positions "
     "candidates findings effects",

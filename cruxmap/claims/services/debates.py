@@ -8,6 +8,7 @@ from anyascii import anyascii
 from django.utils.text import slugify
 
 from cruxmap.claims.models import Claim, Debate, Position
+from cruxmap.claims.openness import Openness
 from cruxmap.claims.services import checks
 from cruxmap.errors import Invalid
 from cruxmap.history import log
@@ -32,7 +33,22 @@ def edit(actor: Actor, debate: Debate, *, version: int | None = None, **values: 
         if ancestor == debate:
             raise Invalid("A debate cannot be a sub-question of itself.", "parent")
         ancestor = Debate.objects.filter(children=ancestor).first()
+    if parent := values.get("parent"):
+        openness = Openness()
+        if openness.would_show(parent) and not openness.would_show(debate):
+            message = "That would make a private debate public. An admin must make it public first."
+            raise Invalid(message, "parent")
     log.update(actor, debate, _checked(values), version=version)
+
+
+@writing()
+def set_public(actor: Actor, debate: Debate, public: bool) -> None:
+    """Let anyone read it and its sub-questions, or members only. It is for admins to call."""
+    if public:
+        checks.not_withdrawn(debate, "debate")
+    elif (top := Openness().through(debate)) and top != debate:
+        raise Invalid(f"It is public as a part of “{top}”. Make that private, or move this out.")
+    log.update(actor, debate, {"public": public}, action="published" if public else "unpublished")
 
 
 @writing()

@@ -52,7 +52,7 @@ def _show_publicly(request: HttpRequest, id: int, public: Public) -> HttpRespons
         raise Http404
     [link] = public.with_evidence([id])
     remarks = public.with_evidence(remark.pk for remark in vars(link)["remarks"])
-    readings = [said for said in vars(link)["readings"] if said.paper_id]
+    readings = vars(link)["readings"]
     return render(request, "debates/link.html", _contents(link, remarks) | {"readings": readings})
 
 

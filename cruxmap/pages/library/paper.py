@@ -68,11 +68,11 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
 
 
 def _record(request: HttpRequest, paper: Paper, public: Public) -> HttpResponse:
-    """Its record, and what it bears on in the one debate."""
+    """Its record, and what it bears on in the debates that are shown."""
     lists: dict[str, Any] = {
         "links": public.with_evidence(paper.links.values_list("pk", flat=True)),
         "assertions": [
-            a for a in bearing.assertions(paper) if a.claim_id in public.scope.claim_ids
+            a for a in bearing.assertions(paper) if a.claim_id in public.contents.claims
         ],
         "stands": [s for s in bearing.stands(paper) if s.position.debate_id in public.debate_ids],
     }

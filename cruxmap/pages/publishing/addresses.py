@@ -9,6 +9,7 @@ from anyascii import anyascii
 from django.urls import Resolver404, resolve
 from django.utils.text import slugify
 
+from cruxmap.pages.publishing.contents import Contents
 from cruxmap.pages.publishing.public import Public
 
 _PLAIN = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
@@ -22,12 +23,39 @@ _OF_A_DEBATE = {
     "debate-bibliography": "bibliography.html",
     "debate-bib": "bibliography.bib",
 }
+_LISTED_IN = dict.fromkeys(_OF_A_DEBATE, "slugs") | {
+    "claim": "claims",
+    "link": "links",
+    "position": "positions",
+    "paper": "citekeys",
+}
 
 
 class Page(NamedTuple):
     file: str
     path: str
     query: str
+
+
+class Route(NamedTuple):
+    """A page of a kind that sites have, and the slug, id or citekey that it is about."""
+
+    name: str
+    key: str | int
+
+    def is_in(self, contents: Contents) -> bool:
+        return self.key in getattr(contents, _LISTED_IN[self.name])
+
+
+def route_of(path: str) -> Route | None:
+    try:
+        match = resolve(path)
+    except Resolver404:
+        return None
+    if match.url_name not in _LISTED_IN:
+        return None
+    [key] = match.kwargs.values()
+    return Route(match.url_name, key)
 
 
 def safe_name(key: str) -> str:
@@ -42,12 +70,6 @@ def safe_name(key: str) -> str:
 class Addresses:
     def __init__(self, public: Public) -> None:
         self._public = public
-        self._slugs = {debate.slug for debate in public.scope.debates}
-        self._ids = {
-            "claim": public.scope.claim_ids,
-            "link": public.link_ids,
-            "position": {position.pk for position in public.scope.positions},
-        }
         self._files: dict[str, str | None] = {}
 
     def page(self, address: str, within: str = "") -> Page | None:
@@ -68,16 +90,11 @@ class Addresses:
         return Page(file, path, "")
 
     def _file(self, path: str) -> str | None:
-        try:
-            match = resolve(path)
-        except Resolver404:
+        route = route_of(path)
+        if not route or not route.is_in(self._public.contents):
             return None
-        name, values = match.url_name or "", match.kwargs
-        if name in _OF_A_DEBATE and values["slug"] in self._slugs:
-            top = values["slug"] == self._public.debate.slug
-            return ("" if top else f"questions/{safe_name(values['slug'])}/") + _OF_A_DEBATE[name]
-        if name in self._ids and values["id"] in self._ids[name]:
-            return f"{name}s/{values['id']}.html"
-        if name == "paper" and values["citekey"] in self._public.citekeys:
-            return f"papers/{safe_name(values['citekey'])}.html"
-        return None
+        if route.name in _OF_A_DEBATE:
+            top = route.key == self._public.debate.slug
+            folder = "" if top else f"questions/{safe_name(str(route.key))}/"
+            return folder + _OF_A_DEBATE[route.name]
+        return f"{route.name}s/{safe_name(str(route.key))}.html"

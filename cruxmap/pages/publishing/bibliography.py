@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from cruxmap.claims.models import Debate
-from cruxmap.pages.publishing.public import Public
+from cruxmap.pages.publishing.public import Public, public_of
 from cruxmap.papers.bibliography import bibtex
 from cruxmap.papers.bibliography.entry import Entry
 from cruxmap.papers.models import Paper, PaperQuerySet
@@ -24,12 +24,12 @@ _CITING_CUSTOM = {"arxiv_category", "journal_ref"}
 
 def show(request: HttpRequest, slug: str) -> HttpResponse:
     debate = get_object_or_404(Debate.objects.active().select_related("parent"), slug=slug)
-    page = Paginator(_papers(debate), _PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(_papers(request, debate), _PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "publishing/bibliography.html", {"debate": debate, "page": page})
 
 
 def download(request: HttpRequest, slug: str) -> HttpResponse:
-    papers = _papers(get_object_or_404(Debate.objects.active(), slug=slug))
+    papers = _papers(request, get_object_or_404(Debate.objects.active(), slug=slug))
     return HttpResponse(as_bibtex(papers), "application/x-bibtex; charset=utf-8")
 
 
@@ -37,8 +37,12 @@ def as_bibtex(papers: Iterable[Paper]) -> str:
     return "".join(bibtex.write(_entry(paper) for paper in papers if not paper.placeholder))
 
 
-def _papers(debate: Debate) -> PaperQuerySet:
-    return Paper.objects.listed().filter(citekey__in=Public(debate).citekeys, placeholder=False)
+def _papers(request: HttpRequest, debate: Debate) -> PaperQuerySet:
+    citekeys = Public(debate).citekeys
+    if public := public_of(request):
+        # Finding a citation is no event, so what visitors are shown can lag behind it.
+        citekeys &= public.citekeys
+    return Paper.objects.listed().filter(citekey__in=citekeys, placeholder=False)
 
 
 def _entry(paper: Paper) -> Entry:

@@ -9,20 +9,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.db.models import Q
 from django.http import HttpRequest
-from django.utils.text import Truncator
 
 from cruxmap.claims.map.argument import Argument
 from cruxmap.claims.map.loading import load
-from cruxmap.claims.models import Attribution, Debate, Link
+from cruxmap.claims.models import Debate, Link
 from cruxmap.claims.scope import Scope
-from cruxmap.corpus.models import Citation, Passage
+from cruxmap.corpus.models import Passage
 from cruxmap.pages.debates import summaries
+from cruxmap.pages.publishing import contents, quoting
+from cruxmap.pages.publishing.contents import Contents
+from cruxmap.pages.publishing.quoting import LONGEST_QUOTE, excerpt
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import ARXIV
 
-LONGEST_QUOTE = 300
 _BATCH = 500
 
 
@@ -33,6 +33,8 @@ class Public:
     _links: dict[int, Link] = field(default_factory=dict, init=False, repr=False)
 
     longest_quote = LONGEST_QUOTE
+    # Whether the server itself answers the reader, who could then sign in.
+    live = False
 
     @cached_property
     def scope(self) -> Scope:
@@ -43,33 +45,25 @@ class Public:
         return load(self.scope)
 
     @cached_property
+    def contents(self) -> Contents:
+        return contents.of(self.scope)
+
+    @cached_property
+    def quotable(self) -> set[int]:
+        return quoting.within_allowance(self.contents.passages)
+
+    @property
     def debate_ids(self) -> set[int]:
-        return {debate.pk for debate in self.scope.debates}
+        return self.contents.debates
 
-    @cached_property
+    @property
     def link_ids(self) -> set[int]:
-        """Those in force, and those from retracted papers, which can explain a status."""
-        retracted = Link.objects.active().filter(
-            target_claim__in=self.scope.claim_ids,
-            source_paper__retracted=True,
-            source_paper__withdrawn_at=None,
-        )
-        return {arrow.id for arrow in self.scope.arrows} | {*retracted.values_list("pk", flat=True)}
+        return self.contents.links
 
-    @cached_property
+    @property
     def citekeys(self) -> set[str]:
-        """Of the papers that give evidence or speak, and the works that its essays cite.
-
-        What a private draft cites is as private as its words.
-        """
-        about = Q(claim__in=self.scope.claim_ids) | Q(link__in=self.link_ids)
-        said = Attribution.objects.active().filter(about)
-        links = Link.objects.filter(pk__in=self.link_ids)
-        papers = Paper.objects.active()
-        own = Q(pk__in=links.values("source_paper")) | Q(pk__in=said.values("paper"))
-        essays = papers.filter(own, kind=Paper.Kind.ESSAY).exclude(library_only=True)
-        cited = Citation.objects.shown().filter(citing__in=essays).values("paper")
-        return set(papers.filter(own | Q(pk__in=cited)).values_list("citekey", flat=True))
+        """Of the papers that give evidence or speak, and the works that its essays cite."""
+        return self.contents.citekeys
 
     def with_evidence(self, ids: Iterable[int]) -> list[Link]:
         """Those of these links that may be shown. Each is read once, however many pages have it."""
@@ -77,22 +71,30 @@ class Public:
         unread = [id for id in shown if id not in self._links]
         for start in range(0, len(unread), _BATCH):
             rows = Link.objects.filter(pk__in=unread[start : start + _BATCH])
-            self._links.update({link.pk: link for link in summaries.with_evidence(rows)})
+            self._links.update({one.pk: self._pruned(one) for one in summaries.with_evidence(rows)})
         return [self._links[id] for id in shown]
 
     def quote(self, passage: Passage) -> str:
         """As much of it as may be shown, which can be nothing."""
-        return _excerpt(passage.quote) if self._may_quote(passage.paper) else ""
+        allowed = self._may_quote(passage.paper) and passage.pk in self.quotable
+        return excerpt(passage.quote) if allowed else ""
 
     def abstract(self, paper: Paper) -> str:
         if not self._may_quote(paper):
             return ""
         # arXiv gives its metadata away under CC0. Other abstracts are their publishers'.
         free = paper.catalogue == ARXIV and "abstract" not in paper.corrected
-        return paper.abstract if free else _excerpt(paper.abstract)
+        return paper.abstract if free else excerpt(paper.abstract)
 
     def _may_quote(self, paper: Paper) -> bool:
         return self.quotes and not paper.library_only
+
+    def _pruned(self, link: Link) -> Link:
+        has = vars(link)
+        has["quotes"] = [one for one in has["quotes"] if one.pk in self.contents.passages]
+        has["readings"] = [said for said in has["readings"] if said.paper_id]
+        has["remarks"] = [remark for remark in has["remarks"] if remark.pk in self.link_ids]
+        return link
 
 
 def public_of(request: HttpRequest) -> Public | None:
@@ -101,12 +103,3 @@ def public_of(request: HttpRequest) -> Public | None:
 
 def template_context(request: HttpRequest) -> dict[str, Public | None]:
     return {"public": public_of(request)}
-
-
-def _excerpt(text: str) -> str:
-    if len(text) <= LONGEST_QUOTE:
-        return text
-    whole_words = text[:LONGEST_QUOTE].rpartition(" ")[0]
-    if len(whole_words) > LONGEST_QUOTE // 2:
-        return f"{whole_words}…"
-    return Truncator(text).chars(LONGEST_QUOTE)

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from cruxmap.pages.publishing import bibliography, download
+from cruxmap.pages.publishing import bibliography, download, opening
 
 urlpatterns = [
+    path("debates/<slug:slug>/public/", opening.switch, name="debate-public"),
     path("debates/<slug:slug>/site.zip", download.zipped, name="debate-site"),
     path("debates/<slug:slug>/works/", bibliography.show, name="debate-bibliography"),
     path("debates/<slug:slug>/works.bib", bibliography.download, name="debate-bib"),

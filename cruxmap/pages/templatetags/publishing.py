@@ -1,8 +1,13 @@
-"""Other people's words, cut to what the page's reader may be shown."""
+"""What is public, and other people's words, cut to what the page's reader may be shown."""
 
 from django import template
+from django.conf import settings
+from django.urls import reverse
 
+from cruxmap.claims.models import Claim, Debate
+from cruxmap.claims.openness import Openness
 from cruxmap.corpus.models import Passage
+from cruxmap.pages.publishing import visiting
 from cruxmap.pages.publishing.public import Public
 from cruxmap.papers.models import Paper
 
@@ -19,3 +24,26 @@ def quote_of(context: template.Context, passage: Passage) -> str:
 def abstract_of(context: template.Context, paper: Paper) -> str:
     public: Public | None = context.get("public")
     return public.abstract(paper) if public else paper.abstract
+
+
+@register.simple_tag
+def public_debates() -> list[Debate]:
+    return Openness().tops()
+
+
+@register.filter
+def public_through(debate: Debate) -> Debate | None:
+    return Openness().through(debate)
+
+
+@register.filter
+def is_public(record: Debate | Claim) -> bool:
+    if isinstance(record, Debate):
+        return bool(public_through(record))
+    return any(record.pk in one.claims for one in visiting.shown().by_debate.values())
+
+
+@register.simple_tag(takes_context=True)
+def public_address(context: template.RequestContext, debate: Debate) -> str:
+    path = reverse("debate", args=[debate.slug])
+    return settings.URL + path if settings.URL else context.request.build_absolute_uri(path)

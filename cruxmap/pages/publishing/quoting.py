@@ -1,0 +1,42 @@
+"""How much of a source outsiders may read: a little at a time, and a small part in all."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from django.db.models.functions import Length
+from django.utils.text import Truncator
+
+from cruxmap.corpus.models import Document, Passage
+
+LONGEST_QUOTE = 300
+_SMALL_ALLOWANCE = 2 * LONGEST_QUOTE
+
+
+def excerpt(text: str) -> str:
+    if len(text) <= LONGEST_QUOTE:
+        return text
+    whole_words = text[:LONGEST_QUOTE].rpartition(" ")[0]
+    if len(whole_words) > LONGEST_QUOTE // 2:
+        return f"{whole_words}…"
+    return Truncator(text).chars(LONGEST_QUOTE)
+
+
+def within_allowance(ids: Collection[int]) -> set[int]:
+    """Those that may be quoted. The earliest are, so that a new quote displaces none."""
+    passages = Passage.objects.filter(pk__in=ids).exclude(quote="")
+    texts = Document.objects.filter(current=True, paper__in=passages.values("paper"))
+    lengths = dict(texts.values_list("paper", Length("text")))
+    spent: Counter[int] = Counter()
+    allowed = set()
+    for id, paper, quote in passages.order_by("id").values_list("pk", "paper", "quote"):
+        cost = len(excerpt(quote))
+        if not spent[paper] or spent[paper] + cost <= _allowance(lengths.get(paper)):
+            spent[paper] += cost
+            allowed.add(id)
+    return allowed
+
+
+def _allowance(length: int | None) -> int:
+    if length is None:
+        return _SMALL_ALLOWANCE
+    return max(length // 10, min(_SMALL_ALLOWANCE, length // 2))
