@@ -1,6 +1,7 @@
 """Reading a request's body. This checks types and names; the services check what values mean."""
 
 from collections.abc import Mapping
+from io import BytesIO
 from typing import IO, Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -8,6 +9,7 @@ from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
+from cruxmap import limits
 from cruxmap.errors import Invalid
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
@@ -15,11 +17,18 @@ from cruxmap.papers.models import Paper
 
 class JSONParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
-        try:
-            # JSON is UTF-8, whatever charset the header names.
-            return super().parse(stream)
-        except RecursionError:
-            raise ParseError("The JSON is nested too deeply.") from None
+        body = stream.read(limits.JSON_BODY + 1)
+        if len(body) > limits.JSON_BODY:
+            most = limits.JSON_BODY // limits.MB
+            raise ParseError(f"The JSON is larger than {most} MB. Send a long text as a file.")
+        # Parsed, a value can take thirty times the room that it is written in.
+        skeleton = limits.json_skeleton(body.decode("latin-1"))
+        if skeleton.count(",") >= limits.JSON_BODY_VALUES:
+            raise ParseError(f"The JSON has more than {limits.JSON_BODY_VALUES:,} values.")
+        if limits.json_is_too_deep(skeleton):
+            raise ParseError(f"The JSON is {limits.too_deep()}.")
+        # JSON is UTF-8, whatever charset the header names.
+        return super().parse(BytesIO(body))
 
 
 class Body(serializers.Serializer[Any]):

@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cruxmap.corpus import bibliographies, readers
+from cruxmap import limits
+from cruxmap.corpus import bibliographies
 from cruxmap.errors import Unreadable
 from cruxmap.papers.bibliography.entry import Problem
 
@@ -35,7 +36,8 @@ def of(export: Path, data: bytes) -> Attachments:
         if found := next((place for place in places if _is_pdf(place[1])), None):
             attached.found[found[0]] = found[1].resolve()
         elif entry.files:
-            message = f"{entry.files[0]} was not attached: there is no readable PDF at that path."
+            cause = _why_not(export.parent, entry.files[0])
+            message = f"{entry.files[0]} was not attached: {cause}"
             attached.problems.append(Problem(entry.line, message))
     return attached
 
@@ -50,9 +52,19 @@ def _places(folder: Path, path: str) -> Iterator[Path]:
         yield Path("/", path)
 
 
+def _why_not(folder: Path, path: str) -> str:
+    try:
+        for place in _places(folder, path):
+            with suppress(OSError, ValueError):
+                limits.check_size(place.stat().st_size)
+    except Unreadable as error:
+        return str(error)
+    return "there is no readable PDF at that path."
+
+
 def _is_pdf(path: Path) -> bool:
     with suppress(OSError, ValueError):
-        if path.is_file() and path.stat().st_size <= readers.LARGEST:
+        if path.is_file() and path.stat().st_size <= limits.FILE:
             with path.open("rb") as file:
                 return file.read(1024).lstrip().startswith(b"%PDF-")
     return False

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from cruxmap import limits
 from cruxmap.accounts import actors
 from cruxmap.claims import example
 from cruxmap.claims.exchange import importing
@@ -13,7 +14,12 @@ from cruxmap.errors import Unreadable
 def import_debate(options: Namespace) -> None:
     path = Path(options.file)
     try:
-        data = path.read_bytes()
+        limits.check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            # A pipe has no size, and one byte too many is enough for the reader to refuse it.
+            data = file.read(limits.FILE + 1)
+    except Unreadable as error:
+        raise Unreadable(f"{options.file}: {error}") from error
     except OSError as error:
         raise Unreadable(f"{options.file}: {error.strerror}") from error
     imported = importing.import_file(actors.of_command("import"), data, path.name)

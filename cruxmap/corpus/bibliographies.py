@@ -1,61 +1,21 @@
 """A source that is a bibliography: its entries become papers, and it becomes none itself."""
 
-import re
-from pathlib import PurePosixPath
-
 from django.conf import settings
 from django.db.models import F
 
-from cruxmap.corpus import documents, lookup, readers
+from cruxmap.corpus import documents, lookup
 from cruxmap.corpus.models import Document, Source
-from cruxmap.corpus.readers.decoding import decode
-from cruxmap.errors import Unreadable
+from cruxmap.corpus.readers.entries import is_one, parse
 from cruxmap.history.log import Actor
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
 from cruxmap.papers.bibliography.entry import Parsed, Problem
 from cruxmap.papers.models import Paper
 
+__all__ = ["is_one", "parse", "shelve"]
+
 _MOST_PROBLEMS = 5000
-_DEBATE_SUFFIXES = (".argdown", ".ad", ".agd", ".argdn")
-# Kialo's text, our own JSON, and AIF.
-_DEBATE = re.compile(
-    r'\s*(?:Discussion Title:.*\n\s*(?:.*\n){0,20}?1\. |\{(?=\s*")(?s:.{0,500}?)'
-    r'"(?:format"\s*:\s*"cruxmap|(?:nodes|edges|locutions)"\s*:\s*\[))'
-)
 _NOT_ATTACHED = "The PDFs that it points to are attached only by `cruxmap add`, on their computer."
-
-
-def parse(data: bytes, name: str) -> Parsed | None:
-    """None if it is no bibliography. Raises `Unreadable` for a debate, or if it yields nothing."""
-    # The parsers are slow to import, and the web process never needs them.
-    from cruxmap.papers.bibliography import format_reading
-
-    text = _text(data)
-    if not text.strip():
-        return None
-    if _DEBATE.match(text[:20_000]) or PurePosixPath(name).suffix.lower() in _DEBATE_SUFFIXES:
-        raise Unreadable("it is a debate, not an essay or a bibliography. Use `cruxmap import`.")
-    format = format_reading.recognise(text, name)
-    return format_reading.read(text, format) if format else None
-
-
-def is_one(data: bytes) -> bool:
-    """Whether its content alone shows it to be a bibliography."""
-    from cruxmap.papers.bibliography import format_reading
-
-    text = _text(data)
-    return not _DEBATE.match(text[:20_000]) and bool(format_reading.recognise(text, ""))
-
-
-def _text(data: bytes) -> str:
-    """Nothing for what is not text: the readers of essays take it, or say what it is."""
-    if len(data) > readers.LARGEST or b"%PDF-" in data[:1024]:
-        return ""
-    try:
-        return decode(data)
-    except Unreadable:
-        return ""
 
 
 def shelve(job: Job, source: Source, parsed: Parsed) -> None:

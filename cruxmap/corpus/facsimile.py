@@ -1,42 +1,32 @@
 """The real pages of a document that came from a PDF. Each function may raise `Unreadable`."""
 
-from typing import TYPE_CHECKING
-
 from cruxmap.corpus import files
 from cruxmap.corpus.models import Document, Passage
+from cruxmap.corpus.readers import drawing
+from cruxmap.corpus.readers.reading import Box
 from cruxmap.errors import Invalid, Unreadable
-
-if TYPE_CHECKING:
-    from cruxmap.corpus.readers.pdf.printed import Box
 
 
 def has_pages(document: Document | None) -> bool:
     return bool(document and document.format == "pdf" and document.file_hash and document.pages)
 
 
-def boxes(passage: Passage) -> "list[Box]":
+def boxes(passage: Passage) -> list[Box]:
     """Where the passage is printed. Empty unless it has a place in a PDF."""
-    # PDFium is slow to load, and most requests have no use for it.
-    from cruxmap.corpus.readers.pdf import printed
-
     document, start, end = passage.document, passage.start, passage.end
     if not document or not has_pages(document) or start is None or end is None:
         return []
-    return printed.boxes(_file(document), document.text, document.pages, start, end)
+    return drawing.boxes(_file(document), document.text, document.pages, start, end)
 
 
 def picture(document: Document, number: int) -> bytes:
-    from cruxmap.corpus.readers.pdf import printed
-
     check_page(document, number)
-    return printed.picture(_file(document), number)
+    return drawing.picture(_file(document), number)
 
 
 def size(document: Document, number: int) -> tuple[int, int]:
-    from cruxmap.corpus.readers.pdf import printed
-
     check_page(document, number)
-    return printed.size(_file(document), number)
+    return drawing.size(_file(document), number)
 
 
 def etag(document: Document, number: int) -> str:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from cruxmap import limits
 from cruxmap.claims.exchange import json_errors
 from cruxmap.errors import Invalid
 from cruxmap.folding import letters, one_line
@@ -61,12 +62,12 @@ def parse(text: str) -> Graph:
 
 
 def _json(text: str) -> Any:
+    if limits.json_is_too_deep(text):
+        raise Invalid(f"its values are {limits.too_deep()}")
     try:
         return json.loads(text.lstrip("\ufeff"), strict=False, object_pairs_hook=_object)
     except ValueError as error:
         raise json_errors.explain(error) from error
-    except RecursionError as error:
-        raise Invalid("its values are nested too deeply") from error
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

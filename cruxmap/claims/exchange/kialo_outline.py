@@ -7,6 +7,7 @@ or Thesis always starts an entry. Any other does so only where its number is the
 import re
 from dataclasses import dataclass, field
 
+from cruxmap import limits
 from cruxmap.errors import Invalid
 
 TITLE = re.compile(r"(?i)discussion\s+title\s*:(.*)")
@@ -87,6 +88,10 @@ def _starts(entry: Entry, following: Entry | None, entries: dict[str, Entry], li
 
 
 def _add(entry: Entry, entries: dict[str, Entry]) -> None:
+    if entry.number.count(".") >= limits.MAP_NESTING:
+        raise Invalid(f"line {entry.line}: it is {limits.too_deep(limits.MAP_NESTING)}")
+    if len(entries) >= limits.MAP_CLAIMS:
+        raise Invalid(f"it has more than {limits.MAP_CLAIMS:,} claims")
     place = f"line {entry.line}: {entry.number}."
     if earlier := entries.get(entry.number):
         raise Invalid(f"{place} is the number of line {earlier.line} already")

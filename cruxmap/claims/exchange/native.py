@@ -8,12 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from cruxmap import limits
 from cruxmap.claims.exchange import integrity, json_errors
 from cruxmap.claims.exchange.model import DebateFile
 from cruxmap.errors import Invalid, Unreadable
 
 _FORMAT, _VERSION = "cruxmap", 1
-_DEEPEST = 20
+_DEEPEST = limits.DEBATE_FILE_NESTING
 _TOO_DEEP = f"it is nested more than {_DEEPEST} levels deep"
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _CAUSES = {

@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from cruxmap import isolation, limits
 from cruxmap.claims.exchange import aif, argdown, integrity, kialo, native
 from cruxmap.claims.exchange.conversion import Converted
 from cruxmap.corpus.readers.decoding import decode
@@ -12,6 +13,17 @@ _READABLE = "a Cruxmap debate file, Argdown, AIF JSON or Kialo's text export"
 
 def read(data: bytes, name: str) -> Converted:
     """Raises `Unreadable`, with the file's name and the cause."""
+    try:
+        limits.check_size(len(data))
+    except Unreadable as error:
+        raise Unreadable(f"{name}: {error}") from error
+    try:
+        return isolation.call(_read, data, name, seconds=limits.reading_seconds(len(data)))
+    except isolation.Stopped as error:
+        raise Unreadable(f"{name}: {error}") from error
+
+
+def _read(data: bytes, name: str) -> Converted:
     suffix = PurePath(name).suffix.lower()
     try:
         text = decode(data)

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import Q
 
-from cruxmap import folding
-from cruxmap.corpus.citations import linking
+from cruxmap import folding, isolation, limits
+from cruxmap.corpus.citations import linking, scanning
 from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
-from cruxmap.errors import Invalid
+from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
@@ -31,11 +31,16 @@ def ask_for_look_up() -> None:
 
 
 def scan(job: Job) -> None:
-    from cruxmap.corpus.citations.finding import find
-
     document = Document.objects.select_related("paper").get(pk=job.key)
-    if document.current:
-        _store(document, find(document.reading(), prose=document.paper.kind == Paper.Kind.ESSAY))
+    if not document.current:
+        return
+    is_essay = document.paper.kind == Paper.Kind.ESSAY
+    seconds = limits.reading_seconds(len(document.text))
+    try:
+        mentions = isolation.call(scanning.mentions, document.reading(), is_essay, seconds=seconds)
+    except Unreadable as error:
+        raise Unreadable(f"The citations in {document} cannot be found: {error}") from error
+    _store(document, mentions)
 
 
 @writing()

@@ -1,12 +1,15 @@
 """Turn a file into a `Reading`. Its content decides the format, and its name only settles doubt.
 
-A reader is imported when a file needs it, since some of their libraries are slow to load.
+Files are parsed in a child process. A reader is imported there when a file needs it, since some of
+their libraries are slow to load.
 """
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 
+from cruxmap import isolation, limits
 from cruxmap.corpus.readers.decoding import decode
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.errors import Unreadable
@@ -19,8 +22,7 @@ _FORMATS = {
 }
 SUFFIXES = (*_FORMATS, ".docx", ".pdf")
 
-_LARGEST_MB = 100
-LARGEST = _LARGEST_MB * 2**20
+LARGEST = limits.FILE
 _FRONT_MATTER = re.compile(r"\s*---\n+[\w-]+:")
 _MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://|\[-?@\w", re.MULTILINE)
 _WEB_PAGE = re.compile(
@@ -40,10 +42,16 @@ def companions(data: bytes, name: str) -> list[str]:
 
     They are as the file's author wrote them, and may lead out of its folder.
     """
-    try:
-        text = "" if _is_pdf(data, _suffix(name)) else decode(data)
-    except Unreadable:
-        return []
+    # Reading the file will meet the same error, and report it.
+    with suppress(Unreadable):
+        limits.check_size(len(data))
+        if not _is_pdf(data, _suffix(name)):
+            return isolation.call(_companions, data, name, seconds=limits.PAGE_SECONDS)
+    return []
+
+
+def _companions(data: bytes, name: str) -> list[str]:
+    text = decode(data)
     match _format(text, _suffix(name), ""):
         case "markdown":
             from cruxmap.corpus.readers import markdown
@@ -61,13 +69,40 @@ def read(data: bytes, name: str, companions: Mapping[str, bytes] = {}, url: str 
 
     `companions` are files that lie beside it, by relative name; `url` is where it was fetched from.
     """
+    seconds = limits.reading_seconds(len(data) + sum(map(len, companions.values())))
     try:
-        reading = _read(data, name, companions, url)
-        if not reading.text and reading.format != "pdf":
-            raise Unreadable("the file holds markup but no text.")
+        limits.check_size(len(data))
+        try:
+            return isolation.call(_checked, data, name, dict(companions), url, seconds=seconds)
+        except isolation.Crashed:
+            if _is_pdf(data, _suffix(name)):
+                with suppress(Unreadable):
+                    return isolation.call(_without_pdfium, data, seconds=seconds)
+            raise
     except Unreadable as error:
         raise Unreadable(f"{name}: {error}") from error
+
+
+def _checked(data: bytes, name: str, beside: Mapping[str, bytes], url: str) -> Reading:
+    reading = _read(data, name, beside, url)
+    if not reading.text and reading.format != "pdf":
+        raise Unreadable("the file holds markup but no text.")
+    _check_length(reading.text)
     return reading
+
+
+def _without_pdfium(data: bytes) -> Reading:
+    from cruxmap.corpus.readers import pdf
+
+    reading = pdf.read(data, with_pdfium=False)
+    _check_length(reading.text)
+    return reading
+
+
+def _check_length(text: str) -> None:
+    if len(text) > limits.CHARACTERS:
+        counts = f"{len(text):,} characters, and the limit is {limits.CHARACTERS:,}"
+        raise Unreadable(f"its text has {counts}. Add it in parts.")
 
 
 def _suffix(name: str) -> str:
@@ -85,8 +120,6 @@ def _read(data: bytes, name: str, beside: Mapping[str, bytes], url: str) -> Read
     suffix = _suffix(name)
     if not data:
         raise Unreadable("the file is empty.")
-    if len(data) > LARGEST:
-        raise Unreadable(f"the file is larger than {_LARGEST_MB} MB.")
     if _is_pdf(data, suffix):
         from cruxmap.corpus.readers import pdf
 
@@ -119,6 +152,7 @@ def _read(data: bytes, name: str, beside: Mapping[str, bytes], url: str) -> Read
             return markdown.read(text, beside)
     from cruxmap.corpus.readers import plain
 
+    _check_length(text)
     return plain.read(text)
 
 

@@ -9,7 +9,8 @@ from posixpath import basename, normpath
 
 import yaml
 
-from cruxmap.corpus.readers import csl
+from cruxmap import limits
+from cruxmap.corpus.readers import csl, yaml_values
 from cruxmap.corpus.readers.decoding import decode
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.errors import Unreadable
@@ -48,6 +49,9 @@ class Bibliography:
         if "*" in uncited:
             keys += [*self._own, *self._files]
         found = {key: record for key in keys if (record := self.find(key))}
+        # The file itself may have more: people cite from the bibliography of a whole field.
+        if len(found) > limits.ENTRIES:
+            raise Unreadable(f"it cites or lists more than {limits.ENTRIES:,} entries.")
         missing = [key for key in dict.fromkeys(keys) if key not in found]
         notice = f"{reading.notice} {self._notice(missing)}" if missing else reading.notice
         return replace(reading, bibliography=found, notice=notice.strip())
@@ -70,7 +74,9 @@ class Bibliography:
             if basename(name) in wanted or name.lower().endswith(_BIBTEX + _CSL):
                 try:
                     records = self._read(name) | records
-                except (Unreadable, ValueError, yaml.YAMLError, RecursionError):
+                except Unreadable as error:
+                    self._problems.append(f"{name} could not be read as a bibliography: {error}")
+                except (ValueError, yaml.YAMLError):
                     self._problems.append(f"{name} could not be read as a bibliography.")
         return records
 
@@ -85,9 +91,11 @@ class Bibliography:
     def _read(self, name: str) -> dict[str, Record]:
         text = decode(self._beside[name])
         if name.lower().endswith(".json"):
+            if limits.json_is_too_deep(text):
+                raise Unreadable(f"it is {limits.too_deep()}.")
             return csl.records(json.loads(text))
         if name.lower().endswith(_CSL):
-            listed = yaml.load(re.sub(r"\n(?:---|\.\.\.)\s*\Z", "", text), yaml.BaseLoader)
+            listed = yaml_values.load(re.sub(r"\n(?:---|\.\.\.)\s*\Z", "", text))
             return csl.records(listed.get("references") if isinstance(listed, dict) else listed)
         parsed = bibtex_reading.read(text)
         self._problems += (f"{name}, line {line}: {message}" for line, message in parsed.problems)

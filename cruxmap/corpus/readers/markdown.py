@@ -17,11 +17,13 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
-from cruxmap.corpus.readers import bylines, pandoc
+from cruxmap import limits
+from cruxmap.corpus.readers import bylines, pandoc, yaml_values
 from cruxmap.corpus.readers.bibliographies import Bibliography
 from cruxmap.corpus.readers.decoding import clean
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.readers.writer import Writer
+from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
 
 _FRONT_MATTER = re.compile(
@@ -101,8 +103,9 @@ def _inline_note(state: StateInline, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    # Text nested deeper than the limit is dropped, and the usual limit is ten levels of a list.
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    # The parser drops what is nested deeper than this, so `_write_blocks` refuses it first.
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 3})
+    parser.enable(["table", "strikethrough"])
     parser.inline.ruler.before("link", "inline_note", _inline_note)
     # Left in place, a note is kept even if nothing refers to it.
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
@@ -114,6 +117,8 @@ def _parser() -> MarkdownIt:
 def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
     previous = ""
     for token in tokens:
+        if token.level > limits.NESTING and token.nesting > 0:
+            raise Unreadable(f"its lists or quotations are {limits.too_deep()}.")
         match token.type:
             case "inline":
                 children = token.children or []
@@ -177,9 +182,8 @@ def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
 
 def _fields(front_matter: str) -> dict[str, object]:
     try:
-        # This loader makes only strings, so a title such as "No" or "1984" stays as it is.
-        fields = yaml.load(front_matter, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
+        fields = yaml_values.load(front_matter)
+    except yaml.YAMLError:
         # People leave the colon in a title unquoted, which is not YAML.
         lines = re.findall(r"^(\w+): +(.+)$", front_matter, re.MULTILINE)
         fields = {key: value.strip("\"' ") for key, value in lines}

@@ -42,6 +42,16 @@ class Highlight(NamedTuple):
     comment: str
 
 
+class Box(NamedTuple):
+    """Part of a line, in shares of the picture's size from its top left. Pages count from 1."""
+
+    page: int
+    left: float
+    top: float
+    width: float
+    height: float
+
+
 @dataclass(frozen=True)
 class Reading:
     format: str

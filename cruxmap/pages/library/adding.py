@@ -9,8 +9,10 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from cruxmap import limits
 from cruxmap.accounts import actors
 from cruxmap.corpus import companions, files, ingest, progress
+from cruxmap.errors import Unreadable
 from cruxmap.pages.forms import saving
 from cruxmap.pages.library import arrivals
 from cruxmap.papers.models import Paper
@@ -79,7 +81,10 @@ def _add_batch(request: HttpRequest, form: _AddForm) -> None:
     for upload in uploads:
         name = upload.name or "Unnamed file"
         try:
+            limits.check_size(upload.size)
             stored.append((name, files.store(upload.read())))
+        except Unreadable as error:
+            refused.append((name, str(error)))
         except OSError as error:
             refused.append((name, f"it could not be stored ({error.strerror})."))
     kind = Paper.Kind.ESSAY if form.cleaned_data["essays"] else ""

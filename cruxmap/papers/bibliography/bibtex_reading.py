@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
+from cruxmap import limits
+from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
 from cruxmap.papers.bibliography import bibtex_reading_fields, latex_reading, value_reading
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem
@@ -26,8 +28,7 @@ _NEXT_FIELD = re.compile(r"""[}"]\s*\n\s*([\w-]+)\s*=\s*[{"]""")
 _TAG_FIELDS = ("keywords", "keyword", "mendeley-tags", "groups")
 _FILE_FIELDS = ("file", "pdf", "local-url")
 _IN_A_PATH = re.compile(r"\{\\(?:[^{}]|\{[^{}]*\}){1,12}\}|(?<!\\)\\[_&%#]")
-# Abbreviations can be made of each other, and so double in length with every line.
-_LONGEST_ABBREVIATION = 10_000
+_OPENING = re.compile(r"(?im)(?:^|(?<=\}))[ \t]*+@(?!string|comment|preamble|xdata)\w++\s*+[{(]")
 _LONGEST_CHAIN = 8
 _NOT_INHERITED = {"title", "subtitle", "shorttitle", "crossref", "xdata", "ids", "keywords"}
 # A part that took these from its book would be mistaken for the book.
@@ -40,6 +41,25 @@ class _Raw:
     kind: str
     key: str
     fields: dict[str, str]
+
+
+class _Abbreviations:
+    """They can be made of each other, and so double in length with every line."""
+
+    def __init__(self) -> None:
+        self.meanings: dict[str, str] = {}
+        self._added = 0
+
+    def expand(self, name: str) -> str:
+        meaning = self.meanings.get(name.lower(), name)
+        self._added += max(0, len(meaning) - len(name))
+        if self._added > limits.EXPANSION:
+            raise Unreadable(f"its @string names come to over {limits.EXPANSION:,} characters.")
+        return meaning
+
+
+def find(text: str) -> Iterator[object]:
+    return _OPENING.finditer(_without_comments(text))
 
 
 def read(text: str) -> Parsed:
@@ -73,16 +93,23 @@ def _unescaped(paths: str) -> str:
     )
 
 
-def _split(text: str, problems: list[Problem]) -> Iterator[_Raw]:
+def _without_comments(text: str) -> str:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    text = _TRAILING_COMMENT.sub("", _COMMENT.sub("", text))
-    strings: dict[str, str] = {}
-    for found in Splitter(text).split().blocks:
+    return _TRAILING_COMMENT.sub("", _COMMENT.sub("", text))
+
+
+def _split(text: str, problems: list[Problem]) -> Iterator[_Raw]:
+    strings = _Abbreviations()
+    for found in Splitter(_without_comments(text)).split().blocks:
         block, line = found, (found.start_line or 0) + 1
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block is not None:
             block = block.ignore_error_block
         if isinstance(block, model.String):
-            strings[block.key.lower()] = _value(block.value, strings)[:_LONGEST_ABBREVIATION]
+            meaning, most = _value(block.value, strings), limits.ABBREVIATION
+            strings.meanings[block.key.lower()] = meaning[:most]
+            if len(meaning) > most:
+                message = f"@string {one_line(block.key)} is cut to {most:,} characters."
+                problems.append(Problem(line, message))
         elif isinstance(block, model.Entry):
             fields: dict[str, str] = {}
             for field in block.fields:
@@ -101,7 +128,7 @@ def _lacks_comma(written: str) -> bool:
     return "=" in written and bool(_NEXT_FIELD.search(written))
 
 
-def _value(written: str, strings: dict[str, str]) -> str:
+def _value(written: str, strings: _Abbreviations) -> str:
     """The pieces that # joins, without their enclosures. An unknown abbreviation is its name."""
     pieces, start, depth, quoted = [], 0, 0, False
     for mark in _DELIMITER.finditer(written) if "#" in written else ():
@@ -113,7 +140,7 @@ def _value(written: str, strings: dict[str, str]) -> str:
             start = mark.end()
     pieces.append(written[start:].strip())
     return "".join(
-        piece[1:-1] if piece[:1] + piece[-1:] in ("{}", '""') else strings.get(piece.lower(), piece)
+        piece[1:-1] if piece[:1] + piece[-1:] in ("{}", '""') else strings.expand(piece)
         for piece in pieces
     )
 

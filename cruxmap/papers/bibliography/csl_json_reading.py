@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from cruxmap import limits
 from cruxmap.folding import one_line, storable
 from cruxmap.papers import names
 from cruxmap.papers.bibliography import value_reading
@@ -21,7 +22,12 @@ _CUSTOM = ("arxiv_category", "arxiv_comment", "journal_ref", "licence", "subtitl
 _NAME_PARTS = ("family", "given", "literal", "suffix", "non-dropping-particle", "dropping-particle")
 _LIST = re.compile(r'\s*\[|\s*\{(?:[^\[]|\[\s*\]){0,2000}?"(?:items|references)"\s*:\s*\[')
 _BETWEEN = re.compile(r"[\s,]*")
+_TOO_DEEP = limits.too_deep()
 _DECODER = json.JSONDecoder(strict=False)
+
+
+def find(text: str) -> Iterator[object]:
+    return _items(text.removeprefix("\ufeff"), [])
 
 
 def read(text: str) -> Parsed:
@@ -50,14 +56,18 @@ def _items(text: str, problems: list[Problem]) -> Iterator[tuple[int, object]]:
             item, end = _DECODER.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             cause = f": {error}" if isinstance(error, json.JSONDecodeError) else ""
+            fault = _TOO_DEEP if isinstance(error, RecursionError) else f"not valid JSON{cause}"
             resumed = _next_item(text, at)
             rest = "" if resumed else " Nothing after it was read."
-            problems.append(Problem(line, f"This is not valid JSON{cause}.{rest}"))
+            problems.append(Problem(line, f"This is {fault}.{rest}"))
             if not resumed:
                 return
             at = resumed
         else:
-            yield line, item
+            if limits.json_is_too_deep(text[at:end]):
+                problems.append(Problem(line, f"This is {_TOO_DEEP}."))
+            else:
+                yield line, item
             at = end
 
 

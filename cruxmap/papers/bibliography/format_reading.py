@@ -1,9 +1,12 @@
 """Telling a bibliography from an essay, and one format from another, by what the file holds."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import PurePosixPath
 
+from cruxmap import limits
 from cruxmap.errors import Unreadable
 from cruxmap.papers.bibliography import (
     bibtex_reading,
@@ -13,7 +16,6 @@ from cruxmap.papers.bibliography import (
 )
 from cruxmap.papers.bibliography.entry import Parsed
 
-_MOST_ENTRIES = 50_000
 _SUFFIXES = {
     **dict.fromkeys((".bib", ".bibtex", ".biblatex"), "bibtex"),
     **dict.fromkeys((".json", ".csljson"), "csl-json"),
@@ -26,6 +28,13 @@ READERS = {
     "ris": ris_reading.read,
     "csl-json": csl_json_reading.read,
     "csv": table_reading.read,
+}
+# These are quick: they find where each entry is, and read none of them.
+_FINDERS: dict[str, Callable[[str], Iterable[object]]] = {
+    "bibtex": bibtex_reading.find,
+    "ris": ris_reading.find,
+    "csl-json": csl_json_reading.find,
+    "csv": table_reading.find,
 }
 _SAMPLE = 200_000
 _HEADING = 200
@@ -52,16 +61,20 @@ def recognise(text: str, name: str) -> str | None:
 
 def read(text: str, format: str) -> Parsed:
     """Raises `Unreadable` if there is nothing to import, or too much."""
+    _check_count(_FINDERS[format](text))
     parsed = READERS[format](text)
-    if len(parsed.entries) > _MOST_ENTRIES:
-        counts = f"{len(parsed.entries):,} entries, and the most is {_MOST_ENTRIES:,}"
-        raise Unreadable(f"it has {counts}. Export it in parts.")
+    _check_count(parsed.entries)
     if not any(entry.names_a_work for entry in parsed.entries):
         causes = [f"Line {line}: {message}" for line, message in parsed.problems[:3]]
         raise Unreadable(
             " ".join(["no entry with a title, an author or an identifier could be read.", *causes])
         )
     return replace(parsed, format=format)
+
+
+def _check_count(entries: Iterable[object]) -> None:
+    if any(True for _ in islice(entries, limits.ENTRIES, None)):
+        raise Unreadable(f"it has more than {limits.ENTRIES:,} entries. Export it in parts.")
 
 
 def _is_ris(sample: str) -> bool:

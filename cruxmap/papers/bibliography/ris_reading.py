@@ -53,6 +53,10 @@ _PLAIN = {
 }
 
 
+def find(text: str) -> Iterator[object]:
+    return _records(text, [])
+
+
 def read(text: str) -> Parsed:
     problems: list[Problem] = []
     entries = tuple(_entry(line, _tags(lines)) for line, lines in _records(text, problems))

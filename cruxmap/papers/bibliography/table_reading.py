@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cruxmap.folding import letters, one_line, storable
@@ -79,8 +80,18 @@ def read(text: str) -> Parsed:
     if not head:
         wanted = "There is no header row with Zotero’s columns, such as Title and Author."
         return Parsed(problems=(Problem(1, wanted),))
-    lines = io.StringIO(text, newline=None).readlines()
-    entries, problems, at = [], [], head.line
+    problems: list[Problem] = []
+    entries = tuple(_entry(line, row) for line, row in _rows(text, head, problems))
+    return Parsed(entries, tuple(problems))
+
+
+def find(text: str) -> Iterable[object]:
+    head = header(text)
+    return _rows(text, head, []) if head else ()
+
+
+def _rows(text: str, head: Header, problems: list[Problem]) -> Iterator[tuple[int, dict[str, str]]]:
+    lines, at = io.StringIO(text, newline=None).readlines(), head.line
     while at < len(lines):
         rest = (lines[n] for n in range(at, len(lines)))
         reader = csv.reader(rest, delimiter=head.separator, skipinitialspace=True)
@@ -97,8 +108,7 @@ def read(text: str) -> Parsed:
             problems.append(Problem(line, f"This row has {counts}. Check its quotation marks."))
         else:
             pairs = zip(head.columns, cells, strict=False)
-            entries.append(_entry(line, {n: _GUARD.sub("", cell.strip()) for n, cell in pairs}))
-    return Parsed(tuple(entries), tuple(problems))
+            yield line, {n: _GUARD.sub("", cell.strip()) for n, cell in pairs}
 
 
 def _last(head: Header) -> int:

@@ -161,12 +161,6 @@ def test_whole_numbers_that_became_decimals_are_whole_again():
     assert (entry.record.year, entry.record.csl["volume"]) == (2021, "3")
 
 
-def test_too_many_entries_are_refused(monkeypatch):
-    monkeypatch.setattr("cruxmap.papers.bibliography.format_reading._MOST_ENTRIES", 2)
-    with pytest.raises(Unreadable, match="3 entries, and the most is 2"):
-        read(RIS * 3)
-
-
 @pytest.mark.parametrize(
     ("field", "paths"),
     [

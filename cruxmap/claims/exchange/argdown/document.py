@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from cruxmap import limits
 from cruxmap.claims.exchange.argdown import lines
-from cruxmap.errors import Invalid
+from cruxmap.corpus.readers import yaml_values
+from cruxmap.errors import Invalid, Unreadable
 from cruxmap.folding import one_line
 
 _FRONT_MATTER = re.compile(r"\s*+={3,}(?:(.*?)={3,})?", re.DOTALL)
@@ -85,9 +87,10 @@ class Document:
         if found[1] is None:
             raise Invalid(f"line {first}: the front matter is never closed with ===")
         try:
-            # This loader makes nothing but texts, lists and mappings.
-            front = yaml.load(found[1].expandtabs(4), yaml.BaseLoader)
-        except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
+            front = yaml_values.load(found[1].expandtabs(4))
+        except Unreadable as error:
+            raise Invalid(f"line {first}: {str(error).removesuffix('.')}") from error
+        except (yaml.YAMLError, ValueError, OverflowError) as error:
             mark = getattr(error, "problem_mark", None)
             number = first + (mark.line if mark else 0)
             raise Invalid(f"line {number}: the front matter is not YAML") from error
@@ -157,6 +160,8 @@ class Document:
         return element
 
     def _new(self, kind: str, title: str, number: int) -> Element:
+        if len(self.elements) >= limits.MAP_CLAIMS:
+            raise Invalid(f"it has more than {limits.MAP_CLAIMS:,} statements and arguments")
         self.elements.append(Element(kind, title, number))
         if title:
             self._titled[kind, title] = self.elements[-1]
@@ -173,6 +178,8 @@ class Document:
             self._above.pop()
         if not self._above:
             raise Invalid(f"{place}: indent the {item.mark} under a statement or an argument")
+        if len(self._above) >= limits.MAP_NESTING:
+            raise Invalid(f"{place}: it is {limits.too_deep(limits.MAP_NESTING)}")
         parent, child = self._above[-1][1], self._element(item.line)
         if not child.text:
             raise Invalid(f"{place}: nothing follows the {item.mark}")

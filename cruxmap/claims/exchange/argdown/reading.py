@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 
+from cruxmap import limits
 from cruxmap.claims.exchange import model, native
 from cruxmap.claims.exchange.argdown import keepsakes
 from cruxmap.claims.exchange.argdown.document import Document, Element, Relation
@@ -22,8 +23,6 @@ _SIGNS = re.compile(
     r"|^[ \t]*+\(1\) .*\n(?:.+\n){0,50}?[ \t]*--"
     r"|\A\s*+===|^[ \t]++(?:\+|<[+_-]|[+_-]>|><) \S"
 )
-# An undercut lands on every link of its target, so undercuts of undercuts multiply.
-_MOST_LINKS = 200_000
 
 
 def looks_like(text: str) -> bool:
@@ -177,8 +176,9 @@ class _Reading:
 
     def _link(self, source: str, kind: Kind, target: str, note: str = "") -> str | None:
         builder = self.builder
-        if len(builder.links) > _MOST_LINKS:
-            raise Invalid(f"its relations come to more than {_MOST_LINKS:,} links")
+        # An undercut lands on every link of its target, so undercuts of undercuts multiply.
+        if len(builder.links) > limits.MAP_LINKS:
+            raise Invalid(f"its relations come to more than {limits.MAP_LINKS:,} links")
         if not kind.points_at_link and target in self.papers:
             builder.lose("relation aimed at a paper", "relations aimed at papers")
             return None

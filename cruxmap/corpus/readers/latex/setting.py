@@ -56,6 +56,7 @@ class Setter:
 
     def _run(self, nodes: list[Node]) -> None:
         if self._depth > 2 * DEEPEST:
+            self.problems[f"Text nested more than {2 * DEEPEST} levels deep is missing."] = None
             return
         self._depth += 1
         stream = Stream(nodes)

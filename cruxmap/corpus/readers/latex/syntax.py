@@ -8,6 +8,8 @@ from collections import deque
 from itertools import islice
 from typing import TypeAlias
 
+from cruxmap import limits
+
 
 class Verbatim(str):
     """Characters that mean nothing to LaTeX, as in an address or a listing."""
@@ -16,7 +18,7 @@ class Verbatim(str):
 Node: TypeAlias = "str | list[Node]"
 
 PARAGRAPH = "\\par"
-DEEPEST = 40
+DEEPEST = limits.LATEX_NESTING
 _LONGEST_OPTION = 200
 _TOKEN = re.compile(
     r"""(?P<skipped> %.*(?:\n[ \t]*+(?!\n))?

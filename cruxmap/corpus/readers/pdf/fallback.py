@@ -1,11 +1,10 @@
 """What pypdf can get from a file: XMP metadata, and the text when PDFium has failed.
 
-pypdf raises errors of almost any class on a damaged file, hence the broad handlers.
+pypdf raises errors of almost any class on a damaged file, hence the broad handlers. It is slow to
+import, and most files never need it.
 """
 
 import io
-
-from pypdf import PdfReader
 
 from cruxmap.corpus.readers.pdf.glyphs import clean
 from cruxmap.corpus.readers.pdf.layout import NEEDS_PASSWORD, Layout, Line, Page, check_length
@@ -15,6 +14,8 @@ _DOI_PROPERTIES = ("prism:doi", "pdfx:doi", "crossmark:DOI", "dc:identifier")
 
 
 def extract(data: bytes) -> Layout:
+    from pypdf import PdfReader
+
     try:
         reader = PdfReader(io.BytesIO(data))
         if reader.is_encrypted and not reader.decrypt(""):
@@ -22,7 +23,7 @@ def extract(data: bytes) -> Layout:
         check_length(len(reader.pages))
         pages = [_page(page.extract_text(), n) for n, page in enumerate(reader.pages)]
         metadata = {key.lstrip("/"): str(value) for key, value in (reader.metadata or {}).items()}
-    except Unreadable:
+    except (Unreadable, MemoryError):
         raise
     except Exception as error:
         raise _broken(data) from error
@@ -36,6 +37,8 @@ def xmp_identifiers(data: bytes) -> list[str]:
     # Opening the file again is slow, and XMP is left uncompressed so that it can be looked for.
     if not any(name.encode() in data for name in _DOI_PROPERTIES):
         return []
+    from pypdf import PdfReader
+
     try:
         xmp = PdfReader(io.BytesIO(data)).xmp_metadata
         if xmp is None:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cruxmap import limits
 from cruxmap.errors import Unreadable
 
-MAX_PAGES = 2000
+MAX_PAGES = limits.PAGES
 NEEDS_PASSWORD = "it is protected by a password"
 
 

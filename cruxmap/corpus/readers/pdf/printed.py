@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from cruxmap.corpus.readers.pdf import alignment, glyphs
 from cruxmap.corpus.readers.pdf.extraction import PDFIUM_LOCK
+from cruxmap.corpus.readers.reading import Box
 from cruxmap.errors import Unreadable
 from cruxmap.folding import letters
 
@@ -22,16 +23,6 @@ Rectangle = tuple[float, float, float, float]  # left, bottom, right, top
 _WIDEST, _TALLEST = 1600, 3200
 _GRID = 100_000
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]")
-
-
-class Box(NamedTuple):
-    """Part of a line, in shares of the picture's size from its top left. Pages count from 1."""
-
-    page: int
-    left: float
-    top: float
-    width: float
-    height: float
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 from lxml import etree, html
 
+from cruxmap import limits
 from cruxmap.corpus.readers.decoding import clean, decode
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.readers.web import main_text, notes
@@ -61,7 +62,8 @@ def _parse(source: str) -> Element:
     except etree.ParserError as error:
         raise Unreadable("the file holds markup but no text.") from error
     if any("depth" in error.message for error in parser.error_log):
-        raise Unreadable("its elements are nested too deeply. Paste its text, or save it as a PDF.")
+        cause = limits.too_deep(limits.ELEMENT_NESTING)
+        raise Unreadable(f"its elements are {cause}. Paste its text, or save it as a PDF.")
     return page
 
 

@@ -1,5 +1,6 @@
 """Open a .docx, which is a zip of XML parts, without trusting it."""
 
+import re
 import zlib
 from io import BytesIO
 from typing import Any, TypeAlias
@@ -7,11 +8,12 @@ from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
+from cruxmap import limits
 from cruxmap.errors import Unreadable
 
 Element: TypeAlias = Any
 
-_LARGEST_MB = 60
+_ENTITIES = "it declares XML entities, which Word never does."
 _BROKEN = (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 
 
@@ -19,7 +21,7 @@ class Package:
     """Parts are given without namespaces, in which Word's two dialects differ."""
 
     def __init__(self, data: bytes) -> None:
-        self._allowed = _LARGEST_MB * 2**20
+        self._allowed = limits.WORD_UNPACKED
         try:
             self._zip = ZipFile(BytesIO(data))
         except _BROKEN as error:
@@ -37,14 +39,19 @@ class Package:
                 xml = file.read(self._allowed + 1)
             self._allowed -= len(xml)
             if self._allowed < 0:
-                raise Unreadable(f"its text unpacks to more than {_LARGEST_MB} MB.")
+                most = limits.WORD_UNPACKED // limits.MB
+                raise Unreadable(f"its text unpacks to more than {most} MB.")
             root = etree.fromstring(xml, parser)
         except (*_BROKEN, etree.XMLSyntaxError) as error:
+            if "excessive depth" in str(error).lower():
+                raise Unreadable(f"it is {limits.too_deep(limits.ELEMENT_NESTING)}.") from error
+            if re.search("(?i)entity.*(amplification|loop)", str(error)):
+                raise Unreadable(_ENTITIES) from error
             raise Unreadable(f"it is a damaged Word document: {name} cannot be read.") from error
         except RuntimeError as error:
             raise Unreadable("it is encrypted. Save it without its password.") from error
         if root.getroottree().docinfo.doctype:
-            raise Unreadable("it declares XML entities, which Word never does.")
+            raise Unreadable(_ENTITIES)
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
             for attribute, value in element.items():
