@@ -16,25 +16,26 @@ from tests.support.skips import program
 ROOT = Path(__file__).parents[2]
 
 
-def compose_config(**variables):
+def compose_config(folder, variables):
+    (folder / ".env").write_text(variables)
     return subprocess.run(
-        [program("docker-compose"), "--env-file", os.devnull, "config"],
+        [program("docker-compose"), "--env-file", folder / ".env", "config"],
         cwd=ROOT,
-        env={"PATH": os.environ["PATH"], **variables},
+        env={"PATH": os.environ["PATH"]},
         capture_output=True,
         text=True,
     )
 
 
 @pytest.fixture(scope="module")
-def services():
-    done = compose_config(POSTGRES_PASSWORD="chosen")
+def services(tmp_path_factory):
+    done = compose_config(tmp_path_factory.mktemp("compose"), "POSTGRES_PASSWORD=chosen")
     assert done.returncode == 0, done.stderr
     return yaml.safe_load(done.stdout)["services"]
 
 
-def test_there_is_no_default_password():
-    done = compose_config()
+def test_there_is_no_default_password(tmp_path):
+    done = compose_config(tmp_path, "")
     assert done.returncode
     assert "choose a password" in done.stderr
 
