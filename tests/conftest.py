@@ -2,11 +2,14 @@ from pathlib import Path
 
 import pytest
 from django.db import connection
+from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from cruxmap.accounts import tokens
+from cruxmap.accounts.models import User
 from cruxmap.history.log import Actor
 from tests.support.catalogue import FakeCatalogue
+from tests.support.people import PASSWORD
 
 pytest_plugins = [
     f"tests.support.{name}" for name in ("network", "browser", "installation", "models")
@@ -60,6 +63,20 @@ def web(client, db):
     """Django's test client, signed in."""
     client.force_login(tokens.owner())
     return client
+
+
+@pytest.fixture
+def signed_in(db):
+    """Makes a member, named after their role, and gives Django's test client signed in as them."""
+
+    def signed_in(role):
+        tokens.owner()
+        client = Client()
+        client.user = User.objects.create_user(role, password=PASSWORD, role=role)
+        client.force_login(client.user)
+        return client
+
+    return signed_in
 
 
 @pytest.fixture

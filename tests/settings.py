@@ -31,3 +31,5 @@ from cruxmap.settings import DATABASES, HOME  # noqa: E402
 _NAME = f"cruxmap_test_{os.getpid()}" if _ON_POSTGRES else HOME / "test.sqlite3"
 DATABASES["default"] |= {"CONN_MAX_AGE": 0, "TEST": {"NAME": _NAME}}
 WHITENOISE_AUTOREFRESH = True
+# The real hasher is slow on purpose.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

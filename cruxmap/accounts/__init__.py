@@ -1,1 +1,1 @@
-"""Who may come in: the sign-in link and API tokens."""
+"""Who may come in: members, their roles, passwords, invitations and tokens."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import Resolver404, resolve
 from django.utils.http import escape_leading_slashes
 
-from cruxmap.accounts import tokens
+from cruxmap.accounts import access, signing_in
+from cruxmap.accounts.models import User
+from cruxmap.errors import CruxmapError
 
 _Handler = Callable[[HttpRequest], HttpResponse]
 # The API checks tokens itself, and answers in JSON.
@@ -19,21 +21,44 @@ _POLICY = (
 
 
 def require_sign_in(get_response: _Handler) -> _Handler:
-    """Lets in a signed-in visitor, and signs in one whose address has a valid `?token=`."""
+    """Lets in a member with the role that is needed, and signs in one who brings `?token=`."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.startswith(_API) or getattr(request, "public", None):
+        signing_in.end_if_revoked(request)
+        if request.path.startswith(_API):
             return get_response(request)
-        secret = request.GET.get("token", "")
-        if secret and (user := tokens.user_for(secret)):
-            login(request, user)
-        if not request.user.is_authenticated:
-            return render(request, "signed_out.html", {"wrong_token": bool(secret)}, status=403)
-        if secret:
-            return HttpResponseRedirect(_without_token(request))
-        return get_response(request)
+        return follow_token(request) or _refusal(request) or get_response(request)
 
     return middleware
+
+
+def follow_token(request: HttpRequest) -> HttpResponse | None:
+    """If the address has a token: the same address without it, or the sign-in page."""
+    if not (secret := request.GET.get("token", "")):
+        return None
+    try:
+        signing_in.with_token(request, secret)
+    except CruxmapError as problem:
+        if not request.user.is_authenticated:
+            return signing_in.page(request, _without_token(request), problem)
+    return HttpResponseRedirect(_without_token(request))
+
+
+def _refusal(request: HttpRequest) -> HttpResponse | None:
+    reading = request.method in access.READING
+    if reading and getattr(request, "public", None):
+        return None
+    try:
+        role = access.needed_role(resolve(request.path_info).func, request.method or "")
+    except Resolver404:
+        role = User.Role.VIEWER
+    if not role:
+        return None
+    if not request.user.is_authenticated:
+        return signing_in.page(request, _without_token(request) if reading else "/")
+    if reason := access.refusal(request, role):
+        return render(request, "people/refused.html", {"reason": reason}, status=403)
+    return None
 
 
 def content_security_policy(get_response: _Handler) -> _Handler:
@@ -49,6 +74,6 @@ def content_security_policy(get_response: _Handler) -> _Handler:
 
 def _without_token(request: HttpRequest) -> str:
     query = request.GET.copy()
-    del query["token"]
+    query.pop("token", None)
     path = escape_leading_slashes(request.get_full_path().partition("?")[0])
     return f"{path}?{query.urlencode()}" if query else path

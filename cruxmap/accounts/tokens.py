@@ -1,38 +1,91 @@
 """Tokens, for the API and for the sign-in link that `serve` prints."""
 
 import hashlib
+import logging
 import secrets
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, transaction
+from django.utils import timezone
 
 from cruxmap.accounts.models import Token, User
+from cruxmap.errors import Invalid
 from cruxmap.history.log import writing
 
+logger = logging.getLogger(__name__)
+OWNER = "owner"
+LONGEST_NAME = 100
 _SIGN_IN_LINK = "Sign-in link"
+# So that a program which only reads does not write with every request.
+_USE_NOTED_EVERY = timedelta(hours=1)
 
 
 @writing()
 def owner() -> User:
-    """The library's first user, who is whoever can run commands on it. Made on first use."""
+    """The library's first admin, who is whoever can run commands on it. Made on first use."""
     first = User.objects.filter(role=User.Role.ADMIN, is_active=True).order_by("id").first()
-    return first or User.objects.create_user("owner", role=User.Role.ADMIN)
+    return first or User.objects.create_user(OWNER, role=User.Role.ADMIN)
 
 
-def issue(user: User, name: str) -> str:
-    secret = secrets.token_hex(24)
-    Token.objects.create(user=user, name=name, digest=_digest(secret))
+def issue(user: User, name: str, *, read_only: bool = False) -> str:
+    secret = new_secret()
+    Token.objects.create(user=user, name=name, digest=digest(secret), read_only=read_only)
     return secret
+
+
+def create(user: User, name: str, *, read_only: bool = False) -> tuple[Token, str]:
+    """A token that a member asked for, and its secret, which cannot be had again."""
+    if name == _SIGN_IN_LINK:
+        raise Invalid("That name is kept for the link that `cruxmap serve` prints.", "name")
+    secret = issue(user, name, read_only=read_only)
+    token = user.tokens.get(digest=digest(secret))
+    logger.info("%a made token %d%s", user.username, token.pk, " (read-only)" * read_only)
+    return token, secret
+
+
+def revoke(token: Token) -> None:
+    logger.info("%a revoked token %d", token.user.username, token.pk)
+    token.delete()
 
 
 @writing()
 def issue_for_sign_in(user: User) -> str:
     """A token for a new sign-in link. The last link stops working; its sessions do not."""
-    user.tokens.filter(name=_SIGN_IN_LINK).delete()
+    end_sign_in_link()
     return issue(user, _SIGN_IN_LINK)
 
 
+def end_sign_in_link() -> None:
+    Token.objects.filter(name=_SIGN_IN_LINK).delete()
+
+
+def is_sign_in_link(token: Token) -> bool:
+    return token.name == _SIGN_IN_LINK
+
+
+def find(secret: str) -> Token | None:
+    usable = Token.objects.filter(user__is_active=True).select_related("user")
+    return usable.filter(digest=digest(secret)).first()
+
+
 def user_for(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(secret.strip()), is_active=True).first()
+    token = find(secret)
+    return token.user if token else None
 
 
-def _digest(secret: str) -> str:
+def note_use(token: Token) -> None:
+    now = timezone.now()
+    if not token.last_used_at or now - token.last_used_at > _USE_NOTED_EVERY:
+        # A library on a full disk can still be read.
+        with suppress(DatabaseError), transaction.atomic():
+            Token.objects.filter(pk=token.pk).update(last_used_at=now)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def digest(secret: str) -> str:
     # A fast hash is enough: the secrets are random, so there is nothing to guess.
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+    return hashlib.sha256(secret.strip().encode(errors="replace")).hexdigest()

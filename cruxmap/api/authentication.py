@@ -1,19 +1,52 @@
-"""Who is calling: `Authorization: Token <token>`."""
+"""Who is calling (`Authorization: Token <token>`), and whether they may."""
 
-from rest_framework import authentication
-from rest_framework.exceptions import AuthenticationFailed
+from typing import Any
 
-from cruxmap.accounts import tokens
-from cruxmap.accounts.models import User
+from rest_framework import authentication, permissions
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.request import Request
+
+from cruxmap.accounts import access, tokens
+from cruxmap.accounts.models import Token, User
 
 HOW_TO_SIGN_IN = (
-    "Run `cruxmap token`, and send what it prints in the header `Authorization: Token <token>`."
+    "Make one on your account page or with `cruxmap token`, "
+    "and send it in the header `Authorization: Token <token>`."
 )
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        user = tokens.user_for(key)
-        if not user:
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+        token = tokens.find(key)
+        if not token:
             raise AuthenticationFailed(f"This library does not know that token. {HOW_TO_SIGN_IN}")
-        return user, None
+        tokens.note_use(token)
+        return token.user, token
+
+
+class HasRole(permissions.BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        method = request.method or ""
+        # Any member may learn that there is no such route or method.
+        offered = hasattr(view, method.lower())
+        role = access.needed_role(view, method) if offered else User.Role.VIEWER
+        if not role:
+            return True
+        if not request.user.is_authenticated:
+            return False
+        if reason := access.refusal(request, role):
+            raise PermissionDenied(reason)
+        if role != User.Role.VIEWER:
+            refuse_read_only(request)
+        return True
+
+
+def is_read_only(request: Request) -> bool:
+    return isinstance(request.auth, Token) and request.auth.read_only
+
+
+def refuse_read_only(request: Request) -> None:
+    if request.method not in access.READING and is_read_only(request):
+        name = request.user.get_username()
+        access.logger.warning("Refused %a, read-only: %s %a", name, request.method, request.path)
+        raise PermissionDenied("This token is read-only, so it can change nothing.")

@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from cruxmap.accounts.access import for_members
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Endpoint
@@ -46,6 +47,7 @@ class Bibliography(Endpoint):
         """The papers that pass the filters, as one file."""
         return self._file(request, None)
 
+    @for_members
     @extend_schema(
         request={"multipart/form-data": CitationStyle},
         responses={(200, "text/plain"): str, (200, "text/html"): str},

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from django.contrib.auth import login
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -12,7 +10,8 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 from rest_framework.views import APIView
 
-from cruxmap.accounts import tokens
+from cruxmap.accounts import signing_in
+from cruxmap.accounts.middleware import follow_token
 
 
 class _AnyAccept(APIView):
@@ -47,16 +46,12 @@ class Docs(_AnyAccept, SpectacularSwaggerSplitView):
     url_name = "api:schema"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        secret = request.GET.get("token", "")
-        if secret and (user := tokens.user_for(secret)):
-            login(request, user)
-            return redirect("api:docs")
-        return super().dispatch(request, *args, **kwargs)
+        page = follow_token(request) or super().dispatch(request, *args, **kwargs)
+        if page.status_code in (401, 403):
+            page.status_code = 401
+            page["WWW-Authenticate"] = "Token"
+        return page
 
     def handle_exception(self, exc: Exception) -> Any:
         refusal = super().handle_exception(exc)
-        context = {"wrong_token": "token" in self.request.GET}
-        page: HttpResponse = render(self.request._request, "signed_out.html", context)
-        page.status_code = refusal.status_code
-        page["WWW-Authenticate"] = "Token"
-        return page
+        return signing_in.page(self.request._request, self.request.path, status=refusal.status_code)

@@ -5,6 +5,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cruxmap.accounts.access import for_admins
 from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Endpoint
 from cruxmap.claims import example
@@ -12,6 +13,7 @@ from cruxmap.claims import example
 
 @extend_schema(request=None, responses={204: None})
 class Example(Endpoint):
+    @for_admins
     @action(detail=False, methods=["post"])
     def load(self, request: Request) -> Response:
         """Load the example debate, or bring it back."""
@@ -19,6 +21,7 @@ class Example(Endpoint):
         example.load(self.actor)
         return Response(status=204)
 
+    @for_admins
     @action(detail=False, methods=["post"])
     def remove(self, request: Request) -> Response:
         """Withdraw the example debate."""

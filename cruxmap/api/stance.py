@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cruxmap.accounts.access import for_members
 from cruxmap.api.bodies import Body, Text
 from cruxmap.api.resource import Endpoint
 from cruxmap.inference import stance
@@ -24,6 +25,7 @@ class StanceSerializer(serializers.Serializer[Any]):
 
 
 class Stances(Endpoint):
+    @for_members
     @extend_schema(request=StanceQuestion, responses={200: StanceSerializer})
     def create(self, request: Request) -> Response:
         """Whether the text supports or rebuts the claim. Stores nothing; 409 without the models."""

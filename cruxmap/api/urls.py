@@ -24,12 +24,14 @@ from cruxmap.api.merges import Merges
 from cruxmap.api.model_drafts import ModelDrafts
 from cruxmap.api.papers import Papers
 from cruxmap.api.passages import Passages
+from cruxmap.api.people import Invitations, Users
 from cruxmap.api.positions import Positions
 from cruxmap.api.reasons import ClaimReasons, DebateReasons, LinkReasons
 from cruxmap.api.search import Search
 from cruxmap.api.sources import Sources
 from cruxmap.api.stance import Stances
 from cruxmap.api.suggestions import Suggestions
+from cruxmap.api.tokens import Me, Tokens
 
 _RESOURCES = {
     "papers": Papers,
@@ -52,6 +54,9 @@ _RESOURCES = {
     "bibliography": Bibliography,
     "example": Example,
     "stance": Stances,
+    "tokens": Tokens,
+    "users": Users,
+    "invitations": Invitations,
 }
 
 
@@ -72,13 +77,14 @@ _router.register("claims", ClaimEvidence, basename="claim-evidence")
 _router.register("links", LinkReasons, basename="link-reasons")
 _router.register("debates", DebateReasons, basename="debate-reasons")
 _index = {name: f"api:{name}-list" for name, view in _RESOURCES.items() if hasattr(view, "list")}
-_index |= {"schema": "api:schema", "docs": "api:docs"}
+_index |= {"me": "api:me", "schema": "api:schema", "docs": "api:docs"}
 
 app_name = "api"
 urlpatterns = [
     path("v1/", entrance.Root.as_view(routes=_index), name="root"),
     path("v1/schema/", entrance.Schema.as_view(), name="schema"),
     path("v1/docs/", entrance.Docs.as_view(), name="docs"),
+    path("v1/me/", Me.as_view({"get": "retrieve"}), name="me"),
     path("v1/", include(_router.urls)),
     re_path("", entrance.Unknown.as_view()),
 ]

@@ -12,9 +12,15 @@ from cruxmap.history.log import writing
 @contextmanager
 def saving(form: BaseForm) -> Iterator[None]:
     """Make all of the block's changes or none. Afterwards, `form.errors` says which it was."""
+    with reporting(form), writing():
+        yield
+
+
+@contextmanager
+def reporting(form: BaseForm) -> Iterator[None]:
+    """For a service that does slow work before it takes the write lock itself."""
     try:
-        with writing():
-            yield
+        yield
     except CruxmapError as error:
         field = getattr(error, "field", None)
         shown = field in form.fields and not form[field].is_hidden

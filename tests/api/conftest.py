@@ -1,5 +1,6 @@
 import pytest
 
+from cruxmap.accounts.models import User
 from cruxmap.corpus.models import Citation, Document, Passage
 from cruxmap.history.models import Event
 from cruxmap.jobs.models import Job
@@ -49,4 +50,7 @@ def records(api, get, bees):
         "documents": Document.objects.first().pk,
         "events": Event.objects.first().pk,
         "jobs": Job.objects.first().pk,
+        "tokens": post(api, "tokens", name="Spare")["id"],
+        "users": User.objects.create_user("reader").pk,
+        "invitations": post(api, "invitations", role="viewer")["id"],
     }

@@ -1,12 +1,13 @@
 from django.urls import path
 
+from cruxmap.accounts.access import for_editors
 from cruxmap.pages.citations import audit, missing, review
 
 urlpatterns = [
     path("audit/<path:citekey>/", audit.show, name="audit"),
     path("paper/privacy/<path:citekey>/", audit.set_privacy, name="paper-privacy"),
     path("paper/look-up/<path:citekey>/", missing.look_up_references, name="paper-look-up"),
-    path("review/", review.show, name="review"),
+    path("review/", for_editors(review.show), name="review"),
     path("review/undo/", review.undo, name="review-undo"),
     path("review/citations/<int:pk>/", review.settle, name="citation-settle"),
     path("review/citations/<int:pk>/search/", review.search, name="citation-search"),

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from cruxmap.accounts.access import for_editors, for_members
 from cruxmap.pages.library import (
     adding,
     drafting,
@@ -16,18 +17,18 @@ from cruxmap.pages.library import (
 
 # A citekey may hold slashes, so it always comes last.
 urlpatterns = [
-    path("add/", adding.add, name="add"),
-    path("add/progress/", adding.poll, name="add-progress"),
+    path("add/", for_editors(adding.add), name="add"),
+    path("add/progress/", for_editors(adding.poll), name="add-progress"),
     path("add/retry/", adding.retry, name="add-retry"),
     path("search/", search.search, name="search"),
     path("papers/", listing.papers, name="papers"),
     path("papers/export/", listing.download, name="export"),
-    path("papers/export/style/", listing.in_style, name="export-style"),
+    path("papers/export/style/", for_members(listing.in_style), name="export-style"),
     path("papers/<path:citekey>/", paper.show, name="paper"),
-    path("paper/edit/<path:citekey>/", editing.edit, name="paper-edit"),
+    path("paper/edit/<path:citekey>/", for_editors(editing.edit), name="paper-edit"),
     path("paper/draft/<path:citekey>/", drafting.draft, name="paper-draft"),
     path("paper/fetch/<path:citekey>/", editing.fetch, name="paper-fetch"),
-    path("paper/model-draft/<path:citekey>/", model_draft.draft, name="model-draft"),
+    path("paper/model-draft/<path:citekey>/", for_editors(model_draft.draft), name="model-draft"),
     path("paper/withdraw/<path:citekey>/", editing.withdraw, name="paper-withdraw"),
     path("paper/restore/<path:citekey>/", editing.restore, name="paper-restore"),
     path("paper/tag/<path:citekey>/", tagging.tag, name="passage-tag"),

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from cruxmap.accounts.access import for_editors
 from cruxmap.pages.map import answers, views
 
 urlpatterns = [
@@ -7,5 +8,5 @@ urlpatterns = [
     path("debates/<slug:slug>/map/outline/", views.show, {"outline": True}, name="debate-outline"),
     path("debates/<slug:slug>/map/matches/", views.matches, name="debate-map-matches"),
     path("debates/<slug:slug>/map.svg", views.download, name="debate-map-svg"),
-    path("links/<int:id>/answer/", answers.answer, name="link-answer"),
+    path("links/<int:id>/answer/", for_editors(answers.answer), name="link-answer"),
 ]

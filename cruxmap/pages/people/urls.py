@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from cruxmap.pages.people import account, door, people
+
+urlpatterns = [
+    path("sign-in/", door.sign_in, name="sign-in"),
+    path("sign-out/", door.sign_out, name="sign-out"),
+    path("join/", door.join, name="join"),
+    path("account/", account.show, name="account"),
+    path("people/", people.show, name="people"),
+]

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from cruxmap.accounts.access import for_editors
 from cruxmap.pages.readings import definitions, essays, evidence
 
 urlpatterns = [
@@ -9,5 +10,9 @@ urlpatterns = [
     path("debates/<slug:slug>/definitions/", definitions.of_debate, name="debate-definitions"),
     path("definitions/<int:id>/", definitions.show, name="definition"),
     path("claims/<int:id>/senses/", definitions.name_sense, name="claim-senses"),
-    path("claims/<int:id>/senses/new/", definitions.new_for_claim, name="claim-sense-new"),
+    path(
+        "claims/<int:id>/senses/new/",
+        for_editors(definitions.new_for_claim),
+        name="claim-sense-new",
+    ),
 ]

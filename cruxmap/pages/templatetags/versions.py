@@ -7,10 +7,11 @@ register = template.Library()
 
 
 @register.inclusion_tag("versions/notice.html")
-def versions_notice(paper: Paper) -> dict[str, object]:
+def versions_notice(paper: Paper, can_edit: bool = True) -> dict[str, object]:
     """On a paper's page: its possible duplicates, and the papers merged into it."""
     merged = paper.merges_kept.filter(state=Merge.State.MERGED, absorbed__placeholder=False)
     return {
+        "can_edit": can_edit,
         "proposals": [
             (merge, merge.absorbed if merge.kept == paper else merge.kept)
             for merge in duplicates.waiting(paper)[:5]

@@ -1,11 +1,12 @@
 from django.urls import path
 
+from cruxmap.accounts.access import for_editors
 from cruxmap.pages.versions import merges, passages
 
 urlpatterns = [
-    path("review/duplicates/", merges.listing, name="merges"),
-    path("review/duplicates/<int:pk>/", merges.show, name="merge"),
-    path("review/passages/", passages.listing, name="passage-review"),
+    path("review/duplicates/", for_editors(merges.listing), name="merges"),
+    path("review/duplicates/<int:pk>/", for_editors(merges.show), name="merge"),
+    path("review/passages/", for_editors(passages.listing), name="passage-review"),
     path("review/passages/<int:pk>/", passages.settle, name="passage-settle"),
-    path("paper/merge/<path:citekey>/", merges.pick, name="paper-merge"),
+    path("paper/merge/<path:citekey>/", for_editors(merges.pick), name="paper-merge"),
 ]

@@ -1,0 +1,83 @@
+"""A member's own page: their password and their tokens."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from cruxmap.accounts import access, members, signing_in, throttle, tokens
+from cruxmap.accounts.models import User
+from cruxmap.errors import Invalid
+from cruxmap.pages.forms import reporting
+from cruxmap.pages.people.chosen import chosen
+from cruxmap.pages.people.forms import PasswordForm, TokenForm
+
+
+@access.for_members
+@never_cache
+@sensitive_post_parameters()
+def show(request: HttpRequest) -> HttpResponse:
+    match request.POST.get("do"):
+        case "password":
+            return _set_password(request)
+        case "token":
+            return _make_token(request)
+        case "revoke":
+            token = chosen(request, access.member(request).tokens.all())
+            tokens.revoke(token)
+            messages.success(request, f"The token “{token}” no longer works.")
+            return redirect("account")
+    return _page(request)
+
+
+def _set_password(request: HttpRequest) -> HttpResponse:
+    # A copy, so that a refused change leaves the page's own user as it was.
+    user = User.objects.get(pk=access.member(request).pk)
+    form = _password_form(user, request.POST)
+    if not form.is_valid():
+        return _page(request, 400, password_form=form)
+    values = form.cleaned_data
+    try:
+        if user.has_usable_password():
+            signing_in.check_password(request, user.username, values["current"])
+    except throttle.Throttled as problem:
+        form.add_error(None, str(problem))
+        return signing_in.held_up(request, _page(request, password_form=form), problem)
+    except Invalid:
+        form.add_error("current", "That is not your current password.")
+    else:
+        with reporting(form):
+            members.set_password(user, values["password"], values.get("name", ""))
+            update_session_auth_hash(request, user)
+            messages.success(request, "Your password is set. Other browsers are signed out.")
+            return redirect("account")
+    return _page(request, 400, password_form=form)
+
+
+def _make_token(request: HttpRequest) -> HttpResponse:
+    form = TokenForm(request.POST, auto_id="token-%s")
+    if form.is_valid():
+        with reporting(form):
+            _, secret = tokens.create(access.member(request), **form.cleaned_data)
+            # No redirect: the secret would have to be stored to outlast it.
+            return _page(request, secret=secret)
+    return _page(request, 400, token_form=form)
+
+
+def _password_form(user: User, data: Any = None) -> PasswordForm:
+    asks = "current" if user.has_usable_password() else "name"
+    return PasswordForm(data, asks=asks, initial={"name": user.username})
+
+
+def _page(request: HttpRequest, status: int = 200, **shown: Any) -> HttpResponse:
+    user = access.member(request)
+    context = {
+        "tokens": user.tokens.order_by("-id"),
+        "password_form": _password_form(user),
+        "token_form": TokenForm(auto_id="token-%s"),
+    }
+    return render(request, "people/account.html", context | shown, status=status)
