@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from typing import IO, Any
 
+from django.core.exceptions import RequestDataTooBig
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError, ValidationError
@@ -19,8 +20,7 @@ class JSONParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
         body = stream.read(limits.JSON_BODY + 1)
         if len(body) > limits.JSON_BODY:
-            most = limits.JSON_BODY // limits.MB
-            raise ParseError(f"The JSON is larger than {most} MB. Send a long text as a file.")
+            raise RequestDataTooBig
         # Parsed, a value can take thirty times the room that it is written in.
         skeleton = limits.json_skeleton(body.decode("latin-1"))
         if skeleton.count(",") >= limits.JSON_BODY_VALUES:
@@ -36,10 +36,15 @@ class Body(serializers.Serializer[Any]):
 
     @classmethod
     def read(cls, request: Request) -> dict[str, Any]:
-        if not isinstance(request.data, Mapping):
+        try:
+            data = request.data
+        except RequestDataTooBig:
+            most = limits.JSON_BODY // limits.MB
+            raise ParseError(f"The body is larger than {most} MB. Send a text as a file.") from None
+        if not isinstance(data, Mapping):
             raise ParseError("The body must be a JSON object.")
-        body = cls(data=request.data, partial=request.method == "PATCH")
-        if unknown := [name for name in request.data if name not in body.fields]:
+        body = cls(data=data, partial=request.method == "PATCH")
+        if unknown := [name for name in data if name not in body.fields]:
             message = f"This field cannot be set here. Fields: {', '.join(body.fields) or 'none'}."
             raise ValidationError({name: [message] for name in unknown})
         body.is_valid(raise_exception=True)

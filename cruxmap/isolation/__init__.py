@@ -27,12 +27,13 @@ class Crashed(Stopped):
 
 
 def call(
-    function: Callable[..., _T], *arguments: Any, seconds: float, memory: int = limits.MEMORY
+    function: Callable[..., _T], *arguments: Any, seconds: float, memory: int | None = None
 ) -> _T:
     """What a module-level function returns or raises. Its arguments and result are pickled.
 
     Raises `Stopped`, or `OSError` if no child can be started, which is no fault of the file's.
     """
+    memory = memory or limits.MEMORY
     request = messages.Request(function, arguments, seconds, memory)
     reply = Keeper.take().ask(request)
     # Somebody else killed it, which says nothing about the file until it happens twice.

@@ -54,7 +54,8 @@ class _Abbreviations:
         meaning = self.meanings.get(name.lower(), name)
         self._added += max(0, len(meaning) - len(name))
         if self._added > limits.EXPANSION:
-            raise Unreadable(f"its @string names come to over {limits.EXPANSION:,} characters.")
+            most = f"{limits.EXPANSION:,} characters"
+            raise Unreadable(f"its @string abbreviations come to more than {most}.")
         return meaning
 
 
