@@ -18,12 +18,12 @@ from cruxmap.claims import sides
 from cruxmap.claims.reasoning.graph import Kind, Side
 from cruxmap.claims.selection import PaperFilter
 from cruxmap.claims.suggestions import drafts
-from cruxmap.corpus import documents, full_text, lookup
+from cruxmap.corpus import documents, full_text, lookup, newer_versions
 from cruxmap.corpus.citations import report, review
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.history.log import Actor, check_version, writing
-from cruxmap.papers import editing, library
-from cruxmap.papers.models import Paper
+from cruxmap.papers import editing, library, notices
+from cruxmap.papers.models import Notice, Paper
 
 
 class StepSerializer(serializers.Serializer[Any]):
@@ -41,6 +41,13 @@ class SideSerializer(serializers.Serializer[Any]):
     path = StepSerializer(many=True)
 
 
+class NoticeSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField([kind for kind in Notice.Kind.values if kind != "seen"])
+    message = serializers.CharField()
+    arxiv_version = serializers.IntegerField(help_text="0 for a retraction.")
+    found_at = serializers.DateTimeField()
+
+
 class PaperSerializer(Shown):
     authors = serializers.ListField(child=serializers.CharField())
     tags = serializers.ListField(child=serializers.CharField())
@@ -49,17 +56,22 @@ class PaperSerializer(Shown):
     )
     csl = serializers.DictField(help_text="The whole record, as CSL-JSON.")
     sides = serializers.SerializerMethodField(help_text="Null unless `position` is given.")
+    notices = serializers.SerializerMethodField(help_text="What watching has found of it.")
 
     class Meta:
         model = Paper
         fields = (
             *("id", "citekey", "kind", "title", "authors", "year", "venue", "abstract", "tags"),
             *("arxiv_id", "doi", "url", "has_full_text", "full_text", "placeholder", "verified"),
-            *("retracted", "library_only", "csl", "sides", *RECORDED),
+            *("retracted", "library_only", "csl", "sides", "notices", *RECORDED),
         )
 
     def get_library_only(self, paper: Paper) -> bool:
         return not paper.asks_catalogues
+
+    @extend_schema_field(NoticeSerializer(many=True))
+    def get_notices(self, paper: Paper) -> Any:
+        return NoticeSerializer(notices.standing(paper), many=True).data
 
     @extend_schema_field(SideSerializer(many=True, allow_null=True))
     def get_sides(self, paper: Paper) -> Any:
@@ -98,7 +110,7 @@ class PaperChange(Change):
 class Papers(WithHistory):
     """Citable works, essays included. Add them through `sources/`."""
 
-    queryset = Paper.objects.prefetch_related("identifiers")
+    queryset = Paper.objects.prefetch_related("identifiers__notices")
     serializer_class = PaperSerializer
     filters = PaperFilter
     lookup_field = "citekey"
@@ -170,6 +182,17 @@ class Papers(WithHistory):
         queued = lookup.complete([paper]) or full_text.request(paper, from_web=True)
         response = self.shown(self.get_object())
         response.status_code = 202 if queued else 200
+        return response
+
+    @extend_schema(request=None, responses={202: PaperSerializer})
+    @action(detail=True, methods=["post"], url_path="newer-version")
+    def newer_version(self, request: Request, **_: Any) -> Response:
+        """Fetch the newer arXiv version that its `notices` tell of. Passages move to its text."""
+        Body.read(request)
+        paper = self.get_object()
+        newer_versions.request(self.actor, paper)
+        response = self.shown(paper)
+        response.status_code = 202
         return response
 
     @extend_schema(request=None, responses={202: PaperSerializer})

@@ -15,7 +15,8 @@ _Row = dict[str, Any]
 _RECORDED = "uid version created_at withdrawn_at"
 _COLUMNS = {
     "papers": "citekey title authors year venue kind sides paths abstract tags arxiv_id doi url "
-    f"has_full_text full_text placeholder verified retracted library_only csl id {_RECORDED}",
+    f"has_full_text full_text placeholder verified retracted library_only csl id {_RECORDED} "
+    "notices",
     "claims": "id text status scope limitations falsified_by revisit_when definitions "
     f"merged_into {_RECORDED}",
     "links": "id kind source_paper source_claim target_claim target_link basis in_force defeated "
@@ -35,7 +36,7 @@ _NAMES_BY_DTYPE = {
     "possibly_verbal dismissed public",
     "datetime64[us, UTC]": "created_at withdrawn_at",
     "object": "authors sides paths tags csl definitions quotes passages attributions positions "
-    "candidates findings effects",
+    "candidates findings effects notices",
 }
 _DTYPES = {name: dtype for dtype, names in _NAMES_BY_DTYPE.items() for name in names.split()}
 

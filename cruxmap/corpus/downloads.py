@@ -9,8 +9,10 @@ from cruxmap import folding
 from cruxmap.corpus import files
 from cruxmap.errors import Unavailable
 from cruxmap.jobs.models import Job
-from cruxmap.papers import web
+from cruxmap.papers import identifiers, web
 from cruxmap.papers.catalogues import http
+from cruxmap.papers.enquiry import Enquiry
+from cruxmap.papers.record import ARXIV
 
 # About six hours of waiting. Unlike a catalogue, a site may be gone for good, or be mistyped.
 _MOST_DEFERRALS = 12
@@ -28,7 +30,7 @@ def first_pdf(job: Job, addresses: Iterable[str]) -> bytes | None:
     trouble = None
     for address in list(addresses)[:_MOST_COPIES_TRIED]:
         try:
-            body = _fetch(job, address, http.PDF).body
+            body = _copy(job, address)
         except web.Unfetchable:
             continue
         except Unavailable as error:
@@ -45,6 +47,14 @@ def file_name(url: str) -> str:
     parts = urlsplit(url)
     last = unquote(parts.path).rstrip("/").rpartition("/")[2]
     return folding.one_line(last)[-200:] or parts.hostname or "page"
+
+
+def _copy(job: Job, address: str) -> bytes:
+    work = identifiers.parse(address)
+    if work and work.scheme == ARXIV:
+        # Many open copies are arXiv's, which must be asked at its pace and its address for programs.
+        return Enquiry().arxiv.pdf(work.value) or b""
+    return _fetch(job, address, http.PDF).body
 
 
 def _fetch(job: Job, url: str, expected: http.Expected) -> web.Fetched:

@@ -37,7 +37,9 @@ def run(job: Job) -> None:
     # The catalogue clients are slow to import, and most pages never need them.
     from cruxmap.papers.enquiry import Enquiry
 
-    actor, enquiry, trouble = Actor("Cruxmap", "look-up"), Enquiry(job.report), None
+    # Somebody may be waiting for the first try. Later ones can take their time.
+    enquiry = Enquiry(job.report, hurried=not job.deferrals)
+    actor, trouble = Actor("Cruxmap", "look-up"), None
     waiting = Paper.objects.listed().filter(wants_record=True)
     papers = {paper: work for paper in waiting if (work := _own_id(paper))}
     citations = list(resolving.open_ones().filter(state=Citation.State.PENDING))

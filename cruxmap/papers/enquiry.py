@@ -25,14 +25,18 @@ from cruxmap.papers.record import ARXIV, Record, WorkId
 # New works take a day to appear in the catalogues, so "none" is believed for less long.
 _KEEP_FOUND, _KEEP_NONE = timedelta(days=30), timedelta(hours=12)
 _IDS_AT_ONCE, _TITLES_AT_ONCE = 100, 8
+# arXiv answers an over-long query with a 500, however often it is asked.
+_TITLE_LETTERS_AT_ONCE = 600
 _TITLE_ROWS, _ARXIV_ROWS, _CROSSREF_ROWS = 100, 25, 5
 
 
 class Enquiry:
-    def __init__(self, report: Callable[[str], None] = lambda message: None) -> None:
-        gate = SharedGate()
+    def __init__(
+        self, report: Callable[[str], None] = lambda message: None, hurried: bool = False
+    ) -> None:
+        gate = SharedGate(hurried)
         self.arxiv = Arxiv(settings.ARXIV_URL, gate)
-        self._crossref = Crossref(settings.CROSSREF_URL, gate, settings.CONTACT_EMAIL)
+        self.crossref = Crossref(settings.CROSSREF_URL, gate, settings.CONTACT_EMAIL)
         self._datacite = DataCite(settings.DATACITE_URL, gate)
         self._report = report
 
@@ -47,7 +51,7 @@ class Enquiry:
         return self._answer(f"arxiv {query}", lambda: self.arxiv.search(query, _ARXIV_ROWS))
 
     def search_crossref(self, query: str) -> list[Record]:
-        ask = partial(self._crossref.search, query, _CROSSREF_ROWS)
+        ask = partial(self.crossref.search, query, _CROSSREF_ROWS)
         return self._answer(f"crossref {query}", ask)
 
     def gather_records(self, works: Iterable[WorkId]) -> None:
@@ -64,9 +68,10 @@ class Enquiry:
     def gather_titles(self, phrases: Iterable[str]) -> None:
         wanted = [p for p in dict.fromkeys(phrases) if p and self._is_open(f"title {p}")]
         with suppress(Unavailable):
-            for start in range(0, len(wanted), _TITLES_AT_ONCE):
-                batch = wanted[start : start + _TITLES_AT_ONCE]
-                self._report(f"Asking arXiv for titles ({start + len(batch)} of {len(wanted)})")
+            asked = 0
+            for batch in _title_batches(wanted):
+                asked += len(batch)
+                self._report(f"Asking arXiv for titles ({asked} of {len(wanted)})")
                 found = self._titles(batch)
                 for phrase in batch:
                     letters = folding.letters(phrase)
@@ -80,7 +85,7 @@ class Enquiry:
 
     def _fetch(self, work: WorkId) -> list[Record | None]:
         if work.scheme != ARXIV:
-            return [self._crossref.fetch(work.value) or self._datacite.fetch(work)]
+            return [self.crossref.fetch(work.value) or self._datacite.fetch(work)]
         try:
             return [self.arxiv.fetch([work.value]).get(work.value)]
         except Unavailable:
@@ -105,6 +110,18 @@ class Recollection(Enquiry):
 
     def _is_open(self, question: str) -> bool:
         return False
+
+
+def _title_batches(phrases: list[str]) -> list[list[str]]:
+    batches: list[list[str]] = []
+    for phrase in phrases:
+        last = batches[-1] if batches else []
+        fits = sum(map(len, [*last, phrase])) <= _TITLE_LETTERS_AT_ONCE
+        if last and fits and len(last) < _TITLES_AT_ONCE:
+            last.append(phrase)
+        else:
+            batches.append([phrase])
+    return batches
 
 
 def _key(question: str) -> str:

@@ -194,9 +194,56 @@ class Pace(models.Model):
     resting_until = models.DateTimeField(default=timezone.now)
     refusals = models.PositiveIntegerField(default=0)
     reason = models.TextField(blank=True)
+    # The seconds between requests that the service last asked for.
+    interval = models.FloatField(null=True)
+    # The seconds of silence that it has lately needed, if it is slow.
+    patience = models.FloatField(default=0)
 
     def __str__(self) -> str:
         return self.service
+
+
+class Round(models.Model):
+    """The latest pass over the library in search of news from one catalogue."""
+
+    service = models.CharField(max_length=20, primary_key=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    # The last identifier that has been asked about, and how many have been.
+    reached = models.BigIntegerField(default=0)
+    checked = models.PositiveIntegerField(default=0)
+    # When a pass last came to its end, which may have been an earlier one.
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.service
+
+
+class Notice(models.Model):
+    """News of a work from a catalogue. It hangs on the identifier, so it follows a merge."""
+
+    class Kind(models.TextChoices):
+        RETRACTION = "retraction", "Retracted"
+        WITHDRAWAL = "withdrawal", "Withdrawn from arXiv"
+        VERSION = "version", "Newer version"
+        # No news: the version to compare with later, for a record that names none.
+        SEEN = "seen"
+
+    identifier = models.ForeignKey(Identifier, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=10, choices=Kind)
+    arxiv_version = models.PositiveIntegerField(default=0)
+    message = models.TextField(blank=True)
+    found_at = models.DateTimeField(default=timezone.now)
+    # It needs nothing more: the version was fetched, or a later one has come.
+    settled = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(fields=["identifier", "arxiv_version"], name="noticed_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class Answer(models.Model):

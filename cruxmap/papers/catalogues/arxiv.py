@@ -22,9 +22,12 @@ from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
 _NAME = "arXiv"
 _IDS_PER_REQUEST = 100
 _LARGEST_PAGE = 2000
+# arXiv tells a program that gets a 403 to stop.
+_REST_WHEN_BARRED = 24 * 3600
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _TOTAL = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
 _ENTRY_ID = re.compile(r".*/abs/(.+?)(?:v(\d+))?")
+_MALFORMED = re.compile(rb"/api/errors#incorrect_id_format_for_([\w./-]+)")
 
 
 class Arxiv:
@@ -40,8 +43,7 @@ class Arxiv:
         found: dict[str, Record] = {}
         for start in range(0, len(wanted), _IDS_PER_REQUEST):
             batch = wanted[start : start + _IDS_PER_REQUEST]
-            records = self._ask(arxiv.Search(id_list=batch, max_results=None), len(batch))
-            found.update((record.identifiers[0].value, record) for record in records)
+            found.update((record.identifiers[0].value, record) for record in self._listed(batch))
         return {given: found[clean] for given, clean in sound.items() if clean in found}
 
     def search(self, query: str, limit: int) -> list[Record]:
@@ -51,12 +53,13 @@ class Arxiv:
         search = arxiv.Search(query=one_line(query), max_results=None)
         return self._ask(search, min(limit, _LARGEST_PAGE))[:limit]
 
-    def pdf(self, arxiv_id: str) -> bytes | None:
-        """The latest version's PDF, or None if there is none, as for a withdrawn paper."""
+    def pdf(self, arxiv_id: str, version: int = 0) -> bytes | None:
+        """That version's PDF or else the latest's. None if there is none, as once withdrawn."""
         if not (clean := _well_formed(arxiv_id)):
             return None
-        with self._gate.turn("arxiv-pdf"):
-            reply = http.get(_NAME, f"{self._base_url}/pdf/{clean}", http.PDF)
+        url = f"{self._base_url}/pdf/{clean}{f'v{version}' if version else ''}"
+        with self._gate.turn("arxiv-pdf") as turn:
+            reply = _get(url, http.PDF, turn)
             if reply.status in (404, 410):
                 return None
             body = reply.content()
@@ -66,13 +69,20 @@ class Arxiv:
                 raise Unavailable("arXiv sent a PDF that is cut off.")
             return body
 
+    def _listed(self, ids: list[str]) -> list[Record]:
+        while ids:
+            try:
+                return self._ask(arxiv.Search(id_list=ids, max_results=None), len(ids))
+            except _Malformed as error:
+                ids = [one for one in ids if one != error.arxiv_id]
+        return []
+
     def _ask(self, search: arxiv.Search, size: int) -> list[Record]:
         client = arxiv.Client(page_size=size, delay_seconds=0, num_retries=0)
         client.query_url_format = self._base_url + "/api/query?{}"
-        page = _OnePage()
-        client._session = page
         records = []
-        with self._gate.turn("arxiv"), http.expecting_records(_NAME):
+        with self._gate.turn("arxiv") as turn, http.expecting_records(_NAME):
+            client._session = page = _OnePage(search.id_list, turn)
             for result in client.results(search):
                 records.append(_record(result))
                 if len(records) == page.entries:
@@ -84,10 +94,18 @@ class Arxiv:
         return records
 
 
+class _Malformed(Exception):
+    """arXiv failed a whole list for this id. That is an answer, and no reason to leave it alone."""
+
+    def __init__(self, arxiv_id: str) -> None:
+        self.arxiv_id = arxiv_id
+
+
 class _OnePage:
     """Stands in for the package's `requests.Session`."""
 
-    def __init__(self) -> None:
+    def __init__(self, ids: Sequence[str], turn: http.Turn | None) -> None:
+        self._ids, self._turn = ids, turn
         self.entries = 0
         self.total = 0
 
@@ -95,7 +113,11 @@ class _OnePage:
         if self.entries:
             # The package wants another page, so it has skipped an entry of the first.
             raise Unavailable("arXiv sent an incomplete list.")
-        body = http.get(_NAME, url, http.ATOM).content()
+        reply = _get(url, http.ATOM, self._turn)
+        named = _MALFORMED.search(reply.body) if reply.status == 400 else None
+        if named and (arxiv_id := named[1].decode()) in self._ids:
+            raise _Malformed(arxiv_id)
+        body = reply.content()
         try:
             feed = ElementTree.fromstring(body)
         except ElementTree.ParseError as error:
@@ -107,6 +129,13 @@ class _OnePage:
                 raise Unavailable(f"arXiv reported an error: {summary[:200]}")
         self.entries, self.total = len(entries), int(feed.findtext(_TOTAL, ""))
         return SimpleNamespace(status_code=200, content=body)
+
+
+def _get(url: str, expected: http.Expected, turn: http.Turn | None) -> http.Reply:
+    reply = http.get(_NAME, url, expected, turn=turn)
+    if reply.status == 403:
+        raise Unavailable(f"{reply.refusal()} It is left alone for a day.", _REST_WHEN_BARRED)
+    return reply
 
 
 def _well_formed(text: str) -> str | None:

@@ -1,7 +1,9 @@
 """Crossref, the registry of most journals' and publishers' DOIs."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from cruxmap.folding import one_line
@@ -11,6 +13,8 @@ from cruxmap.papers.record import Record
 
 _NAME = "Crossref"
 _MOST_ROWS = 1000
+# Keeps the address of a request for several DOIs to a few thousand characters.
+_DOIS_PER_REQUEST, _LONGEST_LISTED_DOI = 40, 80
 # A longer address is refused, and a reference's telling words come first.
 _LONGEST_QUERY = 600
 _TYPES = {
@@ -36,6 +40,8 @@ _TYPES = {
 _RETRACTIONS = {"retraction", "withdrawal", "removal"}
 _VERSIONS = ("is-preprint-of", "has-preprint", "is-version-of", "has-version")
 
+_T = TypeVar("_T")
+
 
 class Crossref:
     def __init__(self, base_url: str, gate: http.Gate, email: str = "") -> None:
@@ -49,12 +55,8 @@ class Crossref:
             asked = fields.registered(doi)
         except ValueError:
             return None
-        url = f"{self._base_url}/works/{quote(doi, safe='')}"
-        with self._gate.turn("crossref"), http.expecting_records(_NAME):
-            reply = http.get(_NAME, url, http.JSON, self._contact)
-            if reply.is_unknown_work:
-                return None
-            record = _record(reply.json()["message"])
+        if not (record := self._work(doi, _record)):
+            return None
         # A DOI that was registered twice redirects to the one that was kept.
         return replace(record, identifiers=tuple(dict.fromkeys((*record.identifiers, asked))))
 
@@ -64,9 +66,49 @@ class Crossref:
         if not query or limit < 1:
             return []
         params = {"query.bibliographic": query, "rows": str(min(limit, _MOST_ROWS))}
-        with self._gate.turn("crossref"), http.expecting_records(_NAME):
-            reply = http.get(_NAME, f"{self._base_url}/works", http.JSON, params | self._contact)
+        with self._asking("works", params) as reply:
             return [_record(item) for item in reply.json()["message"]["items"][:limit]]
+
+    def retractions(self, dois: Sequence[str]) -> dict[str, str]:
+        """For those of these lower-case DOIs that are retracted, a sentence that says so."""
+        # A comma would end the filter's value.
+        listable = [doi for doi in dois if "," not in doi and len(doi) <= _LONGEST_LISTED_DOI]
+        told: dict[str, str] = {}
+        for start in range(0, len(listable), _DOIS_PER_REQUEST):
+            batch = listable[start : start + _DOIS_PER_REQUEST]
+            wanted = ",".join(f"doi:{doi}" for doi in batch)
+            params = {"filter": wanted, "select": "DOI,updated-by", "rows": str(len(batch))}
+            with self._asking("works", params) as reply:
+                # One odd DOI fails the whole list, and the rest must not wait for it.
+                if reply.status != 400:
+                    items = reply.json()["message"]["items"]
+                    told |= {item["DOI"].lower(): _retraction(item) for item in items}
+        # A list also leaves out a DOI that is another's alias.
+        for doi in dois:
+            if doi not in told:
+                told[doi] = self._work(doi, _retraction) or ""
+        return {doi: told[doi] for doi in dois if told[doi]}
+
+    def _work(self, doi: str, read: Callable[[dict[str, Any]], _T]) -> _T | None:
+        with self._asking(f"works/{quote(doi, safe='')}", {}) as reply:
+            return None if reply.is_unknown_work else read(reply.json()["message"])
+
+    @contextmanager
+    def _asking(self, path: str, params: dict[str, str]) -> Iterator[http.Reply]:
+        url = f"{self._base_url}/{path}"
+        with self._gate.turn("crossref") as turn, http.expecting_records(_NAME):
+            yield http.get(_NAME, url, http.JSON, params | self._contact, turn)
+
+
+def _retraction(item: dict[str, Any]) -> str:
+    doi = item["DOI"].lower()
+    for update in item.get("updated-by") or ():
+        if (kind := _text(update, "type").lower()) in _RETRACTIONS:
+            parts = _date(update, "updated").get("date-parts", [[]])[0]
+            dated = f" dated {'-'.join(f'{part:02}' for part in parts)}" if parts else ""
+            notice = f" (doi:{_text(update, 'DOI')})" if update.get("DOI") else ""
+            return f"Crossref lists a {kind} of doi:{doi}{dated}{notice}."
+    return ""
 
 
 def _record(item: dict[str, Any]) -> Record:
@@ -102,9 +144,7 @@ def _record(item: dict[str, Any]) -> Record:
         fields.filled(csl),
         (own,),
         catalogue="crossref",
-        retracted=any(
-            _text(update, "type").lower() in _RETRACTIONS for update in item.get("updated-by") or ()
-        ),
+        retracted=bool(_retraction(item)),
         versions=tuple(work for work in fields.works_named(related) if work != own),
     )
 

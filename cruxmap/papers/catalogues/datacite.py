@@ -40,8 +40,9 @@ class DataCite:
         if work_id.scheme not in (ARXIV, DOI):
             return None
         doi = f"10.48550/arxiv.{work_id.value}" if work_id.scheme == ARXIV else work_id.value
-        with self._gate.turn("datacite"), http.expecting_records(_NAME):
-            reply = http.get(_NAME, f"{self._base_url}/dois/{quote(doi, safe='')}", http.JSON)
+        url = f"{self._base_url}/dois/{quote(doi, safe='')}"
+        with self._gate.turn("datacite") as turn, http.expecting_records(_NAME):
+            reply = http.get(_NAME, url, http.JSON, turn=turn)
             if reply.is_unknown_work:
                 return None
             return _record(reply.json()["data"]["attributes"])

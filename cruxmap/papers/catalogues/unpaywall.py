@@ -17,10 +17,10 @@ class Unpaywall:
     def pdf_addresses(self, doi: str) -> list[str]:
         """The addresses of the work's open PDFs, best first. Anybody may have supplied them."""
         url = f"{self._base_url}/v2/{quote(doi)}"
-        with self._gate.turn("unpaywall"), http.expecting_records(_NAME):
-            reply = http.get(_NAME, url, http.JSON, {"email": self._email})
+        with self._gate.turn("unpaywall") as turn, http.expecting_records(_NAME):
+            reply = http.get(_NAME, url, http.JSON, {"email": self._email}, turn)
             # Its own 404 can be a web page, and no more is lost by believing it than a PDF.
-            if reply.status == 404:
+            if reply.status == 404 and not reply.from_elsewhere:
                 return []
             if reply.status == 422:
                 raise Unavailable(f"{_NAME} did not accept the address in CRUXMAP_EMAIL.")
