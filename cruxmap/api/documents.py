@@ -1,4 +1,4 @@
-"""The pages of the papers' PDFs."""
+"""The pages of the papers' PDFs, and purging."""
 
 from typing import Any
 
@@ -7,12 +7,42 @@ from django.http import HttpResponse
 from django.utils.cache import get_conditional_response
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
+from cruxmap.accounts.access import needs
+from cruxmap.accounts.models import User
+from cruxmap.api.bodies import Body, Text
 from cruxmap.api.resource import Endpoint
+from cruxmap.claims.models import Claim
 from cruxmap.corpus import facsimile
 from cruxmap.corpus.models import Document
+from cruxmap.keeping import purging
+from cruxmap.papers.models import Paper
+
+
+class PurgePlanSerializer(serializers.Serializer[Any]):
+    goes = serializers.ListField(child=serializers.CharField())
+    stays = serializers.ListField(child=serializers.CharField())
+    verbatim_claims = serializers.PrimaryKeyRelatedField[Claim](
+        many=True, read_only=True, help_text="Claims that the text has word for word. They stay."
+    )
+    stubs = serializers.SlugRelatedField[Paper](
+        slug_field="citekey",
+        many=True,
+        read_only=True,
+        help_text="Papers described by its citations.",
+    )
+
+
+class PurgeSerializer(PurgePlanSerializer):
+    warning = serializers.CharField(help_text="Empty unless deleted bytes may remain on disk.")
+
+
+class PurgeConfirmation(Body):
+    citekey = Text(help_text="The citekey of the document's paper, to confirm.")
 
 
 class Documents(Endpoint):
@@ -33,3 +63,20 @@ class Documents(Endpoint):
         )
         response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
         return response
+
+    @extend_schema(responses=PurgePlanSerializer)
+    @action(detail=True, url_path="purge")
+    @needs(User.Role.ADMIN)
+    def purge_plan(self, request: Request, **_: Any) -> Response:
+        """What purging its paper would destroy and leave. For admins."""
+        return Response(PurgePlanSerializer(purging.plan(self.get_object().paper)).data)
+
+    @extend_schema(request=PurgeConfirmation, responses=PurgeSerializer)
+    @purge_plan.mapping.post
+    @needs(User.Role.ADMIN)
+    def purge(self, request: Request, **_: Any) -> Response:
+        """Destroy this and every other text of its paper, and their quotes. For admins."""
+        paper = self.get_object().paper
+        purging.confirm(paper, **PurgeConfirmation.read(request))
+        done, warning = purging.purge(self.actor, paper)
+        return Response(PurgeSerializer(vars(done) | {"warning": warning}).data)

@@ -7,11 +7,16 @@ from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.signals import text_stored
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Event
 from cruxmap.papers.models import Paper
 
 
 def current(paper: Paper) -> Document | None:
     return paper.documents.filter(current=True).first()
+
+
+def last_purge(paper: Paper) -> Event | None:
+    return log.events_of(paper).filter(action=log.PURGED).last()
 
 
 @writing()

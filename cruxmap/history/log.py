@@ -21,6 +21,8 @@ from cruxmap.history.models import Event, Recorded
 
 _R = TypeVar("_R", bound=Recorded)
 _WRITE_LOCK = 0x43525501
+# The action of a paper whose texts were destroyed, and of each record that lost a quote with them.
+PURGED = "purged"
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,7 @@ def set_related(
     name: str,
     related: Iterable[Model],
     *,
+    action: str = "edited",
     version: int | None = None,
 ) -> bool:
     """Make a many-to-many field hold exactly these rows. Returns whether that changed it."""
@@ -117,7 +120,7 @@ def set_related(
     getattr(record, name).set(new)
     record.version += 1
     record.save(update_fields=["version"])
-    entry = event(actor, "edited", record, before={name: sorted(old)})
+    entry = event(actor, action, record, before={name: sorted(old)})
     entry.snapshot[name] = sorted(new)
     entry.save()
     return True

@@ -16,6 +16,7 @@ from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.record.edits import Edit, edits_in
 from cruxmap.claims.record.names import Mention, Names, Words
 from cruxmap.claims.suggestions import methods
+from cruxmap.history import log
 from cruxmap.history.models import Event, Recorded
 from cruxmap.papers.models import Paper
 
@@ -29,6 +30,7 @@ _VERBS = _DONE | {
     "citation": "settled a citation in",
     "unmerged": "undid a merge that had changed",
     "merged": "made a merge that changed",
+    log.PURGED: "purged a quote from",
     "folded": "made a merge that folded in",
 }
 
@@ -136,6 +138,8 @@ def _deed(event: Event, names: Names) -> Words:
             return [f"{who} recorded that ", *names.saying(record)]
         case "created", Position():
             return [f"{who} put forward ", *name]
+        case log.PURGED, Paper():
+            return [f"{who} purged the texts and quotes of ", *name]
         case "reviewed", _:
             return [f"{who} reviewed ", *name, " and cleared its flag"]
         case _ if kept and "merged_into" in event.before:

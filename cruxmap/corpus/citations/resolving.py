@@ -103,7 +103,8 @@ class Resolver:
             return Context(sentence=citation.sentence)
         if self._text[0] != citation.document_id:
             texts = Document.objects.filter(pk=citation.document_id or 0).values_list("pk", "text")
-            self._text = texts.get()
+            # It may have been purged since the citations were listed.
+            self._text = texts.first() or (citation.document_id, "")
         text, start, end = self._text[1], citation.start, citation.end
         before = text[max(start - _BEFORE, 0) : start].rpartition("\n\n")[2]
         after = text[end : end + _AFTER].partition("\n\n")[0]

@@ -31,8 +31,7 @@ def ask_for_look_up() -> None:
 
 
 def scan(job: Job) -> None:
-    document = Document.objects.select_related("paper").get(pk=job.key)
-    if not document.current:
+    if not (document := Document.objects.filter(pk=job.key, current=True).first()):
         return
     is_essay = document.paper.kind == Paper.Kind.ESSAY
     seconds = limits.reading_seconds(len(document.text))
@@ -45,9 +44,10 @@ def scan(job: Job) -> None:
 
 @writing()
 def _store(document: Document, mentions: list[Mention]) -> None:
-    document.refresh_from_db(fields=["current", "paper"])
-    if not document.current:
+    # It may have been replaced, purged or moved by a merge while it was being scanned.
+    if not Document.objects.filter(pk=document.pk, current=True).exists():
         return
+    document.refresh_from_db(fields=["paper"])
     rows = [_row(document, mention) for mention in mentions]
     if document.paper.kind == Paper.Kind.RESEARCH and not document.paper.asks_catalogues:
         _rule_out_strangers(rows)

@@ -56,11 +56,12 @@ def _faults(table: type[Recorded], parts: Iterable[tuple[int, str, Any]]) -> Ite
     row: _Values = {}
     related: _Values = {field.name: [] for field in table._meta.many_to_many}
     told: _Values = {name: [] for name in related} | {"status": Status.OPEN.value}
+    carried = set(told)
     for _, kind, part in parts:
         if kind == _ROW:
             row = part
         elif kind == _EVENT:
-            yield from _replay(told, *part)
+            yield from _replay(told, carried, *part)
         else:
             related[kind].append(part)
     if not row:
@@ -76,8 +77,10 @@ def _faults(table: type[Recorded], parts: Iterable[tuple[int, str, Any]]) -> Ite
                 yield f"has {name} {has} where the history gives {said}"
 
 
-def _replay(told: _Values, pk: int, action: str, snapshot: Any, before: Any) -> Iterator[str]:
-    """Bring what the history has told of a record up to this event."""
+def _replay(
+    told: _Values, carried: set[str], pk: int, action: str, snapshot: Any, before: Any
+) -> Iterator[str]:
+    """Bring what is `told` of a record up to this event. Few snapshots name the `carried`."""
     version = snapshot.get("version") if isinstance(snapshot, dict) else None
     if not isinstance(version, int) or not isinstance(before, dict):
         yield f"has an event that cannot be read, {pk}"
@@ -96,4 +99,7 @@ def _replay(told: _Values, pk: int, action: str, snapshot: Any, before: Any) -> 
             yield f"has no events between versions {told['version']} and {version}"
         elif unlike := [name for name, value in was.items() if told.get(name, value) != value]:
             yield f"had its {' and '.join(unlike)} changed with no event, before event {pk}"
+        # A purge takes words out of a snapshot, and nothing is then known of them.
+        for name in told.keys() - snapshot.keys() - carried:
+            del told[name]
         told |= snapshot

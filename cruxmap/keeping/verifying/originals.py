@@ -3,12 +3,11 @@
 import hashlib
 from collections.abc import Iterator
 
-from cruxmap.corpus import files
+from cruxmap.corpus import files, holdings
 from cruxmap.history.log import writing
-from cruxmap.keeping import holdings
 from cruxmap.keeping.verifying.problem import Problem
 
-_REMEDY = "Copy it from a backup, or delete what is left of it and add the same file again."
+_REMEDY = "Add the same file again, or restore a backup."
 
 
 def problems() -> Iterator[Problem]:

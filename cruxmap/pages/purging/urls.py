@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from cruxmap.pages.purging import views
+
+urlpatterns = [path("paper/purge/<path:citekey>/", views.purge, name="paper-purge")]

@@ -1,0 +1,33 @@
+"""`cruxmap purge`."""
+
+from argparse import Namespace
+
+from cruxmap.accounts import actors
+from cruxmap.cli.terminal import say
+from cruxmap.errors import Invalid
+from cruxmap.keeping import purging
+from cruxmap.papers import library
+
+
+def purge(options: Namespace) -> None:
+    if not (paper := library.by_citekey(options.citekey)):
+        raise Invalid(f"The library has no paper with the citekey {options.citekey}.")
+    if options.yes:
+        done, warning = purging.purge(actors.of_command(), paper)
+        _show(done, "Destroyed")
+        say(f"Purged {paper.citekey}. {warning}".strip())
+    else:
+        _show(purging.plan(paper), "Would be destroyed for good")
+        say("Nothing was changed. Add --yes to purge it.")
+
+
+def _show(plan: purging.Plan, heading: str) -> None:
+    sections = {
+        heading: plan.goes or ["Nothing."],
+        "Stays": plan.stays,
+        "Claims that repeat the text": [f"{c.pk}: {c}" for c in plan.verbatim_claims],
+        "Papers described by its citations": [f"{p.citekey}: {p}" for p in plan.stubs],
+    }
+    for name, lines in sections.items():
+        if lines:
+            print(f"{name}:", *lines, sep="\n  ")

@@ -1,0 +1,33 @@
+"""Which stored files the library still needs: each one's hash, and what it is to a user."""
+
+from django.db.models import QuerySet
+
+from cruxmap.corpus.models import Document, Source
+from cruxmap.jobs.models import Job
+
+# The kinds of job whose key is a paper's id and a file's hash.
+READING = ("read-pdf", "read-page")
+
+
+def needed() -> dict[str, str]:
+    unread = of_jobs(Job.objects.exclude(state=Job.State.DONE))
+    return unread | of_sources(Source.objects.all()) | of_documents(Document.objects.all())
+
+
+def of_jobs(jobs: QuerySet[Job]) -> dict[str, str]:
+    rows = jobs.filter(kind__in=READING).values_list("key", "label")
+    return {key.rpartition(" ")[2]: f"for the job “{label}”" for key, label in rows}
+
+
+def of_sources(sources: QuerySet[Source]) -> dict[str, str]:
+    found = {}
+    rows = sources.exclude(file_hash="").values_list("name", "file_hash", "companions")
+    for name, digest, companions in rows:
+        found |= {beside: f"{own}, added with {name}" for own, beside in companions.items()}
+        found[digest] = name
+    return found
+
+
+def of_documents(documents: QuerySet[Document]) -> dict[str, str]:
+    rows = documents.exclude(file_hash="").values_list("file_hash", "file_name", "paper__citekey")
+    return {digest: f"{name}, a text of {citekey}" for digest, name, citekey in rows}
