@@ -4,3 +4,5 @@ urlpatterns = [
     path("api/", include("cruxmap.api.urls")),
     path("", include("cruxmap.pages.urls")),
 ]
+
+handler500 = "cruxmap.hosting.failing.server_error"

@@ -14,6 +14,7 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Readable, Shown
 from cruxmap.corpus import progress
+from cruxmap.errors import Conflict
 from cruxmap.jobs.models import Job
 
 
@@ -45,3 +46,24 @@ class Jobs(Readable):
         """Run every waiting and failed job now, whatever its back-off."""
         Body.read(request)
         return Response({"queued": progress.retry()}, 202)
+
+    @extend_schema(request=None, responses={202: JobSerializer}, operation_id="jobs_retry_one")
+    @action(detail=True, methods=["post"], url_path="retry")
+    def retry_one(self, request: Request, **_: Any) -> Response:
+        """Run a waiting, failed or cancelled job now. 409 if it is running or done."""
+        Body.read(request)
+        job = self.get_object()
+        if not progress.revive(Job.objects.filter(pk=job.pk)):
+            raise Conflict(f"This job is {job.state}, so there is nothing to retry.")
+        return self.shown(job, 202)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, **_: Any) -> Response:
+        """Stop a job until it is retried or asked for again. 409 if it is done."""
+        Body.read(request)
+        job = self.get_object()
+        progress.cancel(self.actor, Job.objects.filter(pk=job.pk))
+        if self.get_object().state != Job.State.CANCELLED:
+            raise Conflict("This job is done, so there is nothing to cancel.")
+        return self.shown(job)

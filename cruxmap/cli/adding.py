@@ -5,12 +5,13 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from cruxmap.accounts import actors
@@ -19,9 +20,9 @@ from cruxmap.cli.terminal import StatusLine, print_json, say
 from cruxmap.corpus import bibliographies, companions, files, ingest, progress, readers
 from cruxmap.corpus.citations import report
 from cruxmap.corpus.models import Source
-from cruxmap.errors import Unreadable
+from cruxmap.errors import CruxmapError, Unreadable
 from cruxmap.history.log import Actor, writing
-from cruxmap.jobs import queue, runner
+from cruxmap.jobs import outages, queue, runner
 from cruxmap.jobs.models import Job
 from cruxmap.papers.bibliography.entry import Problem
 
@@ -37,6 +38,16 @@ class _Stored(NamedTuple):
     problems: list[Problem]
 
 
+@contextmanager
+def _naming_outages() -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        advice = "Work that was queued is kept: `cruxmap retry` resumes it."
+        raise CruxmapError(f"{outages.describe(error).strip()}\n{advice}") from error
+
+
+@_naming_outages()
 def add(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     expanded = [(found, found == named) for named in options.sources for found in _expand(named)]
@@ -58,6 +69,7 @@ def add(options: Namespace) -> int:
     return int(any(result["error"] for result in results))
 
 
+@_naming_outages()
 def retry(options: Namespace) -> int:
     count = progress.retry()
     _wait(None)
@@ -143,9 +155,10 @@ def _submit(
 def _wait(start: datetime | None) -> None:
     """Until nothing more can be done now. With no workers to wait for, do the work here."""
     line, last_seen_working = StatusLine(), time.monotonic()
+    left_alone = progress.unhurried_kinds() if start else []
     while (state := progress.since(start)).busy:
         counter = f"[{state.done}/{state.total}]"
-        if not settings.REDIS_URL and (job := queue.due().first()):
+        if not settings.REDIS_URL and (job := queue.due().exclude(kind__in=left_alone).first()):
             line.show(counter, job.label)
             runner.run(job.pk)
             continue

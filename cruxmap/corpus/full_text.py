@@ -5,6 +5,7 @@ address was written by some document, so it is visited only when a person asks.
 """
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from cruxmap.corpus import documents, files, readers, recognition
 from cruxmap.errors import Unreadable
@@ -13,6 +14,9 @@ from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
+
+# The key of each begins with its paper's id.
+_JOBS = ("fetch-pdf", "read-pdf", "fetch-page", "read-page")
 
 
 def origin(paper: Paper) -> str:
@@ -29,10 +33,15 @@ def origin(paper: Paper) -> str:
 
 @writing()
 def request(paper: Paper, from_web: bool = False) -> bool:
-    """Queue the paper's text, unless it has been tried or there is nowhere to get it."""
+    """Queue the paper's text, unless it has been tried or there is nowhere to get it.
+
+    `from_web` says that a person asked, which alone undoes a cancellation.
+    """
     paper.refresh_from_db()
     where = origin(paper)
     if not where or (where == "web" and not from_web):
+        return False
+    if not from_web and _was_cancelled(paper):
         return False
     documents.set_state(paper, Paper.FullText.PENDING)
     if where == "web":
@@ -40,6 +49,13 @@ def request(paper: Paper, from_web: bool = False) -> bool:
     else:
         enqueue("fetch-pdf", paper.pk, f"Fetching the PDF of {paper.short_name}")
     return True
+
+
+def papers_awaiting(jobs: QuerySet[Job]) -> set[int]:
+    """The ids of the papers whose texts these jobs bring."""
+    return {
+        int(key.split()[0]) for key in jobs.filter(kind__in=_JOBS).values_list("key", flat=True)
+    }
 
 
 def fetch_pdf(job: Job) -> None:
@@ -56,11 +72,12 @@ def fetch_pdf(job: Job) -> None:
     if data is None and paper.doi and _may_ask_unpaywall(paper):
         unpaywall = Unpaywall(settings.UNPAYWALL_URL, SharedGate(), settings.CONTACT_EMAIL)
         data = downloads.first_pdf(job, unpaywall.pdf_addresses(paper.doi))
-    if data is None:
-        documents.set_state(paper, Paper.FullText.MISSING)
-    else:
-        key = f"{paper.pk} {files.store(data)}"
-        enqueue("read-pdf", key, f"Reading the PDF of {paper.short_name}")
+    file_hash = None if data is None else files.store(data)
+    with job.recording():
+        if file_hash:
+            enqueue("read-pdf", f"{paper.pk} {file_hash}", f"Reading the PDF of {paper.short_name}")
+        else:
+            documents.set_state(paper, Paper.FullText.MISSING)
 
 
 def fetch_page(job: Job) -> None:
@@ -74,15 +91,17 @@ def fetch_page(job: Job) -> None:
         file_hash, _ = downloads.page(job, paper.url or "")
     except Unfetchable:
         # A person asked for this, so the job fails, to tell them why.
-        documents.set_state(paper, Paper.FullText.MISSING)
+        with job.recording():
+            documents.set_state(paper, Paper.FullText.MISSING)
         raise
-    enqueue("read-page", f"{paper.pk} {file_hash}", f"Reading {paper.url}")
+    with job.recording():
+        enqueue("read-page", f"{paper.pk} {file_hash}", f"Reading {paper.url}")
 
 
 def read_pdf(job: Job) -> None:
     paper_id, file_hash = job.key.split()
     paper = Paper.objects.get(pk=paper_id)
-    _read(paper, file_hash, f"{paper.citekey}.pdf")
+    _read(job, paper, file_hash, f"{paper.citekey}.pdf")
 
 
 def read_page(job: Job) -> None:
@@ -91,17 +110,18 @@ def read_page(job: Job) -> None:
     paper_id, file_hash = job.key.split()
     paper = Paper.objects.get(pk=paper_id)
     url = paper.url or ""
-    _read(paper, file_hash, downloads.file_name(url), url)
+    _read(job, paper, file_hash, downloads.file_name(url), url)
 
 
-def _read(paper: Paper, file_hash: str, name: str, url: str = "") -> None:
+def _read(job: Job, paper: Paper, file_hash: str, name: str, url: str = "") -> None:
     try:
         reading = readers.read(files.load(file_hash), name, url=url)
     except Unreadable:
-        documents.set_state(paper, Paper.FullText.UNREADABLE)
+        with job.recording():
+            documents.set_state(paper, Paper.FullText.UNREADABLE)
         raise
     actor = Actor("Cruxmap", "look-up")
-    with writing():
+    with job.recording():
         # It may have been merged into another while its text was on the way.
         paper = library.by_citekey(paper.citekey) or paper
         # A copy that the user added meanwhile may carry their highlights, so it stays.
@@ -110,6 +130,11 @@ def _read(paper: Paper, file_hash: str, name: str, url: str = "") -> None:
         if url:
             recognition.learn(actor, paper, reading, url)
         documents.attach(actor, paper, reading, name, file_hash)
+
+
+def _was_cancelled(paper: Paper) -> bool:
+    cancelled = Job.objects.filter(state=Job.State.CANCELLED)
+    return paper.pk in papers_awaiting(cancelled.filter(key__regex=rf"^{paper.pk}( |$)"))
 
 
 def _may_ask_unpaywall(paper: Paper) -> bool:

@@ -138,9 +138,9 @@ def fetch_source(job: Job) -> None:
     try:
         file_hash, url = downloads.page(job, source.url)
     except Unfetchable as error:
-        _turn_away(source, str(error))
+        _turn_away(job, source, str(error))
         return
-    with writing():
+    with job.recording():
         Source.objects.filter(pk=source.pk).update(file_hash=file_hash, url=folding.one_line(url))
         enqueue("read-source", source.pk, f"Reading {source.name}")
 
@@ -160,15 +160,20 @@ def read_source(job: Job) -> None:
         beside = {known_as: files.load(stored) for known_as, stored in source.companions.items()}
         reading = readers.read(data, name, beside, source.url)
     except Unreadable as error:
-        _turn_away(source, str(error).removeprefix(f"{name}: "))
+        _turn_away(job, source, str(error).removeprefix(f"{name}: "))
     except FileNotFoundError:
-        _turn_away(source, "it is missing from the data folder. Add it again.")
+        _turn_away(job, source, "it is missing from the data folder. Add it again.")
     else:
-        _shelve(Actor(source.added_by, batch=source.batch), source, reading, name)
+        with job.recording():
+            _shelve(Actor(source.added_by, batch=source.batch), source, reading, name)
 
 
-@writing()
-def _turn_away(source: Source, cause: str) -> None:
+def _turn_away(job: Job, source: Source, cause: str) -> None:
+    with job.recording():
+        _record_refusal(source, cause)
+
+
+def _record_refusal(source: Source, cause: str) -> None:
     """Record why a source was refused, and keep none of its files that nothing else needs."""
     error = folding.one_line(f"{source.name}: {cause}")
     Source.objects.filter(pk=source.pk).update(error=error, file_hash="", companions={})
@@ -182,7 +187,6 @@ def _turn_away(source: Source, cause: str) -> None:
             files.delete(stored)
 
 
-@writing()
 def _shelve(actor: Actor, source: Source, reading: Reading, name: str) -> None:
     kind = source.kind or (Paper.Kind.RESEARCH if reading.format == "pdf" else Paper.Kind.ESSAY)
     record = describe(reading, name, kind, source.url)

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
+from cruxmap.corpus import full_text
 from cruxmap.corpus.models import Source
+from cruxmap.history.log import Actor, writing
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
 from cruxmap.papers import library, pace
 from cruxmap.papers.models import Paper
+
+_WATCHING = ("watch", "watch-papers")
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,9 @@ class Progress:
 
 def since(start: datetime | None) -> Progress:
     """The state of the adding that was asked for since then, or else of all jobs."""
-    jobs = Job.objects.filter(queued_at__gte=start) if start else Job.objects.all()
+    jobs = Job.objects.exclude(state=Job.State.CANCELLED)
     if start:
-        # The models may take hours over what was added, and nothing waits for them.
-        jobs = jobs.exclude(kind__in=queue.kinds_on("models"))
+        jobs = jobs.filter(queued_at__gte=start).exclude(kind__in=unhurried_kinds())
     under_way = queue.under_way() & jobs
     # Read first: a job that ends during the other queries must not hide those that it queued.
     busy = under_way.exists()
@@ -38,17 +41,51 @@ def since(start: datetime | None) -> Progress:
     return Progress(**counts, running=running, held_up=list(held_up), busy=busy)
 
 
+def unhurried_kinds() -> list[str]:
+    """The models and the watch for retractions may take hours, so adding never waits for them."""
+    return [*queue.kinds_on("models"), *_WATCHING]
+
+
 def outcome(source: Source) -> tuple[Paper | None, str]:
     """The source's paper, or else why it has none. Neither, while it waits to be read."""
     if source.error:
         return None, source.error
     if source.paper:
         return library.by_citekey(source.paper.citekey), ""
-    failed = Job.objects.filter(kind__in=Source.JOBS, key=str(source.pk), state=Job.State.FAILED)
-    return None, next((f"{source.name}: {job.message}" for job in failed), "")
+    stopped = Job.objects.filter(kind__in=Source.JOBS, key=str(source.pk), state__in=queue.STOPPED)
+    return None, next((f"{source.name}: {job.message}" for job in stopped), "")
 
 
 def retry() -> int:
     """Run every waiting and failed job now, whatever its back-off. Returns how many there are."""
     pace.end_rests()
     return queue.retry(Job.objects.all())
+
+
+@writing()
+def revive(jobs: QuerySet[Job]) -> int:
+    """As `retry`, for jobs that a person picked out, which may be cancelled ones."""
+    cancelled = jobs.filter(state=Job.State.CANCELLED)
+    _mark_texts(full_text.papers_awaiting(cancelled), Paper.FullText.NONE, Paper.FullText.PENDING)
+    if count := queue.retry(jobs, cancelled_too=True):
+        pace.end_rests()
+    return count
+
+
+@writing()
+def cancel(actor: Actor, jobs: QuerySet[Job]) -> int:
+    """Cancel those that are not done, and switch off periodic ones. Returns how many."""
+    open_ones = jobs.exclude(state=Job.State.CANCELLED).filter(
+        ~Q(state=Job.State.DONE) | Q(kind__in=queue.periodic_kinds())
+    )
+    awaiting = full_text.papers_awaiting(open_ones)
+    count = queue.cancel(open_ones, f"Cancelled by {actor.name}.")
+    awaiting -= full_text.papers_awaiting(Job.objects.filter(state__in=queue.UNFINISHED))
+    # Their pages then offer to fetch the text again, in place of saying that it is on its way.
+    _mark_texts(awaiting, Paper.FullText.PENDING, Paper.FullText.NONE)
+    return count
+
+
+def _mark_texts(papers: set[int], was: Paper.FullText, now: Paper.FullText) -> None:
+    for pk in papers:
+        Paper.objects.filter(pk=pk, full_text=was).update(full_text=now)

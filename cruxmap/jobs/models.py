@@ -1,5 +1,14 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db import models
 from django.utils import timezone
+
+from cruxmap.history.log import writing
+
+
+class Superseded(Exception):
+    """Ends a run whose job was cancelled, or given to another worker."""
 
 
 class Job(models.Model):
@@ -39,5 +48,15 @@ class Job(models.Model):
         return self.label
 
     def report(self, message: str) -> None:
-        """Say how far the work has come."""
-        Job.objects.filter(pk=self.pk, run_id=self.run_id).update(message=message)
+        """Say how far the work has come. A run that no longer holds its job stops here."""
+        held = Job.objects.filter(pk=self.pk, run_id=self.run_id).update(message=message)
+        if self.run_id and not held:
+            raise Superseded
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """The transaction for a result, which only the run that holds the job may enter."""
+        with writing():
+            if self.run_id and not Job.objects.filter(pk=self.pk, run_id=self.run_id).exists():
+                raise Superseded
+            yield

@@ -14,6 +14,8 @@ from cruxmap.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
+# Ended without a result, and will stay so until somebody asks again.
+STOPPED = (Job.State.FAILED, Job.State.CANCELLED)
 
 
 @writing()
@@ -29,9 +31,10 @@ def enqueue(kind: str, key: object, label: str) -> None:
 
 
 @writing()
-def retry(jobs: QuerySet[Job]) -> int:
+def retry(jobs: QuerySet[Job], cancelled_too: bool = False) -> int:
     """Make the waiting and failed ones among these jobs run now. Returns how many there were."""
-    held = jobs.filter(state__in=(Job.State.WAITING, Job.State.FAILED))
+    stopped = STOPPED if cancelled_too else (Job.State.FAILED,)
+    held = jobs.filter(state__in=(Job.State.WAITING, *stopped))
     announced = list(held)
     held.update(**_afresh())
     transaction.on_commit(lambda: announce(announced))
@@ -41,25 +44,43 @@ def retry(jobs: QuerySet[Job]) -> int:
 @writing()
 def cancel(jobs: QuerySet[Job], reason: str) -> int:
     """Stop these jobs until they are asked for again. Returns how many there were."""
-    return jobs.update(state=Job.State.CANCELLED, message=reason, run_id=None, again=False)
+    return jobs.update(
+        state=Job.State.CANCELLED, message=reason, due_at=timezone.now(), run_id=None, again=False
+    )
 
 
 def renew_periodic() -> None:
     """Ask again for each kind with an "every" whose last run ended that long ago."""
-    for kind, spec in settings.JOBS.items():
-        if "every" in spec:
-            ended = Job.objects.filter(kind=kind, state__in=(Job.State.DONE, Job.State.FAILED))
-            for job in ended.filter(due_at__lte=timezone.now() - spec["every"]):
-                enqueue(kind, job.key, job.label)
+    for kind in periodic_kinds():
+        ended = Job.objects.filter(
+            kind=kind,
+            state__in=(Job.State.DONE, Job.State.FAILED),
+            due_at__lte=timezone.now() - settings.JOBS[kind]["every"],
+        )
+        if ended.exists():
+            # Read again under the lock, so that one which was just switched off stays off.
+            with writing():
+                for job in ended:
+                    enqueue(kind, job.key, job.label)
+
+
+def periodic_kinds() -> list[str]:
+    return [kind for kind, spec in settings.JOBS.items() if "every" in spec]
 
 
 def due() -> QuerySet[Job]:
     """Jobs that a worker may take now, most urgent first: waiting, or left by a dead worker."""
     jobs = Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())
-    for kind, spec in settings.JOBS.items():
-        if "after" in spec and under_way().filter(kind__in=spec["after"]).exists():
-            jobs = jobs.exclude(kind=kind)
-    return jobs
+    return jobs.exclude(kind__in=blocked_kinds())
+
+
+def blocked_kinds() -> list[str]:
+    """The kinds that must let jobs of other kinds finish first."""
+    return [
+        kind
+        for kind, spec in settings.JOBS.items()
+        if "after" in spec and under_way().filter(kind__in=spec["after"]).exists()
+    ]
 
 
 def under_way() -> QuerySet[Job]:
@@ -95,6 +116,7 @@ def _afresh() -> dict[str, Any]:
         "message": "",
         "queued_at": now,
         "due_at": now,
+        "run_id": None,
         "deferrals": 0,
         "lost_runs": 0,
     }

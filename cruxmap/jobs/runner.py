@@ -6,10 +6,11 @@ and another worker takes the job, so every job must be harmless to run twice.
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.conf import settings
@@ -21,13 +22,22 @@ from django.utils.module_loading import import_string
 from cruxmap.errors import CruxmapError, Unavailable
 from cruxmap.folding import one_line
 from cruxmap.history.log import writing
-from cruxmap.jobs import queue
-from cruxmap.jobs.models import Job
+from cruxmap.jobs import outages, queue
+from cruxmap.jobs.models import Job, Superseded
 
 logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=20)
 _MOST_LOST_RUNS = 3
 _FIRST_WAIT, _LONGEST_WAIT = 30, 3600
+_SECONDS_BETWEEN_RENEWALS = 60
+_PAUSES_FOR_THE_DATABASE = (0, 0.5, 1, 2, 4, 4)
+
+
+class _Ending(NamedTuple):
+    state: str
+    message: str = ""
+    # Seconds until it may run again.
+    wait: float = 0
 
 
 def run_next() -> bool:
@@ -43,36 +53,40 @@ def run(job_id: int) -> None:
     job = _take(job_id)
     if not job:
         return
+    logger.info("%s started: %s", _name(job), one_line(job.label))
+    began = time.monotonic()
     try:
-        with _renewing_lease(job):
-            import_string(settings.JOBS[job.kind]["run"])(job)
-    except Unavailable as error:
-        _defer(job, str(error), error.retry_after)
-    except (OperationalError, InterfaceError, OSError) as error:
-        # A full disk or a restarted database is no fault of the job's.
-        if not connection.is_usable():
-            connection.close()
-        _defer(job, f"The library could not be read or written: {error}", None)
-    except CruxmapError as error:
-        _release(job, Job.State.FAILED, str(error))
-    except Exception as error:
-        logger.exception("%s failed", job.label)
-        _release(job, Job.State.FAILED, f"Unexpected {type(error).__name__}: {error}")
+        ending = _attempt(job)
     except BaseException:
-        _release(job, Job.State.WAITING, "Stopped part-way; it will start again.")
+        # If the job cannot be handed back, its lease will run out.
+        with suppress(DatabaseError, InterfaceError):
+            _release(job, _Ending(Job.State.WAITING, "Stopped part-way; it will start again."))
+        logger.info("%s was stopped part-way, and will start again.", _name(job))
         raise
+    seconds = time.monotonic() - began
+    if not ending or not _release_patiently(job, ending):
+        logger.info("%s was cancelled or taken over, after %.1f s.", _name(job), seconds)
+    elif ending.state == Job.State.FAILED:
+        logger.warning("%s failed after %.1f s: %s", _name(job), seconds, one_line(ending.message))
+    elif ending.state == Job.State.WAITING:
+        told = (_name(job), seconds, ending.wait, one_line(ending.message))
+        logger.info("%s ran for %.1f s and waits %.0f s: %s", *told)
     else:
-        _release(job, Job.State.DONE, "", deferrals=0, lost_runs=0)
+        logger.info("%s done in %.1f s.", _name(job), seconds)
 
 
 def poll(keep_going: Callable[[float], bool]) -> None:
     """Run jobs as they come. `keep_going` sleeps for the seconds given, and says whether to."""
-    pause = 0.0
+    pause, renew_at, trouble = 0.0, 0.0, ""
     while keep_going(pause):
         try:
-            pause = 0 if run_next() else 0.25
+            if time.monotonic() >= renew_at:
+                queue.renew_periodic()
+                renew_at = time.monotonic() + _SECONDS_BETWEEN_RENEWALS
+            pause, trouble = 0 if run_next() else 0.25, ""
         except (DatabaseError, InterfaceError) as error:
-            logger.warning("The job table cannot be read: %s", error)
+            if trouble != (trouble := one_line(outages.describe(error))):
+                logger.warning("No job can run. %s", trouble)
             connection.close()
             pause = 2
 
@@ -82,29 +96,75 @@ def _take(job_id: int) -> Job | None:
     job = queue.due().filter(pk=job_id).first()
     if not job:
         return None
-    job.lost_runs += job.state == Job.State.RUNNING
+    if job.state == Job.State.RUNNING:
+        job.lost_runs += 1
+        logger.warning("%s lost its worker (%d of %d).", _name(job), job.lost_runs, _MOST_LOST_RUNS)
     job.run_id, job.again, job.due_at = uuid4(), False, timezone.now() + LEASE
     job.state, job.message = Job.State.RUNNING, ""
     if job.lost_runs >= _MOST_LOST_RUNS:
         job.state, job.message = Job.State.FAILED, f"Its worker died {job.lost_runs} times."
+        job.due_at = timezone.now()
+        logger.warning("%s failed: %s", _name(job), job.message)
     job.save()
     return job if job.state == Job.State.RUNNING else None
 
 
-def _defer(job: Job, message: str, seconds: float | None) -> None:
+def _attempt(job: Job) -> _Ending | None:
+    """None if the job is no longer this run's."""
+    try:
+        with _renewing_lease(job):
+            import_string(settings.JOBS[job.kind]["run"])(job)
+    except Superseded:
+        return None
+    except Unavailable as error:
+        return _deferral(job, str(error), error.retry_after)
+    except outages.OUTAGES as error:
+        # A full disk or a restarted database is no fault of the job's.
+        logger.warning("%s was interrupted. %s", _name(job), one_line(outages.describe(error)))
+        return _deferral(job, outages.describe(error), None)
+    except CruxmapError as error:
+        return _Ending(Job.State.FAILED, str(error))
+    except Exception as error:
+        logger.exception("%s met an unexpected error.", _name(job))
+        return _Ending(Job.State.FAILED, f"Unexpected {type(error).__name__}: {error}")
+    return _Ending(Job.State.DONE)
+
+
+def _deferral(job: Job, message: str, seconds: float | None) -> _Ending:
     wait = seconds or min(_FIRST_WAIT * 2 ** min(job.deferrals, 10), _LONGEST_WAIT)
-    due_at = timezone.now() + timedelta(seconds=wait)
-    _release(job, Job.State.WAITING, message, due_at=due_at, deferrals=job.deferrals + 1)
+    return _Ending(Job.State.WAITING, message, wait)
 
 
-def _release(job: Job, state: str, message: str, **values: Any) -> None:
+def _release_patiently(job: Job, ending: _Ending) -> bool:
+    """Outlasts a database's restart, which would otherwise count as the death of this worker."""
+    for pause in _PAUSES_FOR_THE_DATABASE:
+        try:
+            return _release(job, ending)
+        except (OperationalError, InterfaceError):
+            connection.close()
+            time.sleep(pause)
+    return _release(job, ending)
+
+
+def _release(job: Job, ending: _Ending) -> bool:
+    """Returns whether the job was still this run's."""
     now = timezone.now()
+    values: dict[str, Any] = {"due_at": now + timedelta(seconds=ending.wait)}
+    if ending.wait:
+        values["deferrals"] = job.deferrals + 1
+    elif ending.state == Job.State.DONE:
+        values |= {"deferrals": 0, "lost_runs": 0}
     with writing():
         held = Job.objects.filter(pk=job.pk, run_id=job.run_id)
-        held.update(**{"state": state, "message": one_line(message), "due_at": now, **values})
+        was_held = held.update(state=ending.state, message=one_line(ending.message), **values)
         held.filter(again=True).update(state=Job.State.WAITING, due_at=now, again=False)
     followers = [kind for kind, spec in settings.JOBS.items() if job.kind in spec.get("after", ())]
     queue.announce(queue.under_way().filter(Q(pk=job.pk) | Q(kind__in=followers)))
+    return bool(was_held)
+
+
+def _name(job: Job) -> str:
+    return f"Job {job.pk} ({job.kind})"
 
 
 @contextmanager

@@ -46,10 +46,12 @@ def work_began() -> datetime:
 def recent(number: str | None, progress: Progress) -> dict[str, object]:
     sources = Source.objects.select_related("paper").order_by("-id")
     page = Paginator(sources, _SOURCES_PER_PAGE).get_page(number)
+    cancelled = Job.objects.filter(state=Job.State.CANCELLED)
+    unread = [str(source.pk) for source in page if not source.paper and source.entries is None]
     failures = {
         job.key: job.message
-        for job in progress.held_up
-        if job.kind in Source.JOBS and job.state == Job.State.FAILED
+        for job in (*progress.held_up, *cancelled.filter(key__in=unread))
+        if job.kind in Source.JOBS and job.state in queue.STOPPED
     }
     arrivals = [
         Arrival(source, source.error or failures.get(str(source.pk), "")) for source in page
@@ -65,7 +67,12 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
             arrival.pending.add(citation.arxiv_id or citation.doi or citation.text)
         else:
             arrival.unmatched[citation.text] = citation
-    return {"page": page, "arrivals": arrivals}
+    return {
+        "page": page,
+        "arrivals": arrivals,
+        "cancelled": cancelled.exclude(kind__in=queue.periodic_kinds()).count(),
+        "cancelled_look_up": cancelled.filter(kind="look-up").first(),
+    }
 
 
 def holdups(progress: Progress) -> list[Holdup]:
