@@ -90,7 +90,11 @@ def original(request: HttpRequest, pk: int) -> HttpResponseBase:
         messages.error(request, f"{document} is missing from the data folder. Add the file again.")
         return redirect("paper", document.paper.citekey)
     # Always a download: a file shown in place could run script as this site.
-    return FileResponse(BytesIO(data), as_attachment=True, filename=document.file_name)
+    # Nor does its name choose its type, as the policy lets a page load any script of this site.
+    kind = "application/pdf" if document.format == "pdf" else "application/octet-stream"
+    return FileResponse(
+        BytesIO(data), as_attachment=True, filename=document.file_name, content_type=kind
+    )
 
 
 def _can_fetch(paper: Paper) -> bool:

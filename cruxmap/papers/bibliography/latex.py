@@ -105,7 +105,8 @@ def escape(text: str) -> str:
 
 def verbatim(text: str) -> str:
     """An address or a DOI, which styles do not read as LaTeX."""
-    return re.sub(r"[{}\\ ]", lambda unsafe: quote(unsafe[0]), one_line(text))
+    # Even there, TeX reads ^^7d as a brace and ^^5c as a backslash.
+    return re.sub(r"[{}\\ ]|\^(?=\^)", lambda unsafe: quote(unsafe[0]), one_line(text))
 
 
 def title(text: str) -> str:
