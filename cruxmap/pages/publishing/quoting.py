@@ -39,4 +39,4 @@ def within_allowance(ids: Collection[int]) -> set[int]:
 def _allowance(length: int | None) -> int:
     if length is None:
         return _SMALL_ALLOWANCE
-    return max(length // 10, min(_SMALL_ALLOWANCE, length // 2))
+    return max(length // 5, min(_SMALL_ALLOWANCE, length // 2))
