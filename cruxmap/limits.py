@@ -39,7 +39,7 @@ _NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
 
 
 def reading_seconds(size: int) -> int:
-    return 90 + 3 * size // MB
+    return 120 + 3 * size // MB
 
 
 def check_size(size: int | None) -> None:
