@@ -45,7 +45,9 @@ def sweep() -> None:
     queue.renew_periodic()
     pulse.mark(pulse.SWEPT)
     for name in QUEUES:
-        queue.announce(queue.due().filter(kind__in=queue.kinds_on(name))[:_SWEEP_SIZE])
+        # A queue that no worker serves would otherwise grow by a sweep's worth every few seconds.
+        if pulse.backlog(name) < _SWEEP_SIZE:
+            queue.announce(queue.due().filter(kind__in=queue.kinds_on(name))[:_SWEEP_SIZE])
 
 
 def send(job_id: int, queue_name: str) -> None:

@@ -3,6 +3,7 @@
 import socket
 from contextlib import suppress
 from functools import cache
+from typing import cast
 
 from django.conf import settings
 from redis import Redis, RedisError
@@ -20,6 +21,11 @@ def mark(sign: str) -> None:
 def is_fresh(sign: str) -> bool:
     """Raises RedisError if Redis does not answer."""
     return bool(_redis().exists(f"cruxmap:{sign}"))
+
+
+def backlog(queue_name: str) -> int:
+    """How many messages no worker has taken yet. Raises RedisError if Redis does not answer."""
+    return cast(int, _redis().llen(queue_name))
 
 
 @cache

@@ -116,3 +116,16 @@ def test_a_dead_workers_job_is_run_again_but_not_for_ever(work, lost_runs, state
     let_time_pass()
     run_jobs()
     assert Job.objects.get().state == state
+
+
+def test_a_cancelled_job_stops_at_its_next_report(work):
+    def step():
+        running = Job.objects.get()
+        queue.cancel(Job.objects.all(), "No more.")
+        running.report("Half-way")
+        work.ran.append("the second half")
+
+    queue.enqueue("first", "a", "A job")
+    work.steps = [step]
+    run_jobs()
+    assert (work.ran, Job.objects.get().message) == (["a"], "No more.")

@@ -39,6 +39,23 @@ class Answer:
     pause: float = 0
 
 
+class Hold:
+    """Keeps one request unanswered, so that a test knows a job to be half done."""
+
+    def __init__(self):
+        self.reached, self._released = threading.Event(), threading.Event()
+
+    def wait(self):
+        assert self.reached.wait(90), "the request never came"
+
+    def release(self):
+        self._released.set()
+
+    def keep(self):
+        self.reached.set()
+        self._released.wait(120)
+
+
 class FakeCatalogue:
     def __init__(self):
         self.requests = []
@@ -105,9 +122,19 @@ class FakeCatalogue:
     def fail(self, service, mode, count=1):
         """Spoils the next replies with an HTTP status, "html", "cut", "hang" or an `Answer`.
 
+        "drop" hangs up without a word, and "torn" does so half-way through the promised body.
         The service "arxiv" is its API alone; its PDFs are "arxiv-pdf".
         """
         self._faults[service].extend([mode] * count)
+
+    def hold(self, service):
+        """Keeps the service's next request waiting until the `Hold` is released."""
+        self.fail(service, hold := Hold())
+        return hold
+
+    def recover(self):
+        """Forgets the faults that are still to come."""
+        self._faults.clear()
 
     def reset(self):
         """Forgets every work, fault and request."""
@@ -142,6 +169,14 @@ class FakeCatalogue:
                 return Answer(b"<!DOCTYPE html><html><p>Back soon</p></html>")
             case "cut":
                 return Answer(sound.body[: len(sound.body) // 2], sound.status)
+            case "torn":
+                promised = (*sound.headers, ("Content-Length", len(sound.body)))
+                return Answer(sound.body[: len(sound.body) // 2], sound.status, promised)
+            case "drop":
+                return None
+            case Hold() as hold:
+                hold.keep()
+                return sound
             case "hang":
                 self._released.wait(120)
                 return sound
@@ -254,6 +289,8 @@ def _feed(entries, total):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         answer = self.server.catalogue.answer(self.path, dict(self.headers))
+        if not answer:
+            return
         step = 1 if answer.pause else len(answer.body) or 1
         try:
             self.send_response(answer.status)

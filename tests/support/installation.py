@@ -2,11 +2,12 @@
 
 import json
 import os
+import signal
+import sqlite3
 import subprocess
 import sys
-import time
 import uuid
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import urlsplit
 
 import psycopg
@@ -14,6 +15,8 @@ import pytest
 import requests
 from django.db import connection
 
+from tests.support.servers import OwnRedis
+from tests.support.servers import eventually as eventually
 from tests.support.skips import server
 
 
@@ -47,20 +50,35 @@ class Installation:
     def json(self, *arguments, status=0):
         return json.loads(self.run(*arguments, "--json", status=status).stdout)
 
-    def start(self, *arguments):
+    def start(self, *arguments, **how):
         process = subprocess.Popen(
             [*self.program, *arguments],
             env=self.environment,
             cwd=self.folder,
             stdout=subprocess.PIPE,
             text=True,
+            process_group=0,
+            **how,
         )
         self._processes.append(process)
         return process
 
-    def serve(self):
+    def kill(self, process):
+        """`kill -9` for a process from `start`, and for every process that it started."""
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+    def sql(self, statement):
+        """The rows that a statement gives, straight from the library's database."""
+        url = self.environment.get("CRUXMAP_DATABASE_URL")
+        file = f"{self.environment['CRUXMAP_HOME']}/library.sqlite3"
+        with closing(psycopg.connect(url) if url else sqlite3.connect(file, 60)) as opened, opened:
+            cursor = opened.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
+    def serve(self, **how):
         """Starts `serve`, and returns its process, base address and sign-in link."""
-        process = self.start("serve", "--port", "0", "--no-browser")
+        process = self.start("serve", "--port", "0", "--no-browser", **how)
         link = process.stdout.readline().strip()
         assert link.startswith("http://127.0.0.1:")
         return process, link.partition("/?")[0], link
@@ -79,15 +97,6 @@ class Installation:
         for process in self._processes:
             process.wait(60)
             process.stdout.close()
-
-
-def eventually(condition, seconds=90):
-    """Waits for another process. The limit only keeps a broken test from hanging."""
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
-    return result
 
 
 @contextmanager
@@ -114,9 +123,10 @@ def installation(tmp_path, catalogue):
 
 @pytest.fixture
 def server_installation(tmp_path, catalogue):
-    """An empty library on Postgres and Redis. No worker runs until the test starts one."""
-    with postgres_database() as url:
-        servers = {"CRUXMAP_DATABASE_URL": url, "CRUXMAP_REDIS_URL": server("REDIS")}
+    """An empty library on Postgres and its own Redis. No worker runs until the test starts one."""
+    with postgres_database() as url, OwnRedis(tmp_path) as redis:
+        servers = {"CRUXMAP_DATABASE_URL": url, "CRUXMAP_REDIS_URL": redis.url}
         made = Installation(tmp_path, catalogue.environment | servers)
+        made.redis = redis
         yield made
         made.close()
