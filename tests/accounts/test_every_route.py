@@ -117,10 +117,10 @@ def test_each_route_lets_in_those_it_should(caller, address, signed_in):
                 response = client.generic(method, url)
             expected = _expected(caller, route, method, needed)
             found = response.status_code
-            if found != expected if expected else found in (401, 403) or found >= 500:
-                # The sign-in page answers a wrong password as it does a missing one.
-                if (route, found) != ("/sign-in/", 403):
-                    faults.append(f"{method} {route}: {found}, not {expected or 'let in'}")
+            # The sign-in form is open to all, and answers 403 to the empty one sent here.
+            shut = found in (401, 403) and (method, route) != ("POST", "/sign-in/")
+            if found != expected if expected else shut or found >= 500:
+                faults.append(f"{method} {route}: {found}, not {expected or 'let in'}")
             if writes and (expected or method == "GET" or needed == "viewer"):
                 faults.append(f"{method} {route} wrote: {writes[0]}")
             if expected == 403 and caller in MEMBERS and f"{needed} role" not in response.text:

@@ -31,7 +31,7 @@ def test_an_invitation_lets_one_person_join_with_its_role(web, caplog):
     assert link.partition("=")[2] not in stored + caplog.text
 
 
-@pytest.mark.parametrize("name", ["Owner", "ＥＤＩＴＯＲ", "two words", "<b>", "a\0", "", "x" * 41])  # noqa: RUF001
+@pytest.mark.parametrize("name", ["Owner", "ＥＤＩＴＯＲ", "two words", "<b>", "a\0", "", "x" * 41])
 def test_a_refused_name_leaves_the_link_usable(api, signed_in, name):
     signed_in("editor")
     link = _link(post(api, "invitations", role="editor")["link"])
