@@ -16,29 +16,33 @@ from cruxmap.accounts.access import needs
 from cruxmap.accounts.models import User
 from cruxmap.api.bodies import Body, Text
 from cruxmap.api.resource import Endpoint
-from cruxmap.claims.models import Claim
 from cruxmap.corpus import facsimile
 from cruxmap.corpus.models import Document
 from cruxmap.keeping import purging
-from cruxmap.papers.models import Paper
 
 
 class PurgePlanSerializer(serializers.Serializer[Any]):
     goes = serializers.ListField(child=serializers.CharField())
     stays = serializers.ListField(child=serializers.CharField())
-    verbatim_claims = serializers.PrimaryKeyRelatedField[Claim](
-        many=True, read_only=True, help_text="Claims that the text has word for word. They stay."
+    verbatim_claims = serializers.SerializerMethodField(
+        help_text="The ids of the claims that the text has word for word. They stay."
     )
-    stubs = serializers.SlugRelatedField[Paper](
-        slug_field="citekey",
-        many=True,
-        read_only=True,
-        help_text="Papers described by its citations.",
+    stubs = serializers.SerializerMethodField(
+        help_text="The citekeys of the unverified papers that its citations describe. They stay."
     )
+
+    def get_verbatim_claims(self, plan: purging.Plan) -> list[int]:
+        return [claim.pk for claim in plan.verbatim_claims]
+
+    def get_stubs(self, plan: purging.Plan) -> list[str]:
+        return [paper.citekey for paper in plan.stubs]
 
 
 class PurgeSerializer(PurgePlanSerializer):
-    warning = serializers.CharField(help_text="Empty unless deleted bytes may remain on disk.")
+    warning = serializers.SerializerMethodField(help_text="Empty unless deleted bytes may remain.")
+
+    def get_warning(self, plan: purging.Plan) -> str:
+        return str(self.context["warning"])
 
 
 class PurgeConfirmation(Body):
@@ -79,4 +83,4 @@ class Documents(Endpoint):
         paper = self.get_object().paper
         purging.confirm(paper, **PurgeConfirmation.read(request))
         done, warning = purging.purge(self.actor, paper)
-        return Response(PurgeSerializer(vars(done) | {"warning": warning}).data)
+        return Response(PurgeSerializer(done, context={"warning": warning}).data)

@@ -20,7 +20,7 @@ def of_jobs(jobs: QuerySet[Job]) -> dict[str, str]:
 
 
 def of_sources(sources: QuerySet[Source]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     rows = sources.exclude(file_hash="").values_list("name", "file_hash", "companions")
     for name, digest, companions in rows:
         found |= {beside: f"{own}, added with {name}" for own, beside in companions.items()}

@@ -6,7 +6,7 @@ from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
 from cruxmap import folding
-from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.models import Claim
 from cruxmap.corpus.models import Citation, Document, Passage
 from cruxmap.keeping.purging.extent import Extent
 from cruxmap.papers.models import Paper
@@ -45,11 +45,10 @@ def describe(extent: Extent) -> Plan:
         (len(extent.suggestions), "suggestion", " drawn from it"),
     )
     claims, stubs = _verbatim(extent), _stubs(extent)
-    links = Link.objects.active().filter(source_paper=extent.paper).count()
     stays = [
         f"The paper’s record: its title, “{extent.paper}”, its authors and any abstract, even "
         "where these were taken from the file. The history keeps them too.",
-        f"Every claim and status, and the paper’s {count(links, 'link')}, without the quotes. "
+        "Every claim, link and status, without these quotes. "
         "Notes and definitions that people wrote stay as they are.",
         *(f"A file that is also needed as {use}." for use in extent.shared.values()),
     ]

@@ -1,6 +1,6 @@
 """Whether the stored statuses are what the rules give for the links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cruxmap.claims import standing
 from cruxmap.claims.models import Claim, Link
@@ -25,7 +25,7 @@ def problems() -> Iterator[Problem]:
             yield Problem("statuses", f"Link {pk} has {unlike}.", _REMEDY.format("the link"))
 
 
-def _unlike(names: tuple[str, ...], stored: list[object], due: list[object]) -> str:
+def _unlike(names: tuple[str, ...], stored: Sequence[object], due: Sequence[object]) -> str:
     return ", and ".join(
         f"{name} {has} where the links give {should}"
         for name, has, should in zip(names, stored, due, strict=True)
