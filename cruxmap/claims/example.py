@@ -11,7 +11,16 @@ from django.db.models import Q, QuerySet
 from cruxmap.claims import standing
 from cruxmap.claims.exchange import identity, model, native, shelving
 from cruxmap.claims.exchange.importing import EXAMPLE, import_file
-from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
+from cruxmap.claims.models import (
+    Attribution,
+    Claim,
+    Debate,
+    Decision,
+    Definition,
+    Link,
+    Position,
+    Suggestion,
+)
 from cruxmap.claims.services import withdrawal
 from cruxmap.corpus.models import Citation, Source
 from cruxmap.history import log
@@ -52,6 +61,17 @@ def load_if_new(actor: Actor) -> bool:
         return False
     load(actor)
     return True
+
+
+def is_all_there_is() -> bool:
+    """Whether the library holds nobody's work: at most the example, loaded or removed."""
+    work = (
+        Event.objects.exclude(method=EXAMPLE),
+        Source.objects.all(),
+        Suggestion.objects.all(),
+        Citation.objects.exclude(settled_by=""),
+    )
+    return not any(rows.exists() for rows in work)
 
 
 def remove(actor: Actor) -> None:

@@ -17,6 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Bibliographies and JSON are UTF-8, whatever the terminal's code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    from django.db import DatabaseError, InterfaceError
+
     try:
         from cruxmap.startup import open_library
 
@@ -31,7 +33,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("\nStopped. Unfinished work is kept: `cruxmap retry` resumes it.", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has all it wants.
+        _drop_output()
         return 0
+    except (DatabaseError, InterfaceError) as error:
+        cause = " ".join(str(error).split())
+        print(f"cruxmap: The database could not be read or written: {cause}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        print(f"cruxmap: {error.strerror or error}{where}.", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return 1
     return status or 0
+
+
+def _drop_output() -> None:
+    """Python would try to write it again at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

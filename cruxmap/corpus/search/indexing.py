@@ -5,6 +5,7 @@ list takes too long for a transaction, and vectors are made by another.
 """
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -59,6 +60,20 @@ def rebuild() -> None:
     catch_up()
 
 
+@writing()
+def index_words_afresh() -> None:
+    """Make the word index from the chunks as they are, for rows that came from a backup."""
+    word_index.clear()
+    records = Chunk.objects.filter(document=None).select_related("paper").iterator(_BATCH)
+    texts = Chunk.objects.exclude(document=None).values_list("pk", "text").iterator(_BATCH)
+    entries = chain(
+        (_record_entry(chunk, chunk.paper) for chunk in records),
+        (word_index.Entry(pk, "", text, "") for pk, text in texts),
+    )
+    while batch := list(islice(entries, _BATCH)):
+        word_index.add(batch)
+
+
 def index_text(job: Job) -> None:
     current = Document.objects.filter(pk=job.key, current=True)
     if not (document := current.first()):
@@ -98,12 +113,13 @@ def _index_records(papers: Sequence[Paper]) -> None:
             _chunk(paper.pk, folding.storable(f"{paper.title}\n\n{paper.abstract}".rstrip()))
             for paper in batch
         )
-        word_index.add(
-            word_index.Entry(chunk.pk, paper.title, paper.abstract, _details(paper))
-            for chunk, paper in zip(chunks, batch, strict=True)
-        )
+        word_index.add(map(_record_entry, chunks, batch))
     if papers:
         _ask_for_vectors()
+
+
+def _record_entry(chunk: Chunk, paper: Paper) -> word_index.Entry:
+    return word_index.Entry(chunk.pk, paper.title, paper.abstract, _details(paper))
 
 
 def _details(paper: Paper) -> str:
