@@ -22,10 +22,10 @@ class _Loader(yaml.BaseLoader):
     def __init__(self, stream: str) -> None:
         super().__init__(stream)
         self._depth = self._size = self._repeated = 0
-        self._sizes: dict[yaml.Node | None, int] = {}
+        self._sizes: dict[yaml.Node, int] = {}
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        is_alias, before = self.check_event(yaml.AliasEvent), self._size  # type: ignore[no-untyped-call]
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
+        is_alias, before = self.check_event(yaml.AliasEvent), self._size
         if self._depth > limits.NESTING:
             raise Unreadable(f"its YAML is {limits.too_deep()}.")
         self._depth += 1
