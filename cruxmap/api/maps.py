@@ -61,7 +61,7 @@ class Maps(Endpoint):
             "claims": within.claims(),
             "links": LINKS.filter(pk__in=within.links()),
             "positions": within.positions,
-            "papers": within.papers(),
+            "papers": within.papers().prefetch_related("identifiers__notices"),
             "debates": DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
         }
         return Response(MapSerializer(graph).data)

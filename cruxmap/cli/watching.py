@@ -38,6 +38,8 @@ def watch(options: Namespace) -> int:
 def _now() -> int:
     start, line = timezone.now(), StatusLine()
     watching.start()
+    if settings.REDIS_URL:
+        say("Waiting for a `cruxmap worker` on the fetch queue to do it.")
     while (queue.under_way() & watching.round_jobs()).exists():
         line.show("[watch]", " ".join(watching.status().unfinished))
         if not settings.REDIS_URL and (job := (queue.due() & watching.round_jobs()).first()):

@@ -52,7 +52,7 @@ def file_name(url: str) -> str:
 def _copy(job: Job, address: str) -> bytes:
     work = identifiers.parse(address)
     if work and work.scheme == ARXIV:
-        # Many open copies are arXiv's, which must be asked at its pace and its address for programs.
+        # Many open copies are arXiv's, which has a pace to keep and an address for programs.
         return Enquiry().arxiv.pdf(work.value) or b""
     return _fetch(job, address, http.PDF).body
 

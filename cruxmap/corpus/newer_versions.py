@@ -37,7 +37,7 @@ def look_for(job: Job, arxiv: "Arxiv", works: list[Identifier]) -> None:
             continue
         held = _held(work, file_names.get(work.paper_id, "")) or known
         is_doubtful = latest > 1 and _WITHDRAWN.search(f"{_comment(record)} {_opening(record)}")
-        if is_doubtful and arxiv.pdf(work.value, latest) is None:
+        if is_doubtful and not _has_pdf(arxiv, work, latest):
             news = Notice.Kind.WITHDRAWAL, _withdrawal(record)
         elif 0 < held < latest:
             news = Notice.Kind.VERSION, _novelty(work.paper, record, held)
@@ -89,6 +89,15 @@ def fetch(job: Job, arxiv: "Arxiv") -> None:
         library.change(actor, paper, {"csl": _revised(paper, record)}, reason=reason)
         documents.attach(actor, paper, reading, name, file_hash)
         work.notices.filter(arxiv_version__lte=version).update(settled=True)
+
+
+def _has_pdf(arxiv: "Arxiv", work: Identifier, version: int) -> bool:
+    from cruxmap.papers.sockets import Unfetchable
+
+    try:
+        return arxiv.pdf(work.value, version) is not None
+    except Unfetchable:
+        return True
 
 
 def _held(work: Identifier, file_name: str) -> int:

@@ -48,7 +48,8 @@ class SharedGate:
         while not (pace := _take_turn(service)):
             time.sleep(0.05)
         row = Pace.objects.filter(service=service)
-        turn = Turn(max(pace.patience, _LEAST_PATIENCE) if self._hurried else _MOST_PATIENCE)
+        patience = max(pace.patience, _LEAST_PATIENCE) if self._hurried else _MOST_PATIENCE
+        turn = Turn(patience, networks=settings.ALLOWED_NETWORKS)
         began = time.monotonic()
         try:
             with _renewing(pace):

@@ -13,16 +13,17 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
-from typing import Any
+from typing import Any, NamedTuple
 
 import requests
-from django.conf import settings
 from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, ProxyManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 
 from cruxmap.errors import CruxmapError
+
+Networks = Iterable[IPv4Network | IPv6Network]
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 # Not public, though some or all versions of Python say so. The last is Azure's host agent.
@@ -31,15 +32,22 @@ _SPECIAL = [
     for block in ("192.0.0.0/24", "192.88.99.0/24", "fec0::/10", "3fff::/20", "168.63.129.16/32")
 ]
 
-# The deadline of the request that is under way, and what is undone when that request ends.
-_request: ContextVar[tuple[float, ExitStack]] = ContextVar("request")
+
+class _Request(NamedTuple):
+    deadline: float
+    networks: Networks
+    # What is undone when the request ends.
+    ending: ExitStack
+
+
+_request: ContextVar[_Request] = ContextVar("request")
 
 
 class Unfetchable(CruxmapError):
     """An address that it is no use to ask again. The message is the cause alone."""
 
 
-def is_allowed(address: str, networks: Iterable[IPv4Network | IPv6Network] = ()) -> bool:
+def is_allowed(address: str, networks: Networks = ()) -> bool:
     """Whether an IP address is on the public internet, or else in one of these networks."""
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
@@ -59,11 +67,12 @@ class Session(requests.Session):
 
 
 class PublicSession(Session):
-    """For anybody else's address."""
+    """For anybody else's address. It must be public, or in one of these networks."""
 
-    def __init__(self) -> None:
+    def __init__(self, networks: Networks) -> None:
         super().__init__()
         self.trust_env = False
+        self.networks = tuple(networks)
 
 
 @contextmanager
@@ -72,18 +81,19 @@ def guarding(session: requests.Session, deadline: float) -> Iterator[None]:
 
     A socket's own timeout starts afresh with each byte, so it would never end a trickle.
     """
+    networks = session.networks if isinstance(session, PublicSession) else None
     with ExitStack() as ending:
         # New each time, because a connection kept from an earlier request has no alarm.
-        adapter = _Adapter(_PUBLIC_POOLS if isinstance(session, PublicSession) else _POOLS)
+        adapter = _Adapter(_PUBLIC_POOLS if networks is not None else _POOLS)
         ending.callback(adapter.close)
         session.mount("http://", adapter)
         session.mount("https://", adapter)
-        ending.callback(_request.reset, _request.set((deadline, ending)))
+        ending.callback(_request.reset, _request.set(_Request(deadline, networks or (), ending)))
         yield
 
 
 def _seconds_left() -> float:
-    left = _request.get()[0] - time.monotonic()
+    left = _request.get().deadline - time.monotonic()
     if left <= 0:
         raise TimeoutError
     return left
@@ -125,7 +135,7 @@ class _Timed(HTTPConnection):
         opened = create_connection(
             (address, self.port), min(wait, _seconds_left()), socket_options=self.socket_options
         )
-        deadline, ending = _request.get()
+        deadline, _, ending = _request.get()
         # A copy, because TLS takes the original over.
         copy = ending.enter_context(opened.dup())
         alarm = threading.Timer(deadline - time.monotonic(), _hang_up, [copy])
@@ -138,7 +148,7 @@ class _Timed(HTTPConnection):
 class _Public(_Timed):
     def _addresses(self) -> list[str]:
         found = super()._addresses()
-        if allowed := [one for one in found if is_allowed(one, settings.ALLOWED_NETWORKS)]:
+        if allowed := [one for one in found if is_allowed(one, _request.get().networks)]:
             return allowed
         raise Unfetchable(
             f"{self.host} is not on the public internet. Whoever runs this library can allow "

@@ -32,7 +32,7 @@ def fetch(url: str, expected: http.Expected = PAGE) -> Fetched:
     if settings.OFFLINE:
         raise Unavailable("Cruxmap is offline (CRUXMAP_OFFLINE).", _OFFLINE_RECHECK)
     deadline = time.monotonic() + expected.seconds
-    with PublicSession() as session:
+    with PublicSession(settings.ALLOWED_NETWORKS) as session:
         reply = http.follow(url, lambda at: http.send_to_stranger(session, at, expected, deadline))
     if reply.status >= 500 or reply.status in _PASSING:
         raise reply.refusal()

@@ -5,10 +5,15 @@ from itertools import pairwise
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from cruxmap import environment
 from cruxmap.errors import Unavailable
 from cruxmap.papers import pace
+from cruxmap.papers.catalogues.http import Late
+from cruxmap.papers.enquiry import Enquiry
+from cruxmap.papers.models import Pace
+from tests.support.catalogue import Answer
 
 
 def test_workers_take_turns_and_leave_the_delay_between_them(transactional_db, settings):
@@ -48,6 +53,44 @@ def test_a_refusal_rests_that_service_alone_until_the_rest_is_ended(db):
     pace.end_rests()
     ask("arxiv")
     assert asked == ["arxiv", "crossref", "arxiv"]
+
+
+def test_crossref_sets_its_own_pace(db, catalogue):
+    limits = [("x-rate-limit-limit", 2), ("x-rate-limit-interval", "10s")]
+    catalogue.fail("crossref", Answer(b'{"message": {"items": []}}', headers=limits))
+    before = timezone.now()
+    Enquiry().search_crossref("owls")
+    row = Pace.objects.get(service="crossref")
+    assert row.interval == 5 <= (row.free_at - before).total_seconds()
+
+
+def test_a_hurried_caller_waits_long_only_for_a_slow_service_or_after_a_retry(db):
+    def patience(hurried=True):
+        with pace.SharedGate(hurried).turn("arxiv") as turn:
+            return turn.patience
+
+    assert (patience(), patience(hurried=False)) == (5, 20)
+    pace.end_rests()
+    assert (patience(), patience()) == (20, 18)
+    with pytest.raises(Late), pace.SharedGate().turn("arxiv"):
+        raise Late("Silent.")
+    Pace.objects.update(resting_until=timezone.now())
+    assert patience() == 5
+
+
+def test_a_turn_lasts_as_long_as_its_request(transactional_db, monkeypatch):
+    monkeypatch.setattr(pace, "_LEASE", 0.2)
+    with pace.SharedGate().turn("arxiv-pdf"):
+        first = Pace.objects.get().free_at
+        while Pace.objects.get().free_at == first:
+            time.sleep(0.02)
+        assert Pace.objects.get().free_at > first
+    assert Pace.objects.get().free_at <= timezone.now()
+
+
+def test_long_titles_are_not_sent_in_one_query(db, catalogue):
+    Enquiry().gather_titles(f"{'owls ' * 40}{number}" for number in range(5))
+    assert [one.params["search_query"].count("ti:") for one in catalogue.requests] == [2, 2, 1]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from cruxmap.papers import identifiers
 from cruxmap.papers.catalogues import fields, http
 from cruxmap.papers.names import split_name
 from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
+from cruxmap.papers.sockets import Unfetchable
 
 _NAME = "arXiv"
 _IDS_PER_REQUEST = 100
@@ -59,7 +60,11 @@ class Arxiv:
             return None
         url = f"{self._base_url}/pdf/{clean}{f'v{version}' if version else ''}"
         with self._gate.turn("arxiv-pdf") as turn:
-            reply = _get(url, http.PDF, turn)
+            try:
+                reply = _get(url, http.PDF, turn)
+            except http.TooLarge as error:
+                # It will be no smaller next time, and the other PDFs need not wait for it.
+                raise Unfetchable(f"The PDF of arXiv:{clean} is too large. {error}") from error
             if reply.status in (404, 410):
                 return None
             body = reply.content()

@@ -43,6 +43,8 @@ class Turn:
     patience: float = SILENCE_SECONDS
     # The seconds between requests that the service has asked for, if it has.
     interval: float | None = None
+    # Where a redirect may lead, besides the public internet.
+    networks: sockets.Networks = ()
 
 
 class Gate(Protocol):
@@ -126,7 +128,7 @@ def get(
 ) -> Reply:
     """A catalogue's whole reply, whatever its status. `service` is the name that messages use."""
     turn, deadline = turn or Turn(), time.monotonic() + expected.seconds
-    with sockets.Session() as own, sockets.PublicSession() as public:
+    with sockets.Session() as own, sockets.PublicSession(turn.networks) as public:
 
         def ask(address: str) -> Reply:
             if not _is_same_site(url, address):

@@ -6,18 +6,22 @@ from cruxmap.errors import Unavailable
 from cruxmap.papers.catalogues.arxiv import Arxiv
 from cruxmap.papers.catalogues.crossref import Crossref
 from cruxmap.papers.catalogues.datacite import DataCite
+from cruxmap.papers.catalogues.http import Turn
+from cruxmap.papers.catalogues.unpaywall import Unpaywall
 from tests.support.catalogue import FakeCatalogue
 
 
 class WatchingGate:
     def __init__(self):
         self.turns, self.failures = [], []
+        self.networks = ()
 
     @contextmanager
     def turn(self, service):
         self.turns.append(service)
+        self.last = Turn(networks=self.networks)
         try:
-            yield
+            yield self.last
         except Unavailable:
             self.failures.append(service)
             raise
@@ -47,3 +51,8 @@ def crossref(fake, gate):
 @pytest.fixture
 def datacite(fake, gate):
     return DataCite(fake.url("datacite"), gate)
+
+
+@pytest.fixture
+def unpaywall(fake, gate):
+    return Unpaywall(fake.url("unpaywall"), gate, "mia@example.org")

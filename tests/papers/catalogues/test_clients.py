@@ -40,6 +40,23 @@ def test_ids_go_in_batches_and_malformed_ones_stay_behind(fake, arxiv):
     assert [len(request.params["id_list"].split(",")) for request in fake.requests] == [100, 52]
 
 
+def test_an_id_that_arxiv_calls_malformed_does_not_hold_up_the_others(fake, arxiv, gate):
+    fake.add_preprint(OWLS.value, "Owls", ["Ken Ito"])
+    error = b"<id>https://arxiv.org/api/errors#incorrect_id_format_for_math/0211001</id>"
+    fake.fail("arxiv", Answer(error, 400))
+    assert list(arxiv.fetch(["math/0211001", OWLS.value])) == [OWLS.value]
+    assert (fake.requests[1].params["id_list"], gate.failures) == (OWLS.value, [])
+
+
+def test_dois_that_a_list_cannot_hold_are_asked_for_alone(fake, crossref):
+    dois = ["10.5555/a,1", "10.5555/b1"]
+    for doi in dois:
+        fake.add_article(doi, "Owls", [], 2020, retracted=True)
+    fake.fail("crossref", 400)
+    assert list(crossref.retractions([*dois, "10.5555/unknown.1"])) == dois
+    assert fake.requests[0].params["filter"] == "doi:10.5555/b1,doi:10.5555/unknown.1"
+
+
 def test_nothing_to_ask_costs_no_request(fake, arxiv, crossref):
     assert arxiv.fetch(["abc"]) == {}
     assert arxiv.search(" ", 5) == crossref.search("", 5) == []

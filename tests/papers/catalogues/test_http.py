@@ -1,22 +1,25 @@
 """Every way to fail is `Unavailable`, for every client, and the gate sees it."""
 
 from dataclasses import replace
+from ipaddress import ip_network
 
 import pytest
 
 from cruxmap.errors import Unavailable
 from cruxmap.papers.catalogues import http
 from cruxmap.papers.record import ARXIV, WorkId
+from cruxmap.papers.web import Unfetchable
 from tests.support.catalogue import Answer, FakeCatalogue
 
 
-@pytest.fixture(params=["arxiv", "arxiv-pdf", "crossref", "datacite"])
+@pytest.fixture(params=["arxiv", "arxiv-pdf", "crossref", "datacite", "unpaywall"])
 def service(request):
     return request.param
 
 
 @pytest.fixture
-def ask(service, fake, arxiv, crossref, datacite):
+def ask(service, fake, arxiv, crossref, datacite, unpaywall):
+    fake.add_open_copies("10.5555/owl.1", "https://owls.test/a.pdf")
     fake.add_preprint("2101.00001", "Quiet Owls", ["Ken Ito"], pdf=b"%PDF-1.4 some pages %%EOF")
     fake.add_article("10.5555/owl.1", "Quiet Owls", ["Ken Ito"], 2022)
     return {
@@ -24,6 +27,7 @@ def ask(service, fake, arxiv, crossref, datacite):
         "arxiv-pdf": lambda: arxiv.pdf("2101.00001"),
         "crossref": lambda: crossref.fetch("10.5555/owl.1"),
         "datacite": lambda: datacite.fetch(WorkId(ARXIV, "2101.00001")),
+        "unpaywall": lambda: unpaywall.pdf_addresses("10.5555/owl.1"),
     }[service]
 
 
@@ -84,7 +88,47 @@ def test_retry_after(fake, crossref, header, seconds):
     assert failure.value.retry_after == seconds
 
 
-def test_a_404_web_page_says_nothing_about_the_work(fake, crossref):
-    fake.fail("crossref", Answer(b"<html>No such site</html>", 404))
+@pytest.mark.parametrize(
+    "body", [b"<html>No site</html>", b"\xef\xbb\xbf<html>", b"<?xml?><html>", b"<p>No</p>", b""]
+)
+def test_a_404_web_page_says_nothing_about_the_work(fake, crossref, body):
+    fake.fail("crossref", Answer(body, 404))
     with pytest.raises(Unavailable, match="404"):
         crossref.fetch("10.5555/owl.1")
+
+
+def test_a_redirect_within_the_catalogue_is_followed(fake, crossref):
+    fake.add_article("10.5555/kept.1", "Owls", [], 2022)
+    fake.fail("crossref", Answer(b"", 301, [("Location", "/crossref/works/10.5555/kept.1")]))
+    assert crossref.fetch("10.5555/alias.1").title == "Owls"
+
+
+def test_a_redirect_elsewhere_meets_the_address_rule(service, ask, fake):
+    with FakeCatalogue() as other:
+        fake.fail(service, Answer(b"", 302, [("Location", other.add_page("a", "Bees"))]))
+        with pytest.raises(Unavailable, match="not on the public internet"):
+            ask()
+        assert not other.requests
+
+
+def test_another_site_cannot_say_that_a_work_is_unknown(fake, crossref, gate):
+    gate.networks = [ip_network("127.0.0.1")]
+    with FakeCatalogue() as other:
+        fake.fail("crossref", Answer(b"", 302, [("Location", other.add_page("a", "No", 404))]))
+        with pytest.raises(Unavailable, match="404"):
+            crossref.fetch("10.5555/owl.1")
+        assert [request.params for request in other.requests] == [{}]
+
+
+def test_a_403_stops_requests_to_arxiv_for_a_day(fake, arxiv):
+    fake.fail("arxiv-pdf", 403)
+    with pytest.raises(Unavailable) as failure:
+        arxiv.pdf("2101.00001")
+    assert failure.value.retry_after == 86400
+
+
+def test_a_pdf_that_is_too_large_is_no_outage(fake, arxiv, gate):
+    fake.fail("arxiv-pdf", Answer(b"%PDF-", headers=[("Content-Length", 10**9)]))
+    with pytest.raises(Unfetchable, match="more than 100 MB"):
+        arxiv.pdf("2101.00001")
+    assert not gate.failures

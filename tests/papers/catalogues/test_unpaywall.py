@@ -1,20 +1,11 @@
 import pytest
 
 from cruxmap.errors import Unavailable
-from cruxmap.papers.catalogues.unpaywall import Unpaywall
 from tests.support.catalogue import Answer
 
 
-@pytest.fixture
-def unpaywall(fake, gate):
-    return Unpaywall(fake.url("unpaywall"), gate, "mia@example.org")
-
-
-@pytest.mark.parametrize(("name", "ends"), [("oa", ["E4832.full.pdf"]), ("closed", [])])
-def test_recorded_replies(shared, fake, unpaywall, name, ends):
-    reply = shared / f"services/recorded/unpaywall/{name}.json"
-    fake.fail("unpaywall", Answer(reply.read_bytes()))
-    assert [url.rpartition("/")[2] for url in unpaywall.pdf_addresses("10.1000/a#1")[:1]] == ends
+def test_what_is_sent(fake, unpaywall):
+    unpaywall.pdf_addresses("10.1000/a#1")
     (asked,) = fake.requests
     assert (asked.path, asked.params) == ("v2/10.1000/a#1", {"email": "mia@example.org"})
 
