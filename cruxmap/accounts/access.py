@@ -44,7 +44,7 @@ def needed_role(view: Any, method: str) -> User.Role | None:
     holder = getattr(layers[-1], "view_class", layers[-1])
     handler = getattr(holder, "get" if method == "HEAD" else method.lower(), None)
     for marked in (handler, *layers, holder):
-        if hasattr(marked, "needed_role"):
+        if marked is not None and hasattr(marked, "needed_role"):
             return cast(User.Role | None, marked.needed_role)
     return User.Role.VIEWER if method in READING else User.Role.EDITOR
 

@@ -125,7 +125,7 @@ def test_each_route_lets_in_those_it_should(caller, address, signed_in):
                 faults.append(f"{method} {route} wrote: {writes[0]}")
             if expected == 403 and caller in MEMBERS and f"{needed} role" not in response.text:
                 faults.append(f"{method} {route} does not name the role")
-            if found == 200 and "html" in response["Content-Type"] and caller in RANKS[1:]:
+            if found == 200 and "html" in response["Content-Type"] and needed != "anyone":
                 faults += [f"{route} offers {one}" for one in _useless(response, url, caller)]
     assert not faults, "\n".join(faults)
 
