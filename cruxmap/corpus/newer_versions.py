@@ -113,7 +113,8 @@ def _revised(paper: Paper, record: Record) -> Csl:
     is_preprint = paper.csl.get("publisher") == "arXiv" and paper.catalogue != "crossref"
     taken = [name for name in _REVISED_FIELDS if is_preprint and name not in paper.corrected]
     custom = (paper.csl.get("custom") or {}) | record.csl["custom"]
-    return paper.csl | {n: record.csl[n] for n in taken if n in record.csl} | {"custom": custom}
+    news = {name: record.csl[name] for name in taken if name in record.csl}
+    return {**paper.csl, **news, "custom": custom}
 
 
 def _version(csl: Csl) -> int:
