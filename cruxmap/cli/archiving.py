@@ -1,6 +1,7 @@
 """`backup` and `restore`."""
 
 import signal
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def restore(options: Namespace) -> None:
 
 
 def _tidy_up_when_stopped() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
 
 
 def _contents(made: Manifest) -> str:

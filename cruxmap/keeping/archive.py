@@ -18,7 +18,8 @@ from cruxmap.keeping.manifest import Manifest
 
 # About 500,000 files.
 _LARGEST_MANIFEST = 100 * 2**20
-_LONGEST_ROW = 2**30
+# Of one row or one file, which is held in memory.
+_MOST_BYTES = 2**30
 # `backup` compresses lightly, and so cannot pack even a run of one letter as tightly as this.
 _TIGHTEST = 300
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
@@ -36,7 +37,7 @@ class Archive:
     def rows(self, table: str) -> Iterator[list[Any]]:
         said, count = self.manifest.tables[table], 0
         with self._zip.open(manifest.table_path(table)) as member:
-            while line := member.readline(_LONGEST_ROW):
+            while line := member.readline(_MOST_BYTES):
                 count += 1
                 row = json.loads(line)
                 if not isinstance(row, list) or len(row) != len(said.columns):
@@ -76,13 +77,15 @@ class Archive:
         held = {m.filename: m for m in self._zip.infolist() if not m.filename.endswith("/")}
         if strays := held.keys() - {manifest.NAME, *expected}:
             raise damaged(self.path, f"it holds {min(strays)!r:.100}, which is no part of a backup")
+        if any(file.size > _MOST_BYTES for file in self.manifest.files.values()):
+            raise damaged(self.path, "it holds a file of more than 1 GB")
         for name, said in expected.items():
             if name not in held:
                 raise damaged(self.path, f"{name} is missing")
             if held[name].file_size != said.size:
                 raise damaged(self.path, f"{name} has the wrong size")
             with self._zip.open(name) as member:
-                if digest_of(member) != said.sha256:
+                if _digest(member) != said.sha256:
                     raise damaged(self.path, f"{name} does not match its hash")
 
     def _too_new(self, detail: str) -> Unreadable:
@@ -115,7 +118,7 @@ def is_backup(path: Path) -> bool:
         return False
 
 
-def digest_of(file: IO[bytes]) -> str:
+def _digest(file: IO[bytes]) -> str:
     digest = hashlib.sha256()
     while block := file.read(2**20):
         digest.update(block)

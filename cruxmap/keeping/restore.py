@@ -9,7 +9,7 @@ from pathlib import Path
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from cruxmap.accounts.models import User
+from cruxmap.accounts.models import Invitation, User
 from cruxmap.claims import example
 from cruxmap.corpus.search import indexing
 from cruxmap.errors import CruxmapError
@@ -56,7 +56,7 @@ def is_empty() -> bool:
     """Whether it holds no more than a first start makes: the owner, tokens and the example."""
     people = list(User.objects.all()[:2])
     has_accounts = len(people) > 1 or any(p.password and p.has_usable_password() for p in people)
-    return not has_accounts and example.is_all_there_is()
+    return not has_accounts and not Invitation.objects.exists() and example.is_all_there_is()
 
 
 def _must_replace(allowed: bool) -> bool:

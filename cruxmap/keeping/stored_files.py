@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 
-from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import Model
 
-from cruxmap.keeping.archive import Archive, digest_of
+from cruxmap.corpus import files
+from cruxmap.keeping.archive import Archive
 
 _NAME = re.compile("[0-9a-f]{64}")
 
@@ -51,23 +52,14 @@ def delete(names: Iterable[str]) -> None:
 def add(archive: Archive, undo: ExitStack) -> None:
     """Store the archive's files, and mend damaged copies. `undo` takes the new ones out again."""
     for name, said in archive.manifest.files.items():
-        if not exists(name):
+        if is_new := not exists(name):
             undo.callback(delete, [name])
-        elif said.sha256 == name and not _is_sound(name):
-            default_storage.delete(_place(name))
-        else:
-            continue
         with archive.file(name) as member:
-            content = File(member, name)
-            content.size = said.size
-            if (saved := default_storage.save(_place(name), content)) != _place(name):
-                # An upload stored the same bytes in the same moment.
-                default_storage.delete(saved)
-
-
-def _is_sound(name: str) -> bool:
-    with default_storage.open(_place(name)) as file:
-        return digest_of(file) == name
+            if said.sha256 == name:
+                files.store(member.read())
+            elif is_new:
+                # What is left of a damaged file may still be of use.
+                default_storage.save(_place(name), ContentFile(member.read()))
 
 
 def _place(name: str) -> str:

@@ -1,0 +1,60 @@
+"""A library with rows in every table. `python -m tests.support.whole_library FILE` archives one."""
+
+import os
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+MOMENT = datetime(2026, 3, 4, 5, 6, 7, 123456, UTC)
+TOKEN = "a token that opens only this test library"
+
+
+def fill():
+    from django.contrib.auth.models import Group, Permission
+    from rest_framework.test import APIClient
+
+    from cruxmap.accounts import tokens
+    from cruxmap.accounts.models import Attempt, Invitation, User
+    from cruxmap.claims.models import Claim, Definition
+    from cruxmap.claims.services import decisions, definitions
+    from cruxmap.corpus.models import Vector
+    from cruxmap.papers.models import Answer, Notice, Pace, Round
+    from tests.support.argument import argue
+    from tests.support.library import OWNER, make_paper, run_jobs
+
+    owner, api = tokens.owner(), APIClient()
+    api.default_format = "json"
+    api.force_authenticate(owner)
+    api.credentials(HTTP_HOST="localhost")
+    claim = Claim.objects.get(pk=argue(api).claim)
+    definitions.use(OWNER, claim, Definition.objects.get())
+    decisions.create(OWNER, "Keep bees 🐝, naïvely.", [claim])
+    paper = make_paper("Wasps at dusk", doi="10.5555/wasps")
+    run_jobs()
+    editor = User.objects.create_user("editor", role="editor")
+    editor.tokens.create(name="Notebook", digest=tokens.digest(TOKEN), created_at=MOMENT)
+    group = Group.objects.create(name="Lab")
+    editor.groups.add(group)
+    for held in (group.permissions, editor.user_permissions):
+        held.add(Permission.objects.first())
+    Invitation.objects.create(digest="1" * 64, role="viewer", created_by=owner, expires_at=MOMENT)
+    Attempt.objects.create(address="127.0.0.1")
+    Vector.objects.create(digest=-(2**63), data=bytes(range(256)) + bytes(128), made_at=MOMENT)
+    Answer.objects.create(question="q", records=[{"z": 0.1, "a": [None, 2**60, "\\u0000\t🐝"]}])
+    Pace.objects.get_or_create(service="arxiv")
+    Round.objects.create(service="arxiv")
+    Notice.objects.create(identifier=paper.identifiers.get(), kind="seen")
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    from django.conf import settings
+
+    from cruxmap.startup import open_library
+
+    assert settings.HOME.name.startswith("cruxmap-tests-")
+    open_library()
+    fill()
+    from cruxmap.keeping import backup
+
+    backup.write(Path(sys.argv[1]))
