@@ -7,9 +7,11 @@ from django.conf import settings
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cruxmap.accounts.steering import ADMINS_ONLY, may_steer
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Readable, Shown
@@ -52,7 +54,7 @@ class Jobs(Readable):
     def retry_one(self, request: Request, **_: Any) -> Response:
         """Run a waiting, failed or cancelled job now. 409 if it is running or done."""
         Body.read(request)
-        job = self.get_object()
+        job = self._steered()
         if not progress.revive(Job.objects.filter(pk=job.pk)):
             raise Conflict(f"This job is {job.state}, so there is nothing to retry.")
         return self.shown(job, 202)
@@ -62,8 +64,14 @@ class Jobs(Readable):
     def cancel(self, request: Request, **_: Any) -> Response:
         """Stop a job until it is retried or asked for again. 409 if it is done."""
         Body.read(request)
-        job = self.get_object()
+        job = self._steered()
         progress.cancel(self.actor, Job.objects.filter(pk=job.pk))
         if self.get_object().state != Job.State.CANCELLED:
             raise Conflict("This job is done, so there is nothing to cancel.")
         return self.shown(job)
+
+    def _steered(self) -> Job:
+        job: Job = self.get_object()
+        if not may_steer(self.request.user, job):
+            raise PermissionDenied(ADMINS_ONLY)
+        return job

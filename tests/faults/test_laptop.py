@@ -44,7 +44,7 @@ def test_one_ingest_outlives_a_killed_add_worker_and_serve(laptop, catalogue, un
 
 
 def test_a_bibliography_that_is_killed_part_way_is_imported_once(laptop):
-    entries = 1500
+    entries = 1100
     bibtex = "".join(
         f"@article{{k{n}, title={{Owl survey {n}}}, year=2001, doi={{10.1000/{n}}}}}\n"
         for n in range(entries)

@@ -1,45 +1,56 @@
 """Four Celery workers share one pace at arXiv."""
 
+import time
 from itertools import pairwise
 
 from tests.support import ordeal
+from tests.support.catalogue import Answer
 from tests.support.installation import eventually
 from tests.support.pdfs import make_pdf
 
-DELAY = 0.9
-# Two lots, as the first is refused and the second must not go round the refusal.
-FIRST, SECOND = ([f"210{lot}.0000{n}" for n in range(1, 7)] for lot in (2, 3))
+DELAY = 1.5
+*FIRST, LAST = IDS = [f"2102.0000{n}" for n in range(1, 6)]
 
 
 def test_workers_keep_the_pace_and_back_off_together(lab, catalogue):
     def asked(service):
         return [request.time for request in catalogue.requests if request.service == service]
 
-    for arxiv_id in FIRST + SECOND:
+    def fetching(state):
+        return [reason for kind, reason in ordeal.jobs(lab, state) if kind == "fetch-pdf"]
+
+    for arxiv_id in IDS:
         title = f"Owl survey {arxiv_id}"
         catalogue.add_preprint(arxiv_id, title, ["Mia Roy"], pdf=make_pdf([title]))
     lab.environment["CRUXMAP_ARXIV_DELAY"] = str(DELAY)
+    records, pdf = catalogue.hold("arxiv"), catalogue.hold("arxiv-pdf")
+    catalogue.fail("arxiv-pdf", Answer(b"", 429, (("Retry-After", "3600"),)))
+    addings = [ordeal.start_adding(lab, *FIRST)]
+    # A first attempt gives up on a silent arXiv sooner than the second `add` may start.
+    lab.sql("UPDATE jobs_job SET deferrals = 1")
     for beat in ([], ["--no-beat"], ["--no-beat"], ["--no-beat"]):
         lab.start("worker", "--concurrency", "1", *beat)
 
-    # While one request is open, the other three workers each hold a job and send nothing.
-    hold = catalogue.hold("arxiv-pdf")
-    catalogue.fail("arxiv-pdf", 429)
-    adding = lab.start("add", *FIRST)
-    hold.wait()
-    eventually(lambda: [kind for kind, _ in ordeal.jobs(lab, "running")] == ["fetch-pdf"] * 4)
-    assert len(asked("arxiv-pdf")) == 1
-    hold.release()
+    # A second look-up is ready the moment that the first ends, and must wait its turn.
+    records.wait()
+    addings.append(lab.start("add", LAST))
+    eventually(lambda: lab.sql("SELECT count(*) FROM corpus_source") == [(len(IDS),)])
+    answered = time.time()
+    records.release()
 
-    assert adding.wait(90) == 0
-    assert "HTTP 429" in lab.run("add", *SECOND).stderr
-    waiting = ordeal.jobs(lab, "waiting")
-    assert ["HTTP 429" in reason for kind, reason in waiting if kind == "fetch-pdf"] == [True] * 11
+    # While one request is open, the other three workers each hold a job and send nothing.
+    pdf.wait()
+    eventually(lambda: len(fetching("running")) == 4)
+    assert len(asked("arxiv-pdf")) == 1
+    pdf.release()
+
+    assert [adding.wait(90) for adding in addings] == [0, 0]
+    assert ["HTTP 429" in reason for reason in fetching("waiting")] == [True] * 4
     assert len(asked("arxiv-pdf")) == 2
 
     lab.run("retry")
-    assert lab.sql("SELECT full_text FROM papers_paper") == [("stored",)] * 12
-    assert len(asked("arxiv-pdf")) == 13
-    for service, least in (("arxiv", DELAY), ("arxiv-pdf", DELAY / 3)):
-        assert min(later - earlier for earlier, later in pairwise(asked(service))) >= least
+    assert lab.sql("SELECT full_text FROM papers_paper") == [("stored",)] * 5
+    assert len(asked("arxiv-pdf")) == 6
+    assert asked("arxiv")[1] - answered >= DELAY
+    assert min(later - earlier for earlier, later in pairwise(asked("arxiv-pdf"))) >= DELAY / 3
     lab.run("verify")

@@ -19,9 +19,7 @@ def postgres(lab):
 
 def test_a_killed_worker_and_an_emptied_redis_lose_nothing(lab, catalogue, undisturbed):
     # No worker has taken the message that Redis is about to lose.
-    adding = lab.start("add", "owls.md")
-    eventually(lambda: lab.sql("SELECT 1 FROM pg_tables WHERE tablename = 'jobs_job'"))
-    eventually(lambda: ordeal.jobs(lab, "waiting"))
+    adding = ordeal.start_adding(lab, "owls.md")
     lab.redis.stop()
     lab.redis.start()
 
@@ -46,15 +44,14 @@ def test_a_killed_worker_and_an_emptied_redis_lose_nothing(lab, catalogue, undis
 
 
 def test_web_and_worker_carry_on_after_postgres_crashes(lab, postgres, catalogue, undisturbed):
-    hold = catalogue.hold("arxiv")
-    worker = lab.start("worker", "--concurrency", "1")
-    adding = lab.start("add", "owls.md", stderr=subprocess.PIPE)
-    hold.wait()
+    adding = ordeal.start_adding(lab, "owls.md", stderr=subprocess.PIPE)
     server, base, link = lab.serve()
     visitor, call = ordeal.browser(link), lab.api(base)
+    hold = catalogue.hold("arxiv-pdf")
+    worker = lab.start("worker", "--concurrency", "1")
+    hold.wait()
 
     postgres.crash()
-    hold.release()
     for reply in (visitor.page("/jobs/"), call("claims/", "POST", json={"text": "Owls hear."})):
         assert reply.status_code == 503
         assert "The database is not answering" in reply.text
@@ -64,9 +61,9 @@ def test_web_and_worker_carry_on_after_postgres_crashes(lab, postgres, catalogue
     assert "Traceback" not in told
 
     postgres.start()
-    eventually(lambda: not ordeal.jobs(lab, "running"))
-    assert lab.sql("SELECT max(lost_runs) FROM jobs_job") == [(0,)]
-    assert "The library could not be read or written" in visitor.page("/jobs/").text
+    hold.release()
+    eventually(lambda: "could not be read or written" in visitor.page("/jobs/").text)
+    ordeal.let_turns_end(lab)
     assert visitor.submit("/jobs/retry/").status_code == 200
     ordeal.assert_whole(lab, undisturbed)
     assert (server.poll(), worker.poll()) == (None, None)

@@ -92,6 +92,15 @@ def test_acting_on_all_jobs_leaves_the_watch_as_it_is(web):
     assert Job.objects.get().state == "cancelled"
 
 
+def test_only_an_admin_switches_the_watch(signed_in):
+    queue.enqueue("watch", "", "Watching")
+    editor, pk = signed_in("editor"), Job.objects.get().pk
+    assert "formaction" not in editor.get("/jobs/").text
+    for path in (f"/jobs/{pk}/cancel/", f"/api/v1/jobs/{pk}/cancel/", f"/api/v1/jobs/{pk}/retry/"):
+        assert editor.post(path).status_code == 403
+    assert Job.objects.get().state == "waiting"
+
+
 @pytest.mark.parametrize(
     ("state", "days", "after"),
     [("done", 8, "waiting"), ("done", 6, "done"), ("cancelled", 8, "cancelled")],

@@ -2,6 +2,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from cruxmap.errors import Invalid, Unavailable
@@ -129,3 +130,17 @@ def test_a_cancelled_job_stops_at_its_next_report(work):
     work.steps = [step]
     run_jobs()
     assert (work.ran, Job.objects.get().message) == (["a"], "No more.")
+
+
+def test_a_result_waits_for_a_database_that_is_restarting(transactional_db, work):
+    refusals = [OperationalError("the database system is starting up")] * 2
+
+    def restarting(execute, *query):
+        if work.ran and refusals:
+            raise refusals.pop()
+        return execute(*query)
+
+    queue.enqueue("first", "a", "A job")
+    with connection.execute_wrapper(restarting):
+        run_jobs()
+    assert (refusals, work.ran, Job.objects.get().state) == ([], ["a"], "done")

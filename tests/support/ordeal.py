@@ -41,7 +41,19 @@ def jobs(library, state):
 def let_leases_end(library):
     """Stands for the 20 s that a dead worker's job and its turn at a catalogue stay its own."""
     library.sql(f"UPDATE jobs_job SET due_at = {_LONG_AGO} WHERE state = 'running'")
+    let_turns_end(library)
+
+
+def let_turns_end(library):
     library.sql(f"UPDATE papers_pace SET free_at = {_LONG_AGO}")
+
+
+def start_adding(library, *sources, **how):
+    """Starts `add` on a new Postgres library, and waits until it has queued its work."""
+    adding = library.start("add", *sources, **how)
+    eventually(lambda: library.sql("SELECT 1 FROM pg_tables WHERE tablename = 'jobs_job'"))
+    eventually(lambda: jobs(library, "waiting"))
+    return adding
 
 
 def wait_for_the_end(library):

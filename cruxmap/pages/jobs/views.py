@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Case, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from cruxmap.accounts import actors
+from cruxmap.accounts.steering import ADMINS_ONLY, may_steer
 from cruxmap.corpus import progress
 from cruxmap.jobs import outages, overview, queue
 from cruxmap.jobs.models import Job
@@ -35,7 +37,9 @@ def show(request: HttpRequest) -> HttpResponse:
     counted = [held for name, held in counts.items() if chosen_queue in ("", name)]
     context = {
         "page": page,
-        "rows": [(job, overview.reason(job, blocked)) for job in page],
+        "rows": [
+            (job, overview.reason(job, blocked), may_steer(request.user, job)) for job in page
+        ],
         "state": request.GET.get("state", ""),
         "queue": chosen_queue,
         "tabs": [
@@ -81,7 +85,9 @@ def _chosen(request: HttpRequest) -> QuerySet[Job]:
 
 def _meant(request: HttpRequest, pk: int | None) -> QuerySet[Job]:
     if pk is not None:
-        return Job.objects.filter(pk=get_object_or_404(Job, pk=pk).pk)
+        if not may_steer(request.user, get_object_or_404(Job, pk=pk)):
+            raise PermissionDenied(ADMINS_ONLY)
+        return Job.objects.filter(pk=pk)
     # Acting on everything must not switch a periodic job on or off unnoticed.
     return _chosen(request).exclude(kind__in=queue.periodic_kinds())
 
