@@ -3,7 +3,6 @@
 import socket
 from contextlib import suppress
 from functools import cache
-from typing import cast
 
 from django.conf import settings
 from redis import Redis, RedisError
@@ -25,7 +24,7 @@ def is_fresh(sign: str) -> bool:
 
 def backlog(queue_name: str) -> int:
     """How many messages no worker has taken yet. Raises RedisError if Redis does not answer."""
-    return cast(int, _redis().llen(queue_name))
+    return _redis().llen(queue_name)
 
 
 @cache
