@@ -68,5 +68,6 @@ def test_a_full_disk_is_named_and_loses_nothing(laptop, disk, catalogue, undistu
 
     filler.unlink()
     eventually(lambda: not ordeal.jobs(laptop, "running"))
+    ordeal.let_turns_end(laptop)
     laptop.run("retry")
     ordeal.assert_whole(laptop, undisturbed)
