@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from django.utils.functional import SimpleLazyObject
 
-from cruxmap import __version__, environment
+from cruxmap import __version__, environment, limits
 
 PACKAGE = Path(__file__).parent
 
@@ -157,7 +157,7 @@ STORAGES = {
     "default": environment.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.JSON_BODY
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]

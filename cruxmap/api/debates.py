@@ -16,6 +16,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cruxmap import limits
 from cruxmap.accounts.access import needs
 from cruxmap.accounts.models import User
 from cruxmap.api import queries
@@ -202,6 +203,6 @@ class Debates(Withdrawable):
     def import_file(self, request: Request) -> Response:
         """Read a debate file, Argdown, AIF or Kialo. Importing it twice doubles nothing."""
         file = DebateFile.read(request)["file"]
-        result = importing.import_file(self.actor, file.read(), file.name)
+        result = importing.import_file(self.actor, file.read(limits.FILE + 1), file.name)
         slugs = [debate.slug for debate in result.debates]
         return Response({"debates": slugs, "created": result.created, "notes": result.notes})

@@ -22,6 +22,7 @@ from cruxmap.corpus import companions, files, ingest, progress
 from cruxmap.corpus.models import Source
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import writing
+from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
 from cruxmap.papers import identifiers
 from cruxmap.papers.models import Paper
@@ -103,7 +104,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
 def _sources() -> QuerySet[Source]:
     """With what tells, in the same query, which few need `progress.outcome` to explain them."""
     failed = Job.objects.filter(
-        kind__in=Source.JOBS, key=Cast(OuterRef("pk"), CharField()), state=Job.State.FAILED
+        kind__in=Source.JOBS, key=Cast(OuterRef("pk"), CharField()), state__in=queue.STOPPED
     )
     return Source.objects.select_related("paper").annotate(
         reading_failed=Subquery(failed.values("pk")[:1])

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
+from cruxmap import limits
 from cruxmap.accounts import actors
 from cruxmap.cli import attachments
 from cruxmap.cli.terminal import StatusLine, print_json, say
@@ -131,11 +132,14 @@ def _store(source: str, beside: attachments.Attachments) -> _Stored | Unreadable
             "there is no such file, and it is not an arXiv id, a DOI or a web address"
         )
     try:
+        limits.check_size(Path(source).stat().st_size)
         file_hash = files.store(_bytes(source))
         held = {name: files.store(_bytes(at)) for name, at in beside.found.items()}
         return _Stored(file_hash, held, beside.problems)
     except OSError as error:
         return Unreadable(error.strerror or str(error))
+    except Unreadable as error:
+        return error
 
 
 def _submit(

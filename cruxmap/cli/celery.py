@@ -50,7 +50,10 @@ def health(options: Namespace) -> None:
 
 def _worker_answers() -> bool:
     ask = app.control.inspect(
-        pattern=_worker_name("*"), matcher="glob", limit=1, timeout=_SECONDS_TO_ANSWER
+        pattern=_worker_name("*"),
+        matcher="glob",  # type: ignore[arg-type]  # Celery takes a name, whatever its stubs say.
+        limit=1,
+        timeout=_SECONDS_TO_ANSWER,
     )
     return bool(ask.ping())
 

@@ -15,6 +15,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
+from cruxmap import limits
 from cruxmap.accounts import actors, tokens
 from cruxmap.accounts.models import User
 from cruxmap.claims import example
@@ -38,7 +39,12 @@ def serve(options: Namespace) -> None:
     link = _way_in(settings.URL or f"http://{host}:{listener.getsockname()[1]}")
     connection.close()
     server = create_server(
-        get_wsgi_application(), sockets=[listener], threads=_THREADS, ident="Cruxmap", **_proxy()
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=_THREADS,
+        ident="Cruxmap",
+        max_request_body_size=limits.REQUEST,
+        **_proxy(),
     )
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

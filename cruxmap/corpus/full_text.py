@@ -64,11 +64,18 @@ def fetch_pdf(job: Job) -> None:
     from cruxmap.papers.catalogues.unpaywall import Unpaywall
     from cruxmap.papers.enquiry import Enquiry
     from cruxmap.papers.pace import SharedGate
+    from cruxmap.papers.web import Unfetchable
 
     paper = Paper.objects.get(pk=job.key)
     if paper.has_full_text:
         return
-    data = Enquiry().arxiv.pdf(paper.arxiv_id) if paper.arxiv_id else None
+    arxiv = Enquiry(hurried=not job.deferrals).arxiv
+    try:
+        data = arxiv.pdf(paper.arxiv_id) if paper.arxiv_id else None
+    except Unfetchable:
+        # Too large, which no retry mends. The job fails, to say so.
+        documents.set_state(paper, Paper.FullText.MISSING)
+        raise
     if data is None and paper.doi and _may_ask_unpaywall(paper):
         unpaywall = Unpaywall(settings.UNPAYWALL_URL, SharedGate(), settings.CONTACT_EMAIL)
         data = downloads.first_pdf(job, unpaywall.pdf_addresses(paper.doi))

@@ -35,6 +35,7 @@ def main_pages(catalogue):
     views = [name for group in debate_views({}).values() for _, _, name in group]
     return [
         *(reverse(name) for name in ("home", "papers", "add", "review", "merges", "suggestions")),
+        *(reverse(name) for name in ("account", "people", "jobs", "watching")),
         *(reverse(name, args=[debate.slug]) for name in (*views, "debate-outline")),
         *(
             reverse(name, args=[claim.pk])

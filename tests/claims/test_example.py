@@ -75,6 +75,15 @@ def test_removal_keeps_what_a_person_built_on(actor):
     assert Debate.objects.active().get(parent=None) == root
 
 
+def test_loading_it_again_makes_no_private_question_public(actor):
+    root = example.load(actor)
+    debates.set_public(actor, root, True)
+    question = debates.create(actor, "And my own question?", parent=root)
+    example.remove(actor)
+    example.load(actor)
+    assert set(Debate.objects.active().filter(parent=None)) == {root, question}
+
+
 def test_its_records_agree_with_the_sample_data(shipped, shared):
     works = {w["key"]: w for w in json.loads((shared / "papers" / "works.json").read_bytes())}
     compared = [(p, works[p.citekey]) for p in shipped.papers if p.citekey in works]

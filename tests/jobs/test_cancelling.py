@@ -12,6 +12,7 @@ from cruxmap.jobs import queue, runner
 from cruxmap.jobs.models import Job
 from cruxmap.papers.models import Paper
 from tests.support import ordeal
+from tests.support.catalogue import Answer
 from tests.support.library import OWNER, run_jobs
 
 
@@ -61,6 +62,7 @@ def test_a_cancelled_source_and_look_up_say_so_where_they_were_added(web, unread
     ingest.add_identifier(OWNER, "2101.00001")
     web.post("/jobs/cancel/")
     assert progress.outcome(unread) == (None, "<b>owls.txt: Cancelled by owner.")
+    assert "Cancelled by owner" in str(web.get("/api/v1/sources/").json()["results"])
     page = web.get("/add/").text
     assert "The look-up is stopped" in page
     assert "Waiting to be read" not in page
@@ -149,3 +151,12 @@ def test_each_run_is_logged_with_its_outcome(db, catalogue, caplog):
     started, ended, *_ = (r.message for r in caplog.records if r.name == "cruxmap.jobs.runner")
     assert "(look-up) started: Looking up" in started
     assert "waits 30 s: Crossref is out of service (HTTP 503)." in ended
+
+
+def test_a_pdf_that_is_too_large_is_not_left_on_its_way(db, catalogue):
+    ordeal.stock(catalogue)
+    catalogue.fail("arxiv-pdf", Answer(b"%PDF-", headers=[("Content-Length", 10**9)]))
+    ingest.add_identifier(OWNER, "2101.00001")
+    run_jobs()
+    assert "more than 100 MB" in Job.objects.get(state="failed").message
+    assert Paper.objects.get().full_text == "missing"

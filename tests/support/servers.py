@@ -52,7 +52,8 @@ class OwnRedis:
 
 
 class OwnPostgres:
-    def __init__(self):
+    def __init__(self, durable=False):
+        self._fsync = "on" if durable else "off"
         debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/pg_ctl")))
         self._pg_ctl = program("pg_ctl", *reversed(debian))
         # Postgres refuses to run as root.
@@ -75,7 +76,7 @@ class OwnPostgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync={self._fsync}"
         self._control("start", "-l", "log", "-o", options)
 
     def crash(self):

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
+from cruxmap import limits
 from cruxmap.accounts import actors
 from cruxmap.claims import scope
 from cruxmap.claims.exchange import formats, importing
@@ -77,7 +78,7 @@ def import_file(request: HttpRequest) -> HttpResponse:
     form = _ImportForm(request.POST, request.FILES) if request.method == "POST" else _ImportForm()
     if form.is_valid():
         file = form.cleaned_data["file"]
-        data = file.read()
+        data = file.read(limits.FILE + 1)
         with saving(form):
             imported = importing.import_file(actors.of_request(request), data, file.name)
         if not form.errors:

@@ -17,7 +17,7 @@ from cruxmap.claims.models import Debate, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus.models import Passage
 from cruxmap.pages.debates import summaries
-from cruxmap.pages.publishing import contents, quoting
+from cruxmap.pages.publishing import contents
 from cruxmap.pages.publishing.contents import Contents
 from cruxmap.pages.publishing.quoting import LONGEST_QUOTE, excerpt
 from cruxmap.papers.models import Paper
@@ -50,7 +50,7 @@ class Public:
 
     @cached_property
     def quotable(self) -> set[int]:
-        return quoting.within_allowance(self.contents.passages)
+        return self.contents.passages
 
     @property
     def debate_ids(self) -> set[int]:
