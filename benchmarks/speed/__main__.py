@@ -15,7 +15,17 @@ from benchmarks.speed.library import FULL_SIZE, Original
 from tests.support.servers import OwnPostgres
 
 # Modules with a `measure(library)` that yields figures. They share a copy, so writers come last.
-PARTS = ("starting", "searching", "maps", "pages", "bibliographies", "adding", "crowd")
+PARTS = (
+    "starting",
+    "searching",
+    "maps",
+    "pages",
+    "citations",
+    "keeping",
+    "bibliographies",
+    "adding",
+    "crowd",
+)
 
 
 def _options() -> Namespace:
