@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cruxmap.claims.reasoning.graph import Arrow, Kind, Side, Status
-from cruxmap.claims.reasoning.sides import sides
+from cruxmap.claims.reasoning.sides import Sides
 
 
 class Statement(NamedTuple):
@@ -36,7 +36,7 @@ class Argument:
         self.positions = positions
         self.defeated = defeated
         self.essays = essays or {}
-        self._arrows = arrows
+        self._sides = Sides(arrows, defeated)
         self._at_claim: defaultdict[int | None, list[Arrow]] = defaultdict(list)
         self._at_link: defaultdict[int | None, list[Arrow]] = defaultdict(list)
         for arrow in arrows:
@@ -77,7 +77,7 @@ class Argument:
 
     def papers_behind(self, claim: int) -> tuple[int, int]:
         """How many papers are for it and against it, directly or through other claims."""
-        papers = sides(self._arrows, claim, self.defeated)
+        papers = self._sides.papers(claim)
         return len(papers[Side.FOR]), len(papers[Side.AGAINST])
 
     def papers_on_claim(self, claim: int, kind: Kind) -> int:

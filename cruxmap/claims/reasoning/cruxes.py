@@ -45,16 +45,18 @@ def cruxes(arrows: Collection[Arrow], positions: Collection[int]) -> list[Crux]:
     direct = {link.id: link for link in arrows if link.target_claim in wanted}
     below = {link.source_claim for link in arrows if link.source_claim is not None}
     found = []
-    for claim, true, false in settled_each_way(arrows, below):
-        moved = true.claims_differing(false) - {claim}
+    for claim, links, statuses in settled_each_way(arrows, below):
+        moved = {id for id, (true, false) in statuses.items() if true is not false}
+        if wanted.isdisjoint(statuses):
+            found.append(Crux(claim, [], 0, 0, len(moved)))
+            continue
         shifts = defaultdict(list)
-        for id in sorted(true.links_differing(false) & direct.keys()):
-            if direct[id].target_claim != claim:
-                shifts[direct[id].target_claim].append(
-                    Shift(direct[id], true.link(id), false.link(id))
-                )
+        for id in sorted(direct.keys() & links):
+            true, false = links[id]
+            if true != false and direct[id].target_claim != claim:
+                shifts[direct[id].target_claim].append(Shift(direct[id], true, false))
         effects = [
-            Effect(position, true.status(position), false.status(position), shifts[position])
+            Effect(position, *statuses[position], shifts[position])
             for position in positions
             if position in moved or position in shifts
         ]

@@ -7,94 +7,100 @@ To find every such path with a given count is NP-hard where there are cycles, so
 a bounded number of routes through each claim. It errs by missing a path, never by inventing one.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict
 from collections.abc import Container, Iterable
-from typing import NamedTuple
+from operator import attrgetter
 
 from cruxmap.claims.reasoning.graph import Arrow, Kind, Side
 
 _SIDE_BY_NEGATIVES = (Side.FOR, Side.AGAINST, Side.DEFENDS)
-_NEGATIVE = (Kind.REBUTS, Kind.UNDERCUTS)
+_MOST_NEGATIVES = len(_SIDE_BY_NEGATIVES) - 1
+_NEGATIVE = frozenset((Kind.REBUTS, Kind.UNDERCUTS))
 _ROUTES_AMID_CYCLES = 8
 
+# A link, and the rest of a path from it to the position.
+_Step = tuple[Arrow, "_Step | None"]
+# By the count of negative steps, each paper's first step.
+_Found = list[dict[int, _Step]]
 
-class _Step(NamedTuple):
-    """A link, and the rest of a path from it to the position."""
 
-    link: Arrow
-    onward: "_Step | None"
+class Sides:
+    """A defeated link carries nothing from its source or its premises. It still carries what
+    undercuts it, or the paper that defeated it would be on no side.
+    """
 
-    def path(self) -> tuple[Arrow, ...]:
-        links = []
-        step: _Step | None = self
-        while step is not None:
-            links.append(step.link)
-            step = step.onward
-        return tuple(links)
+    def __init__(self, arrows: Iterable[Arrow], defeated: Container[int]) -> None:
+        self._defeated = defeated
+        self._at_claim: defaultdict[int, list[Arrow]] = defaultdict(list)
+        self._at_link: defaultdict[int, list[Arrow]] = defaultdict(list)
+        qualifies = Kind.QUALIFIES
+        for link in sorted(arrows, key=attrgetter("id")):
+            if link.target_claim is not None:
+                if link.kind != qualifies:
+                    self._at_claim[link.target_claim].append(link)
+            elif link.target_link is not None and (
+                link.kind in _NEGATIVE or link.target_link not in defeated
+            ):
+                self._at_link[link.target_link].append(link)
+
+    def papers(self, claim: int) -> dict[Side, list[int]]:
+        """For each side, its papers, the nearest first."""
+        return {side: list(papers) for side, papers in self._first_steps(claim)}
+
+    def paths(self, claim: int) -> dict[Side, dict[int, tuple[Arrow, ...]]]:
+        """Those papers, each with a shortest path from the paper's link to `claim`."""
+        return {
+            side: {paper: _path(step) for paper, step in papers.items()}
+            for side, papers in self._first_steps(claim)
+        }
+
+    def _first_steps(self, claim: int) -> Iterable[tuple[Side, dict[int, _Step]]]:
+        found = self._search(claim, 1) or self._search(claim, _ROUTES_AMID_CYCLES)
+        return zip(_SIDE_BY_NEGATIVES, found, strict=True)
+
+    def _search(self, position: int, routes: int) -> _Found:
+        """`routes` is how often to go through a claim with the same count of negatives. With one,
+        it gives up empty when a cycle bars a way that might be open to another route.
+        """
+        at_claim, at_link, defeated = self._at_claim, self._at_link, self._defeated
+        found: _Found = [{} for _ in _SIDE_BY_NEGATIVES]
+        taken: list[dict[int, int]] = [{position: routes} for _ in _SIDE_BY_NEGATIVES]
+        # The claims on a path are the bits of an integer: a set per path would be far dearer.
+        bits: dict[int, int] = {}
+        # The list grows as it is read. Each entry is the links at one claim, or at one link.
+        queue: list[tuple[list[Arrow], _Step | None, int, int]] = [(at_claim[position], None, 0, 0)]
+        for links, onward, before, passed in queue:
+            for link in links:
+                id, kind, paper, source, _, _, _ = link
+                negatives = before + (kind in _NEGATIVE)
+                if negatives > _MOST_NEGATIVES:
+                    continue
+                if id in at_link:
+                    queue.append((at_link[id], (link, onward), negatives, passed))
+                if id in defeated:
+                    continue
+                if paper is not None:
+                    if paper not in found[negatives]:
+                        found[negatives][paper] = link, onward
+                elif source is not None and (times := taken[negatives].get(source, 0)) < routes:
+                    bit = 1 << bits.setdefault(source, len(bits))
+                    if not passed & bit:
+                        taken[negatives][source] = times + 1
+                        queue.append((at_claim[source], (link, onward), negatives, passed | bit))
+                    elif routes == 1:
+                        return []
+        return found
 
 
 def sides(
     arrows: Iterable[Arrow], claim: int, defeated: Container[int]
 ) -> dict[Side, dict[int, tuple[Arrow, ...]]]:
-    """For each side, its papers, each with a shortest path from the paper's link to `claim`.
-
-    A defeated link carries nothing from its source or its premises. It still carries what
-    undercuts it, or the paper that defeated it would be on no side.
-    """
-    at_claim: defaultdict[int, list[Arrow]] = defaultdict(list)
-    at_link: defaultdict[int, list[Arrow]] = defaultdict(list)
-    for link in sorted(arrows, key=lambda arrow: arrow.id):
-        if link.target_claim is not None and link.kind != Kind.QUALIFIES:
-            at_claim[link.target_claim].append(link)
-        elif link.target_link is not None and (
-            link.kind == Kind.UNDERCUTS or link.target_link not in defeated
-        ):
-            at_link[link.target_link].append(link)
-
-    found, met_cycle = _search(at_claim, at_link, claim, defeated, routes=1)
-    if met_cycle:
-        found, _ = _search(at_claim, at_link, claim, defeated, routes=_ROUTES_AMID_CYCLES)
-    return {
-        side: {paper: step.path() for paper, step in papers.items()}
-        for side, papers in found.items()
-    }
+    return Sides(arrows, defeated).paths(claim)
 
 
-def _search(
-    at_claim: defaultdict[int, list[Arrow]],
-    at_link: defaultdict[int, list[Arrow]],
-    position: int,
-    defeated: Container[int],
-    routes: int,
-) -> tuple[dict[Side, dict[int, _Step]], bool]:
-    """Each paper's first step by side, and whether a cycle barred a way that might be open to
-    another route. `routes` is how often to go through a claim with the same count of negatives.
-    """
-    found: dict[Side, dict[int, _Step]] = {side: {} for side in Side}
-    met_cycle = False
-    taken: Counter[tuple[int, int]] = Counter()
-    # The claims on a path are the bits of an integer: a set per path would be far dearer to copy.
-    bits: dict[int, int] = {}
-    queue = deque((_Step(link, None), 0, 0) for link in at_claim[position])
-    while queue:
-        step, negatives, passed = queue.popleft()
-        link = step.link
-        negatives += link.kind in _NEGATIVE
-        if negatives >= len(_SIDE_BY_NEGATIVES):
-            continue
-        for earlier in at_link.get(link.id, ()):
-            queue.append((_Step(earlier, step), negatives, passed))
-        if link.id in defeated:
-            continue
-        source = link.source_claim
-        if link.source_paper is not None:
-            found[_SIDE_BY_NEGATIVES[negatives]].setdefault(link.source_paper, step)
-        elif source is not None and source != position and taken[source, negatives] < routes:
-            bit = 1 << bits.setdefault(source, len(bits))
-            if passed & bit:
-                met_cycle = True
-                continue
-            taken[source, negatives] += 1
-            passed |= bit
-            queue.extend((_Step(earlier, step), negatives, passed) for earlier in at_claim[source])
-    return found, met_cycle
+def _path(step: _Step | None) -> tuple[Arrow, ...]:
+    links = []
+    while step is not None:
+        link, step = step
+        links.append(link)
+    return tuple(links)

@@ -9,17 +9,18 @@ live claim remembers the link that first gave it standing. When nothing else is 
 claims that lost that link look for another way back to a paper. Only this step can repeat work.
 
 Settling a claim that is live but not firm is one more such change, in either direction. So
-`settled_each_way` goes on from a copy of the finished state, and visits only what then changes.
+`settled_each_way` goes on from the finished state, visits what then changes, and takes it back.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from cruxmap.claims.reasoning.graph import Arrow, Basis, Kind, Status
+
+_T = TypeVar("_T")
 
 
 class Standing(NamedTuple):
@@ -27,70 +28,59 @@ class Standing(NamedTuple):
     firm: bool
 
 
+_OUT, _LIVE, _FIRM = Standing(False, False), Standing(True, False), Standing(True, True)
 _NONE_FIXED: Mapping[int, Standing] = MappingProxyType({})
-# What a fixpoint changes as it settles. Its queues are left out: they end empty.
-_PROGRESS = (
-    *("live_claims", "firm_claims", "live_links", "firm_links", "defeated", "firmly_supported"),
-    *("live_supports", "live_rebuttals", "doubts", "footing"),
-)
+# By a claim's standing: its status without a live rebuttal, and with one.
+_STATUSES = {
+    _FIRM: (Status.SUPPORTED, Status.SUPPORTED),
+    _LIVE: (Status.TENTATIVE, Status.CONTESTED),
+    _OUT: (Status.OPEN, Status.OPPOSED),
+}
+_STANDINGS = {status: standing for standing, both in _STATUSES.items() for status in both}
+_NAMED = {status.value: status for status in Status}
+# Looking up an enum's member costs more than the rest of a step.
+_SUPPORTS, _REBUTS, _UNDERPINS, _FINDING = Kind.SUPPORTS, Kind.REBUTS, Kind.UNDERPINS, Basis.FINDING
 
 
 @dataclass(frozen=True)
 class Evaluation:
     """What follows from a set of links. An id that it has not seen has no standing."""
 
-    claims: set[int]
-    """The claims asked for, those fixed, and those that a link touches."""
     defeated: set[int]
     """The links that a firm link undercuts."""
-    _live_claims: set[int]
-    _firm_claims: set[int]
-    _live_links: set[int]
-    _firm_links: set[int]
-    _rebutted: set[int]
+    _statuses: Mapping[int, Status]
+    _links: Mapping[int, Standing]
 
     @classmethod
     def of(
         cls, statuses: Mapping[int, str], links: Mapping[int, Standing], defeated: set[int]
     ) -> Self:
         """An evaluation that was made earlier, and stored."""
+        return cls(defeated, {claim: _NAMED[name] for claim, name in statuses.items()}, links)
 
-        def having(*wanted: Status) -> set[int]:
-            return {claim for claim, status in statuses.items() if status in wanted}
-
-        return cls(
-            set(statuses),
-            defeated,
-            having(Status.SUPPORTED, Status.TENTATIVE, Status.CONTESTED),
-            having(Status.SUPPORTED),
-            {id for id, standing in links.items() if standing.live},
-            {id for id, standing in links.items() if standing.firm},
-            having(Status.CONTESTED, Status.OPPOSED),
-        )
-
-    def claims_differing(self, other: Self) -> set[int]:
-        """The claims that have another status in `other`."""
-        return (
-            (self._live_claims ^ other._live_claims)
-            | (self._firm_claims ^ other._firm_claims)
-            | (self._rebutted ^ other._rebutted)
-        )
-
-    def links_differing(self, other: Self) -> set[int]:
-        return (self._live_links ^ other._live_links) | (self._firm_links ^ other._firm_links)
+    @property
+    def claims(self) -> set[int]:
+        """The claims asked for, those fixed, and those that a link touches."""
+        return set(self._statuses)
 
     def claim(self, id: int) -> Standing:
-        return Standing(id in self._live_claims, id in self._firm_claims)
+        return _STANDINGS[self.status(id)]
 
     def link(self, id: int) -> Standing:
-        return Standing(id in self._live_links, id in self._firm_links)
+        return self._links.get(id, _OUT)
 
     def status(self, claim_id: int) -> Status:
-        if claim_id in self._firm_claims:
-            return Status.SUPPORTED
-        if claim_id in self._live_claims:
-            return Status.CONTESTED if claim_id in self._rebutted else Status.TENTATIVE
-        return Status.OPPOSED if claim_id in self._rebutted else Status.OPEN
+        return self._statuses.get(claim_id) or Status.OPEN
+
+
+class Fork(NamedTuple):
+    """What follows if a contested claim proves true, and if it proves false."""
+
+    claim: int
+    links: dict[int, tuple[Standing, Standing]]
+    """Each link that either outcome changes."""
+    statuses: dict[int, tuple[Status, Status]]
+    """The other claims that those links point at. No others can change."""
 
 
 def evaluate(
@@ -101,23 +91,29 @@ def evaluate(
 ) -> Evaluation:
     """Apply the rules. A fixed claim or link keeps its given standing, whatever points at it.
 
-    Fixing serves to evaluate part of a graph against the stored standing of its boundary, and to
-    ask what would follow if a claim were settled.
+    Fixing serves to evaluate part of a graph against the stored standing of its boundary.
     """
     fixpoint = _Fixpoint(arrows, fixed_claims, fixed_links)
-    fixpoint.settle()
-    return fixpoint.evaluation({*claims, *fixed_claims, *fixpoint.touched})
+    statuses = dict.fromkeys(claims, Status.OPEN)
+    statuses |= {claim: fixpoint.status(claim) for claim in fixpoint.claims}
+    return Evaluation(set(fixpoint.defeated), statuses, fixpoint.links)
 
 
-def settled_each_way(
-    arrows: Iterable[Arrow], claims: Iterable[int]
-) -> Iterator[tuple[int, Evaluation, Evaluation]]:
-    """Each of these claims that is contested, with what follows if it is fixed firm, and out."""
+def settled_each_way(arrows: Iterable[Arrow], claims: Iterable[int]) -> Iterator[Fork]:
+    """A fork for each of these claims that is contested."""
     fixpoint = _Fixpoint(arrows, _NONE_FIXED, _NONE_FIXED)
-    fixpoint.settle()
     for claim in claims:
-        if claim in fixpoint.live_claims and fixpoint.live_rebuttals[claim]:
-            yield claim, fixpoint.supposing(claim, True), fixpoint.supposing(claim, False)
+        if fixpoint.claims.get(claim) is _LIVE and fixpoint.live_rebuttals[claim]:
+            true_links, true_statuses = fixpoint.supposing(claim, True)
+            false_links, false_statuses = fixpoint.supposing(claim, False)
+            links, statuses = {}, {}
+            for id in true_links | false_links:
+                standing = fixpoint.links[id]
+                links[id] = true_links.get(id, standing), false_links.get(id, standing)
+            for id in true_statuses | false_statuses:
+                status = fixpoint.status(id)
+                statuses[id] = true_statuses.get(id, status), false_statuses.get(id, status)
+            yield Fork(claim, links, statuses)
 
 
 class _Fixpoint:
@@ -127,173 +123,174 @@ class _Fixpoint:
         fixed_claims: Mapping[int, Standing],
         fixed_links: Mapping[int, Standing],
     ) -> None:
-        self.links = {arrow.id: arrow for arrow in arrows}
-        self.fixed_claims = fixed_claims
-        self.fixed_links = fixed_links
-        self.touched: set[int] = set()
+        self.arrows = {arrow.id: arrow for arrow in arrows}
+        self.fixed_claims = set(fixed_claims)
+        self.fixed_links = set(fixed_links)
         self.links_from: defaultdict[int, list[Arrow]] = defaultdict(list)
-        self.supports: defaultdict[int, list[Arrow]] = defaultdict(list)
-        for link in self.links.values():
+        self.links_to: defaultdict[int, list[Arrow]] = defaultdict(list)
+        for link in self.arrows.values():
             if link.source_claim is not None:
-                self.touched.add(link.source_claim)
                 self.links_from[link.source_claim].append(link)
             if link.target_claim is not None:
-                self.touched.add(link.target_claim)
-                if link.kind == Kind.SUPPORTS:
-                    self.supports[link.target_claim].append(link)
+                self.links_to[link.target_claim].append(link)
 
-        self.live_claims = {id for id, standing in fixed_claims.items() if standing.live}
-        self.firm_claims = {id for id, standing in fixed_claims.items() if standing.firm}
-        self.live_links = {id for id, standing in fixed_links.items() if standing.live}
-        self.firm_links = {id for id, standing in fixed_links.items() if standing.firm}
-        self.defeated: set[int] = set()
-        self.firmly_supported: set[int] = set()
-        self.live_supports: Counter[int] = Counter()
-        self.live_rebuttals: Counter[int] = Counter()
+        self.claims = dict.fromkeys([*self.links_from, *self.links_to], _OUT) | _known(fixed_claims)
+        self.links = dict.fromkeys(self.arrows, _OUT) | _known(fixed_links)
+        self.defeated: list[int] = []
+        self.firmly_supported = dict.fromkeys(self.claims, False)
+        self.live_supports = dict.fromkeys(self.claims, 0)
+        self.live_rebuttals = dict.fromkeys(self.claims, 0)
         # For each link, how many things keep it from being firm.
-        self.doubts = dict.fromkeys(self.links, 0)
+        self.doubts = dict.fromkeys(self.arrows, 0)
         # For each live claim, a supporting link that leads back to a paper without a circle.
         self.footing: dict[int, int] = {}
         self.lost_footing: list[int] = []
-        self.newly_firm = [self.links[id] for id in self.firm_links if id in self.links]
+        self.newly_firm: list[Arrow] = []
         self.newly_out: list[Arrow] = []
+        # The tables' earlier values, by which a supposition is taken back.
+        self.journal: list[tuple[dict[int, Any], int, Any]] = []
 
-    def settle(self) -> None:
         self._grow_live()
         self._count()
         self._pass_on()
 
-    def evaluation(self, claims: set[int]) -> Evaluation:
-        return Evaluation(
-            claims,
-            self.defeated,
-            self.live_claims,
-            self.firm_claims,
-            self.live_links,
-            self.firm_links,
-            {claim for claim, count in self.live_rebuttals.items() if count},
-        )
+    def status(self, claim: int) -> Status:
+        return _STATUSES[self.claims[claim]][self.live_rebuttals[claim] > 0]
 
-    def supposing(self, claim: int, holds: bool) -> Evaluation:
-        """Settle a claim that is live but not firm, leaving this fixpoint as it is."""
-        fork = copy(self)
-        for name in _PROGRESS:
-            setattr(fork, name, getattr(self, name).copy())
+    def supposing(self, claim: int, holds: bool) -> tuple[dict[int, Standing], dict[int, Status]]:
+        """The links that settling a live claim would change, and the claims that they point at."""
+        self.journal.clear()
+        defeats = len(self.defeated)
         if holds:
-            del fork.footing[claim]
-            fork._make_claim_firm(claim)
+            self._make_claim_firm(claim)
         else:
-            fork._put_claim_out(claim)
-        fork.fixed_claims = {**self.fixed_claims, claim: Standing(holds, holds)}
-        fork._pass_on()
-        return fork.evaluation(self.touched)
+            self._put_claim_out(claim)
+        self.fixed_claims.add(claim)
+        self._pass_on()
+        links, statuses = {}, {}
+        for table, id, _ in self.journal:
+            if table is self.links:
+                links[id] = table[id]
+                target = self.arrows[id].target_claim
+                if target is not None and target != claim:
+                    statuses[target] = self.status(target)
+        for table, id, earlier in reversed(self.journal):
+            table[id] = earlier
+        self.fixed_claims.remove(claim)
+        del self.defeated[defeats:]
+        return links, statuses
+
+    def _put(self, table: dict[int, _T], id: int, value: _T) -> None:
+        self.journal.append((table, id, table[id]))
+        table[id] = value
+
+    def _grow_live(self) -> None:
+        claims, links = self.claims, self.links
+        reached = [
+            link
+            for id, link in self.arrows.items()
+            if link.source_claim is None or claims[link.source_claim].live or links[id].live
+        ]
+        for id, kind, _, _, claim, _, _ in reached:
+            if id not in self.fixed_links:
+                links[id] = _LIVE
+            elif links[id] is _OUT:
+                continue
+            if kind != _SUPPORTS or claim is None:
+                continue
+            if claims[claim] is _OUT and claim not in self.fixed_claims:
+                claims[claim] = _LIVE
+                self.footing[claim] = id
+                reached += self.links_from[claim]
+
+    def _count(self) -> None:
+        claims, links, doubts = self.claims, self.links, self.doubts
+        for id, kind, _, source, claim, target_link, basis in self.arrows.values():
+            if basis != _FINDING if source is None else claims[source] is not _FIRM:
+                doubts[id] += 1
+            live = links[id] is not _OUT
+            if claim is None:
+                if target_link in doubts and (live or kind == _UNDERPINS):
+                    doubts[target_link] += 1
+            elif live and kind == _SUPPORTS:
+                self.live_supports[claim] += 1
+            elif live and kind == _REBUTS:
+                self.live_rebuttals[claim] += 1
+        for id, link in self.arrows.items():
+            if links[id] is _FIRM if id in self.fixed_links else not doubts[id]:
+                links[id] = _FIRM
+                self.newly_firm.append(link)
 
     def _pass_on(self) -> None:
-        while self.newly_firm or self.newly_out or self.lost_footing:
+        while True:
             if self.newly_firm:
                 self._pass_on_firm(self.newly_firm.pop())
             elif self.newly_out:
                 self._pass_on_out(self.newly_out.pop())
-            else:
+            elif self.lost_footing:
                 self._drop_circular_support()
-
-    def _grow_live(self) -> None:
-        reached = [
-            link
-            for link in self.links.values()
-            if link.id in self.live_links
-            or link.source_claim is None
-            or link.source_claim in self.live_claims
-        ]
-        for link in reached:
-            if link.id in self.fixed_links and link.id not in self.live_links:
-                continue
-            self.live_links.add(link.id)
-            claim = link.target_claim
-            if claim is None or claim in self.live_claims or claim in self.fixed_claims:
-                continue
-            if link.kind == Kind.SUPPORTS:
-                self.live_claims.add(claim)
-                self.footing[claim] = link.id
-                reached.extend(self.links_from[claim])
-
-    def _count(self) -> None:
-        for link in self.links.values():
-            if link.source_claim is None:
-                self.doubts[link.id] += link.basis != Basis.FINDING
             else:
-                self.doubts[link.id] += link.source_claim not in self.firm_claims
-            live = link.id in self.live_links
-            if link.target_claim is not None:
-                if live and link.kind == Kind.SUPPORTS:
-                    self.live_supports[link.target_claim] += 1
-                elif live and link.kind == Kind.REBUTS:
-                    self.live_rebuttals[link.target_claim] += 1
-            elif link.target_link in self.doubts and (live or link.kind == Kind.UNDERPINS):
-                self.doubts[link.target_link] += 1
-        for id, doubts in self.doubts.items():
-            if not doubts:
-                self._make_link_firm(id)
+                return
 
     def _pass_on_firm(self, link: Arrow) -> None:
-        if link.target_claim is not None:
-            if link.kind == Kind.SUPPORTS:
-                self.firmly_supported.add(link.target_claim)
-                self._make_claim_firm_if_due(link.target_claim)
-        elif link.target_link in self.links:
-            if link.kind == Kind.UNDERPINS:
-                self._lift_doubt(link.target_link)
+        claim = link.target_claim
+        if claim is not None:
+            if link.kind == _SUPPORTS and not self.firmly_supported[claim]:
+                self._put(self.firmly_supported, claim, True)
+                self._make_claim_firm_if_due(claim)
+        elif link.target_link in self.arrows:
+            if link.kind == _UNDERPINS:
+                self._lift_doubt(self.arrows[link.target_link])
             else:
-                self.defeated.add(link.target_link)
-                self._put_link_out(self.links[link.target_link])
+                self.defeated.append(link.target_link)
+                self._put_link_out(self.arrows[link.target_link])
 
     def _pass_on_out(self, link: Arrow) -> None:
         claim = link.target_claim
         if claim is None:
-            if link.kind == Kind.UNDERCUTS and link.target_link in self.links:
-                self._lift_doubt(link.target_link)
-        elif link.kind == Kind.REBUTS:
-            self.live_rebuttals[claim] -= 1
+            if link.kind != _UNDERPINS and link.target_link in self.arrows:
+                self._lift_doubt(self.arrows[link.target_link])
+        elif link.kind == _REBUTS:
+            self._put(self.live_rebuttals, claim, self.live_rebuttals[claim] - 1)
             self._make_claim_firm_if_due(claim)
-        elif link.kind == Kind.SUPPORTS:
-            self.live_supports[claim] -= 1
+        elif link.kind == _SUPPORTS:
+            self._put(self.live_supports, claim, self.live_supports[claim] - 1)
             if not self.live_supports[claim]:
                 self._put_claim_out(claim)
             elif self.footing.get(claim) == link.id:
                 self.lost_footing.append(claim)
 
-    def _lift_doubt(self, link_id: int) -> None:
-        self.doubts[link_id] -= 1
-        if not self.doubts[link_id]:
-            self._make_link_firm(link_id)
-
-    def _make_link_firm(self, link_id: int) -> None:
-        if link_id not in self.fixed_links:
-            self.firm_links.add(link_id)
-            self.newly_firm.append(self.links[link_id])
+    def _lift_doubt(self, link: Arrow) -> None:
+        left = self.doubts[link.id] - 1
+        self._put(self.doubts, link.id, left)
+        if not left and link.id not in self.fixed_links:
+            self._put(self.links, link.id, _FIRM)
+            self.newly_firm.append(link)
 
     def _make_claim_firm_if_due(self, claim: int) -> None:
-        if claim in self.firm_claims or claim in self.fixed_claims:
-            return
-        if claim in self.firmly_supported and not self.live_rebuttals[claim]:
+        due = self.firmly_supported[claim] and not self.live_rebuttals[claim]
+        if due and self.claims[claim] is not _FIRM and claim not in self.fixed_claims:
             self._make_claim_firm(claim)
 
     def _make_claim_firm(self, claim: int) -> None:
-        self.firm_claims.add(claim)
+        self._put(self.claims, claim, _FIRM)
         for link in self.links_from[claim]:
-            self._lift_doubt(link.id)
+            self._lift_doubt(link)
 
     def _put_link_out(self, link: Arrow) -> None:
-        if link.id in self.live_links and link.id not in self.fixed_links:
-            self.live_links.remove(link.id)
+        if self.links[link.id] is not _OUT and link.id not in self.fixed_links:
+            self._put(self.links, link.id, _OUT)
             self.newly_out.append(link)
 
     def _put_claim_out(self, claim: int) -> None:
-        if claim in self.live_claims and claim not in self.fixed_claims:
-            self.live_claims.remove(claim)
-            del self.footing[claim]
+        if self._may_fall(claim):
+            self._put(self.claims, claim, _OUT)
             for link in self.links_from[claim]:
                 self._put_link_out(link)
+
+    def _may_fall(self, claim: int) -> bool:
+        """A firm claim has a chain of firm links from a paper, whatever its footing."""
+        return self.claims[claim] is _LIVE and claim not in self.fixed_claims
 
     def _drop_circular_support(self) -> None:
         """Find a new footing for each claim that lost its own, or put the claim out."""
@@ -301,15 +298,15 @@ class _Fixpoint:
         offers = [
             link
             for claim in adrift
-            for link in self.supports[claim]
+            for link in self.links_to[claim]
             if link.source_claim not in adrift or link.id in self.fixed_links
         ]
         for link in offers:
             claim = link.target_claim
-            if claim in adrift and link.kind == Kind.SUPPORTS and link.id in self.live_links:
+            if claim in adrift and link.kind == _SUPPORTS and self.links[link.id] is not _OUT:
                 adrift.remove(claim)
-                self.footing[claim] = link.id
-                offers.extend(self.links_from[claim])
+                self._put(self.footing, claim, link.id)
+                offers += self.links_from[claim]
         for claim in adrift:
             self._put_claim_out(claim)
 
@@ -318,13 +315,20 @@ class _Fixpoint:
         adrift: set[int] = set()
         while self.lost_footing:
             claim = self.lost_footing.pop()
-            if claim in self.live_claims and claim not in adrift:
+            if claim not in adrift and self._may_fall(claim):
                 adrift.add(claim)
-                self.lost_footing.extend(
+                self.lost_footing += [
                     link.target_claim
                     for link in self.links_from[claim]
                     if link.target_claim is not None
                     and self.footing.get(link.target_claim) == link.id
                     and link.id not in self.fixed_links
-                )
+                ]
         return adrift
+
+
+def _known(standings: Mapping[int, Standing]) -> dict[int, Standing]:
+    """As this module's own three values, which are told apart by identity."""
+    return {
+        id: _FIRM if firm else _LIVE if live else _OUT for id, (live, firm) in standings.items()
+    }

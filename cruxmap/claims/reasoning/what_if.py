@@ -8,7 +8,7 @@ from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
 from cruxmap.claims.reasoning.graph import Arrow, Side, Status
-from cruxmap.claims.reasoning.sides import sides
+from cruxmap.claims.reasoning.sides import Sides
 from cruxmap.claims.reasoning.status import evaluate
 
 
@@ -37,14 +37,10 @@ def outcome(
     standing = evaluate(kept, positions)
     ends = (claim for link in arrows for claim in (link.source_claim, link.target_claim))
     claims = {*positions, *(claim for claim in ends if claim is not None)}
+    sides = Sides(kept, standing.defeated)
     return Outcome(
         {claim: standing.status(claim) for claim in claims},
-        {
-            claim: {
-                side: list(found) for side, found in sides(kept, claim, standing.defeated).items()
-            }
-            for claim in positions
-        },
+        {claim: sides.papers(claim) for claim in positions},
     )
 
 

@@ -59,9 +59,14 @@ def test_agrees_with_the_literal_definition():
 def test_going_on_from_the_fixpoint_equals_starting_afresh():
     for seed in range(1000):
         arrows = random_graph(seed, claims=12, links=45)
-        for claim, true, false in settled_each_way(arrows, range(12)):
-            assert true == evaluate(arrows, (), {claim: FIRM}), seed
-            assert false == evaluate(arrows, (), {claim: OUT}), seed
+        now = evaluate(arrows)
+        for claim, links, statuses in settled_each_way(arrows, range(12)):
+            true, false = (evaluate(arrows, (), {claim: fixed}) for fixed in (FIRM, OUT))
+            for id in range(len(arrows)):
+                assert links.get(id, (now.link(id),) * 2) == (true.link(id), false.link(id)), seed
+            for id in now.claims - {claim}:
+                both = statuses.get(id, (now.status(id),) * 2)
+                assert both == (true.status(id), false.status(id)), seed
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cruxmap.claims.reasoning.graph import Side
-from cruxmap.claims.reasoning.sides import sides
+from cruxmap.claims.reasoning.sides import Sides
 from cruxmap.claims.reasoning.status import evaluate
 from tests.support.arrows import arrow, graph, random_graph
 
@@ -54,7 +54,7 @@ CASES = {
 @pytest.mark.parametrize(("text", "expected"), CASES.values(), ids=CASES)
 def test_sides(text, expected):
     arrows = graph(text)
-    found = sides(arrows, 1, evaluate(arrows).defeated)
+    found = Sides(arrows, evaluate(arrows).defeated).paths(1)
     assert {
         side: {paper: [link.id for link in path] for paper, path in papers.items()}
         for side, papers in found.items()
@@ -88,17 +88,19 @@ def test_agrees_with_trying_every_path_in_any_order():
             if negatives < 3:
                 side = ("for", "against", "defends")[negatives]
                 expected[side].setdefault(path[0].source_paper, []).append(path)
-        found = sides(arrows, 0, defeated)
+        sides = Sides(arrows, defeated)
+        found = sides.paths(0)
+        assert sides.papers(0) == {side: list(papers) for side, papers in found.items()}
         for side, papers in expected.items():
             assert found[side].keys() == papers.keys(), seed
             for paper, paths in papers.items():
                 assert found[side][paper] in paths, seed
                 assert len(found[side][paper]) == min(map(len, paths)), seed
         random.Random(seed).shuffle(arrows)
-        assert sides(iter(arrows), 0, defeated) == found, seed
+        assert Sides(iter(arrows), defeated).paths(0) == found, seed
 
 
 def test_a_long_chain():
     arrows = [arrow(n, f"c{n + 1}", "supports", n) for n in range(20_000)]
     arrows.append(arrow(20_000, "p1", "rebuts", 20_000))
-    assert sides(arrows, 0, ())[Side.AGAINST] == {1: tuple(reversed(arrows))}
+    assert Sides(arrows, ()).paths(0)[Side.AGAINST] == {1: tuple(reversed(arrows))}
