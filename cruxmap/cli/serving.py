@@ -1,5 +1,6 @@
 """`serve`."""
 
+import gc
 import os
 import signal
 import socket
@@ -8,6 +9,7 @@ import threading
 import webbrowser
 from argparse import Namespace
 from contextlib import nullcontext
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -46,6 +48,7 @@ def serve(options: Namespace) -> None:
         max_request_body_size=limits.REQUEST,
         **_proxy(),
     )
+    _load_views()
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with nullcontext() if settings.REDIS_URL else child_worker():
@@ -54,6 +57,12 @@ def serve(options: Namespace) -> None:
         if not options.no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run()
+
+
+def _load_views() -> None:
+    """What is loaded by now stays for good. Left to the collector, it would stall a page in ten."""
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
 
 
 def _way_in(address: str) -> str:
