@@ -6,11 +6,12 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
 from cruxmap.claims import standing
 from cruxmap.claims.exchange import identity, model, native, shelving
-from cruxmap.claims.exchange.importing import EXAMPLE, import_file
+from cruxmap.claims.exchange.importing import EXAMPLE, import_records
 from cruxmap.claims.models import (
     Attribution,
     Claim,
@@ -46,7 +47,7 @@ def debate() -> Debate | None:
 def load(actor: Actor) -> Debate:
     """Load it, or bring back what `remove` withdrew. A person's own changes to it stay."""
     actor = replace(actor, method=EXAMPLE)
-    [root] = import_file(actor, _FILE.read_bytes(), _FILE.name).debates
+    [root] = import_records(actor, _content()).debates
     withdrawal.restore(actor, root)
     for own in Debate.objects.filter(parent=None):
         moved = log.events_of(own).filter(before__has_key="parent").last()
@@ -80,7 +81,8 @@ def remove(actor: Actor) -> None:
     actor, content = replace(actor, method=EXAMPLE), _content()
     with standing.in_bulk(actor):
         debates = _found(identity.find(Debate, d.id, question=d.question) for d in content.debates)
-        claims = _found(identity.find(Claim, c.id, text=c.text) for c in content.claims)
+        wordings = {claim.id: {"text": claim.text} for claim in content.claims}
+        claims = _found(identity.find_all(Claim, wordings).values())
         definitions = _found(
             identity.find(Definition, d.id, term=d.term, sense=d.sense) for d in content.definitions
         )
@@ -96,6 +98,7 @@ def remove(actor: Actor) -> None:
         _withdraw(actor, _unused(Definition.objects.filter(pk__in=definitions), in_use))
         for paper in _spare_papers(content):
             editing.withdraw(actor, paper, _REASON)
+        standing.refresh(actor, Link.objects.all())
 
 
 @cache
@@ -117,10 +120,15 @@ def _found(results: Iterable[tuple[Recorded | None, str]]) -> list[int]:
     return [row.pk for row, _ in results if row]
 
 
-def _withdraw(actor: Actor, rows: Iterable[withdrawal.Withdrawable]) -> None:
-    for row in rows:
-        if not row.withdrawn_at:
-            withdrawal.withdraw(actor, row, _REASON)
+def _withdraw(actor: Actor, rows: QuerySet[_R]) -> None:
+    """All at once. No decision is to be flagged, as the claims that one rests on stay."""
+    ids = list(rows.filter(withdrawn_at=None).values_list("pk", flat=True))
+    going = rows.model._default_manager.filter(pk__in=ids)
+    going.update(withdrawn_at=timezone.now(), version=F("version") + 1)
+    Event.objects.bulk_create(
+        log.event(actor, "withdrawn", row, before={"withdrawn_at": None}, reason=_REASON)
+        for row in going
+    )
 
 
 def _by_hand(table: type[Recorded]) -> set[int]:
@@ -143,14 +151,14 @@ def _own_attributions() -> QuerySet[Attribution]:
     return Attribution.objects.active().filter(Q(pk__in=_by_hand(Attribution)) | ~Q(user=""))
 
 
-def _spare_links(content: model.DebateFile) -> list[Link]:
+def _spare_links(content: model.DebateFile) -> QuerySet[Link]:
     shipped = Link.objects.filter(uid__in=[link.id for link in content.links])
     spare = _unused(shipped, _own_attributions().values("link")).in_bulk()
     kept = list(Link.objects.active().exclude(pk__in=spare).exclude(target_link=None))
     for link in kept:
         if link.target_link_id in spare:
             kept.append(spare.pop(link.target_link_id))
-    return list(spare.values())
+    return Link.objects.filter(pk__in=spare)
 
 
 def _spare_claims(claims: list[int]) -> QuerySet[Claim]:

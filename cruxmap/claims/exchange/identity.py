@@ -7,6 +7,7 @@ so that the next import finds it again. This errs towards a second record, as a 
 hang one file's evidence on another's claim.
 """
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from cruxmap.claims.exchange.ids import derived, is_random
@@ -18,14 +19,24 @@ _R = TypeVar("_R", bound=Recorded)
 
 def find(table: type[_R], file_id: str, **wording: str) -> tuple[_R | None, str]:
     """The library's record if it has one, and the uid that the record has or should be given."""
-    row = table._default_manager.filter(uid=file_id).first()
-    if not row or is_random(file_id) or has_had(row, **wording):
-        return row, file_id
-    uid = derived(file_id, wording)
-    return table._default_manager.filter(uid=uid).first(), uid
+    return find_all(table, {file_id: wording})[file_id]
 
 
-def has_had(row: Recorded, **values: Any) -> bool:
+def find_all(
+    table: type[_R], wordings: Mapping[str, dict[str, str]]
+) -> dict[str, tuple[_R | None, str]]:
+    """What `find` gives for each of these ids."""
+    rows = table._default_manager.in_bulk(wordings, field_name="uid")
+    uids = {
+        file_id: derived(file_id, wordings[file_id])
+        for file_id, row in rows.items()
+        if not (is_random(file_id) or _has_had(row, **wordings[file_id]))
+    }
+    rows |= table._default_manager.in_bulk(uids.values(), field_name="uid")
+    return {i: (rows.get(uid := uids.get(i, i)), uid) for i in wordings}
+
+
+def _has_had(row: Recorded, **values: Any) -> bool:
     """Whether the record has these values, or had them before an edit."""
     if all(getattr(row, name) == value for name, value in values.items()):
         return True

@@ -6,13 +6,14 @@ refuse, such as the links of a withdrawn claim, so most rows go straight to the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from cruxmap.claims import standing
 from cruxmap.claims.exchange import identity, ids, integrity, model, opening
+from cruxmap.claims.exchange.additions import Additions
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.reasoning.graph import Basis
@@ -41,23 +42,29 @@ def import_file(actor: Actor, data: bytes, name: str) -> Imported:
     """Read any format that `opening` knows. The notes begin with what could not be carried."""
     converted = opening.read(data, name)
     try:
-        imported = _Import(replace(actor, method=actor.method or "import")).run(converted.file)
+        imported = import_records(actor, converted.file)
     except Invalid as error:
         raise Unreadable(f"{name}: {error}") from error
     imported.notes[:0] = converted.losses
     return imported
 
 
+def import_records(actor: Actor, file: model.DebateFile) -> Imported:
+    """For a file that has passed `integrity.check`."""
+    return _Import(replace(actor, method=actor.method or "import")).run(file)
+
+
 class _Import:
     def __init__(self, actor: Actor) -> None:
         self.actor, self.result = actor, Imported()
-        self.shelf = Shelf(actor, self.result.created, self.result.notes)
+        self.new = Additions(actor)
+        self.shelf = Shelf(actor, self.new, self.result.created, self.result.notes)
         self.definitions: dict[str, Definition] = {}
         self.claims: dict[str, Claim] = {}
         self.merged: dict[str, Claim] = {}
         self.links: dict[str, Link] = {}
         self.debates: dict[str, Debate] = {}
-        self.new: set[Recorded] = set()
+        self.taken: Collection[str] = ()
         self.made: dict[tuple[Any, ...], list[Link]] = defaultdict(list)
         self.remarks: dict[str, list[str]] = {}
 
@@ -67,17 +74,23 @@ class _Import:
             self.shelf.admit(file)
             for definition in file.definitions:
                 self.definitions[definition.id] = self._definition(definition)
+            found = identity.find_all(Claim, {c.id: {"text": c.text} for c in file.claims})
             for claim in file.claims:
-                self.claims[claim.id] = self._claim(claim)
+                self.claims[claim.id] = self._claim(claim, *found[claim.id])
+            self.taken = Link.objects.in_bulk([link.id for link in file.links], field_name="uid")
             for link in integrity.in_order(file.links):
                 self.links[link.id] = self._link(link)
             for debate in integrity.in_order(file.debates):
                 self.debates[debate.id] = self._debate(debate, file.note)
+            self.new.finish()
             self.shelf.anchor()
             standing.refresh(self.actor, Link.objects.all())
         # After the evaluation, which would take a new claim's first status for a demotion.
         for decision in file.decisions:
             self._decision(decision)
+        self.new.finish()
+        self.result.created.update(self.new.counts())
+        del self.result.created["passage"]
         self.result.debates = [self.debates[d.id] for d in file.debates if not d.parent]
         for remark, named in self.remarks.items():
             more = f" and {len(named) - _NAMED_IN_A_NOTE} more" if named[_NAMED_IN_A_NOTE:] else ""
@@ -92,19 +105,20 @@ class _Import:
             return row
         source = self.shelf.papers.get(given.source or "")
         passage = self.shelf.passage(given.source, given.passage) if given.passage else None
+        self.new.save()
         row = Definition(uid=uid, source=source, passage=passage, **wording)
-        return self._create(row, given.withdrawn)
+        return self.new.add(row, given.withdrawn)
 
-    def _claim(self, given: model.Claim) -> Claim:
+    def _claim(self, given: model.Claim, row: Claim | None, uid: str) -> Claim:
         values = given.model_dump(include={"text", *claims.DETAILS})
-        row, uid = self._find(Claim, given.id, text=given.text)
+        self._note_if_apart(given.id, row, uid)
         if row and row.merged_into_id:
             self._remark("Merged in this library, and read as the claim that was kept", given.id)
             self.merged[given.id], row = row, claim_merging.survivor(row)
         elif row:
             self._meet(row, given.id, given.withdrawn, **values)
         else:
-            row = self._create(Claim(uid=uid, **values), given.withdrawn)
+            row = self.new.add(Claim(uid=uid, **values), given.withdrawn)
         self._relate(row, "definitions", [self.definitions[i] for i in given.definitions])
         self._attribute(row, given)
         return row
@@ -113,7 +127,10 @@ class _Import:
         paper = self.shelf.papers.get(given.source_paper or "")
         source = paper or self.claims[given.source_claim or ""]
         target = self.claims.get(given.target_claim or "") or self.links[given.target_link or ""]
+        if not target.pk:
+            self.new.save()
         if source == target:
+            self.new.save()
             # Its ends are one claim here, so it stays with the merged one, and does not count.
             if left_behind := Link.objects.filter(uid=given.id, in_force=False).first():
                 return left_behind
@@ -125,7 +142,7 @@ class _Import:
         if row:
             self._meet(row, given.id, given.withdrawn, **values)
         else:
-            row = self._create(Link(uid=uid, **shape, **values), given.withdrawn)
+            row = self.new.add(Link(uid=uid, **shape, **values), given.withdrawn)
             self.made[*shape.values()].append(row)
         held = set() if row in self.new else set(row.passages.values_list("fingerprint", flat=True))
         fresh = [passage for passage in given.passages if passage.identity not in held]
@@ -138,8 +155,11 @@ class _Import:
         ends = [end for name, end in shape.items() if name != "kind"]
         other_uid = ids.derived(given.id, shape["kind"], [end.uid for end in ends])
         # Only this import can have linked a record that it has just made.
-        is_new = any(end in self.new for end in ends)
-        twins = self.made[*shape.values()] if is_new else list(Link.objects.filter(**shape))
+        if any(end in self.new for end in ends):
+            twins = self.made[*shape.values()]
+        else:
+            self.new.save()
+            twins = list(Link.objects.filter(**shape))
         same = [twin for twin in twins if twin.uid in (given.id, other_uid)]
         if not given.withdrawn:
             # A link that a merge folded lives on in its twin.
@@ -149,7 +169,7 @@ class _Import:
             same += [twin for twin in twins if twin not in self.new]
         if same:
             return same[0], same[0].uid
-        return None, other_uid if Link.objects.filter(uid=given.id).exists() else given.id
+        return None, other_uid if given.id in self.taken else given.id
 
     def _debate(self, given: model.Debate, file_note: str) -> Debate:
         values = {"question": given.question, "description": given.description}
@@ -161,7 +181,7 @@ class _Import:
             slug = debates.free_slug(given.slug or given.question)
             parent = self.debates.get(given.parent or "")
             row = Debate(uid=uid, slug=slug, parent=parent, note=note, **values)
-            self._create(row, given.withdrawn)
+            self.new.add(row, given.withdrawn)
         earlier = list(row.positions.all())
         for position in given.positions:
             claim = self.claims[position.claim]
@@ -170,7 +190,7 @@ class _Import:
                     self._meet(same[-1], position.claim, withdrawn=False)
             elif position.withdrawn or not row.positions.filter(claim=claim, withdrawn_at=None):
                 new = Position(debate=row, claim=claim, label=position.label)
-                self._create(new, position.withdrawn)
+                self.new.add(new, position.withdrawn)
         return row
 
     def _decision(self, given: model.Decision) -> None:
@@ -180,7 +200,7 @@ class _Import:
             self._meet(row, given.id, given.withdrawn, **values)
         else:
             row = Decision(uid=uid, needs_review=given.needs_review, **values)
-            self._create(row, given.withdrawn)
+            self.new.add(row, given.withdrawn)
         self._relate(row, "claims", [self.claims[i] for i in given.claims])
 
     def _attribute(self, subject: Claim | Link, given: model.Claim | model.Link) -> None:
@@ -195,23 +215,16 @@ class _Import:
                 row = Attribution(
                     paper=paper, user=user, stance=said.stance, passage=passage, **about
                 )
-                self._create(row, said.withdrawn)
+                self.new.add(row, said.withdrawn)
 
     def _find(self, table: type[_R], file_id: str, **wording: str) -> tuple[_R | None, str]:
         row, uid = identity.find(table, file_id, **wording)
-        if not row and uid != file_id:
-            self._remark("Added separately, as other records here have the same ids", file_id)
+        self._note_if_apart(file_id, row, uid)
         return row, uid
 
-    def _create(self, row: _R, withdrawn: bool) -> _R:
-        # Withdrawn from the start, as an active twin may be there already.
-        row.withdrawn_at = row.created_at if withdrawn else None
-        log.create(self.actor, row)
-        if withdrawn:
-            log.event(self.actor, "withdrawn", row, reason="It was withdrawn in the file.").save()
-        self.new.add(row)
-        self.result.created[row._meta.model_name or ""] += 1
-        return row
+    def _note_if_apart(self, file_id: str, row: Recorded | None, uid: str) -> None:
+        if not row and uid != file_id:
+            self._remark("Added separately, as other records here have the same ids", file_id)
 
     def _meet(
         self, row: withdrawal.Withdrawable, file_id: str, withdrawn: bool, **values: str
@@ -232,11 +245,13 @@ class _Import:
 
     def _relate(self, row: Recorded, name: str, related: Sequence[Recorded]) -> None:
         """Add to a many-to-many field, except what a person has taken out of it."""
-        if related and row not in self.new:
+        if related and row in self.new:
+            self.new.relate(row, name, related)
+        elif related:
+            self.new.save()
             past = {pk for pks in identity.past_values(row, name) for pk in pks}
-            related = [*getattr(row, name).all(), *(r for r in related if r.pk not in past)]
-        if related:
-            log.set_related(self.actor, row, name, related)
+            fresh = (one for one in related if one.pk not in past)
+            log.set_related(self.actor, row, name, [*getattr(row, name).all(), *fresh])
 
     def _remark(self, remark: str, file_id: str) -> None:
         self.remarks.setdefault(remark, []).append(file_id)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from cruxmap.claims.exchange import identity, ids, model
+from cruxmap.claims.exchange.additions import Additions
 from cruxmap.corpus import documents, passages
 from cruxmap.corpus.models import Citation, Passage
 from cruxmap.history import log
@@ -27,9 +28,11 @@ def uid_of(paper: model.Paper) -> str:
 class Shelf:
     """The library's paper for each of a file's citekeys."""
 
-    def __init__(self, actor: Actor, created: Counter[str], notes: list[str]) -> None:
+    def __init__(
+        self, actor: Actor, additions: Additions, created: Counter[str], notes: list[str]
+    ) -> None:
         self.papers: dict[str, Paper] = {}
-        self._actor, self._created, self._notes = actor, created, notes
+        self._actor, self._additions, self._created, self._notes = actor, additions, created, notes
         self._new: set[Paper] = set()
         self._unplaced: dict[Paper, None] = {}
         self._passages: dict[tuple[str, ...], Passage] = {}
@@ -49,7 +52,14 @@ class Shelf:
         key = (paper.uid, passage.identity, passage.prefix, passage.suffix)
         if key not in self._passages:
             known = passage.model_dump(exclude={"paper"})
-            row = self._passages[key] = passages.expect(self._actor, paper, **known)
+            if paper in self._new:
+                known |= {"fingerprint": passage.identity, "state": Passage.State.WAITING}
+                row = self._additions.add(Passage(paper=paper, **known))
+                # Words given without their context are the first such that came.
+                self._passages.setdefault((paper.uid, passage.identity, "", ""), row)
+            else:
+                row = passages.expect(self._actor, paper, **known)
+            self._passages[key] = row
             if row.state == Passage.State.WAITING:
                 self._unplaced[paper] = None
         return self._passages[key]
