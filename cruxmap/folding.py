@@ -31,10 +31,14 @@ class _Folded(dict[int, str]):
 
 
 _FOLDED = _Folded()
+# Bytes are translated several times as fast, and most text is ASCII.
+_FOLDED_ASCII = bytes(ord(fold_character(chr(code))) for code in range(128)).ljust(256)
 
 
 def words(text: str) -> list[str]:
     """The words in lower case, without accents or punctuation."""
+    if text.isascii():
+        return text.encode().translate(_FOLDED_ASCII).decode().split()
     return text.translate(_FOLDED).split()
 
 
@@ -56,4 +60,5 @@ def storable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """The text as one storable line, with single spaces."""
-    return " ".join(storable(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(storable(line).split())

@@ -11,12 +11,15 @@ from bisect import bisect_left, bisect_right
 _LONGEST = 700
 _NOTE = r"\[\^[^\]\s]{1,40}\]|\[\d[\d,–-]{0,20}\]|[¹²³⁰⁴-⁹]{1,3}"
 _END = re.compile(
-    rf"""[.!?…](?:["'”’»)\]]|\ »){{0,3}}(?:{_NOTE}){{0,5}}(?=\s)
-    | [。！？][」』”）]? | \n[^\S\n]*\n""",
+    # Opening with one class of characters lets the engine skip to the next of them.
+    rf"""[.!?…。！？\n]
+    (?: (?<=[.!?…]) (?:["'”’»)\]]|\ »){{0,3}}(?:{_NOTE}){{0,5}}(?=\s)
+      | (?<=[。！？]) [」』”）]?
+      | (?<=\n) [^\S\n]*\n )""",
     re.VERBOSE,
 )
 _NEXT = re.compile(r"""\s+(["'“‘«(\[¿¡]{0,3})(\S{0,20})""")
-_LAST_WORD = re.compile(r"[\w./'’]*\Z")
+_WORD = re.compile(r"[\w./'’]*")
 _NEVER_LAST = re.compile(
     r"e\.g|i\.e|cf|vs|viz|resp|approx|incl|dr|mr|mrs|prof|st|eds?|trans|proc|conf|univ|dept",
     re.IGNORECASE,
@@ -50,9 +53,9 @@ class Sentences:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        found = spans(text)
-        self._starts = [start for start, _ in found]
-        self._ends = [end for _, end in found]
+        self.spans = spans(text)
+        self._starts = [start for start, _ in self.spans]
+        self._ends = [end for _, end in self.spans]
 
     def around(self, start: int, end: int) -> tuple[int, int]:
         """The sentences that cover a span, cut between words if they are very long."""
@@ -87,8 +90,10 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return True
     if stop.start() - start < 16 and _ITEM_NUMBER.fullmatch(text, start, stop.start()):
         return False
-    last = _LAST_WORD.search(text[max(start, stop.start() - 12) : stop.start()])
-    previous = last[0] if last else ""
+    backwards = _WORD.match(text[max(start, stop.start() - 12) : stop.start()][::-1])
+    previous = backwards[0][::-1] if backwards else ""
+    if len(previous) > 6 and previous.isalpha():
+        return True
     if _NEVER_LAST.fullmatch(previous) or previous == "v":
         return False
     if _BEFORE_NUMBER.fullmatch(previous) and re.match(r"[A-Z]?\.?\d|[A-Z]\)|[IVX]{2}", word):

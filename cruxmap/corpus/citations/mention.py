@@ -59,6 +59,9 @@ class Written:
         return cls(**values)
 
 
+NOTHING = Written()
+
+
 @dataclass(frozen=True)
 class Mention:
     form: Form
@@ -67,7 +70,7 @@ class Mention:
     end: int
     # The sentence or the reference entry around them: at most 800 characters.
     sentence: tuple[int, int]
-    written: Written = Written()
+    written: Written = NOTHING
     # The index, in the same list, of the full citation that this one refers back or forward to.
     # That one has no `entry` of its own.
     entry: int | None = None

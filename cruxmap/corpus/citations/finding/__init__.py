@@ -7,12 +7,10 @@ that one has taken are closed to the rest. Nothing here asks a database or a cat
 from cruxmap.corpus.citations.finding import (
     addresses,
     author_years,
-    descriptions,
     identified,
     labels,
     listed,
     short_names,
-    titles,
 )
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Mention
@@ -30,6 +28,9 @@ def find(reading: Reading, prose: bool = True) -> list[Mention]:
     identified.mark(sheet)
     labels.mark(sheet)
     if prose:
+        # Their patterns take longer to compile than several papers take to read.
+        from cruxmap.corpus.citations.finding import descriptions, titles
+
         addresses.mark(sheet)
         titles.mark(sheet)
         identified.note_titles(sheet)

@@ -36,12 +36,13 @@ def mark(sheet: Sheet, *, keep_untied: bool) -> None:
     cited = Cited(sheet)
     first: dict[object, int] = {}
     for match in _CITATION.finditer(sheet.text):
-        if match.lastgroup == "names" and not _ET_AL.search(match[0]):
+        dated = match.lastgroup != "names" or ("et" in match[0] and _ET_AL.search(match[0]))
+        if not dated or sheet.is_taken(match.end() - 1):
             continue
         start, authors = _authors(sheet, match)
         if not authors.authors or sheet.owners(start, match.end()):
             continue
-        sure = _is_sure(sheet, match, start, authors)
+        sure = keep_untied and _is_sure(sheet, match, start, authors)
         for year, letter in _dates(match["narrative"] or match["bare"] or ""):
             written = replace(authors, year=year)
             entry = cited.by_authors(written, start, match.end(), letter)
@@ -50,7 +51,7 @@ def mark(sheet: Sheet, *, keep_untied: bool) -> None:
                 shorter = replace(written, authors=written.authors[1:])
                 entry = cited.by_authors(shorter, start, match.end(), letter)
                 written = written if entry is None else shorter
-            if entry is None and not (keep_untied and sure):
+            if entry is None and not sure:
                 continue
             names = tuple(map(people.key, written.authors))
             same = names, written.more_authors, year, letter

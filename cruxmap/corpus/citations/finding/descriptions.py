@@ -20,7 +20,6 @@ from cruxmap.corpus.citations.finding.wording import (
     WORK,
 )
 from cruxmap.corpus.citations.mention import Form, Written
-from cruxmap.sentences import spans
 
 _NAME = rf"[{UPPER}][\w&'’-]{{1,30}}"
 _NAMES = rf"(?:the )?{_NAME}(?: (?:of |and |for |the ){{0,2}}{_NAME}){{0,6}}"
@@ -86,6 +85,7 @@ _WORTH_READING = re.compile(
     rf"\b(?:{WORK}|{FOUND}|{PUBLISHED}|{_SOURCES}|argued|turned|report"
     r"|colleagues|tuned|collaborators|co-?workers|co-?authors)\b|['’]s [A-Z]"
 )
+_OTHER_SPACE = re.compile(r"[^\S ]")
 _NOT_REAL = re.compile(
     r"(?i)\b(?:if|imagine|suppose|supposing|would|could|might|should|will|whenever)\b"
     r"(?: [\w’']{1,15}){0,3} \Z|\b(?:I|we|you) (?:[\w’']{1,15} )?\Z"
@@ -107,8 +107,8 @@ def mark(sheet: Sheet) -> None:
         begin = sheet.mentions[index].start
         presented[begin:until] = b"\1" * (until - begin)
     first: dict[object, int] = {}
-    for start, end in spans(sheet.text):
-        sentence = re.sub(r"\s", " ", sheet.text[start : min(end, start + 800)])
+    for start, end in sheet.sentences.spans:
+        sentence = _OTHER_SPACE.sub(" ", sheet.text[start : min(end, start + 800)])
         if not _WORTH_READING.search(sentence) or sheet.in_heading(start) or sentence[-1] == "?":
             continue
         match = _description(sheet, start, sentence)

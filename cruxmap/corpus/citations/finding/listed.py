@@ -82,10 +82,10 @@ def _mark_headings(sheet: Sheet) -> None:
             continue
         numbered = _NUMBERED.match(heading[0])
         kind = numbered["kind"] if numbered else None
-        title = one_line(heading[0][numbered.end() if numbered else 0 :]).strip('“”"')
-        if not (kind or sheet.in_heading(heading.start())) or _NOT_A_WORK.fullmatch(title):
+        if not (kind or sheet.in_heading(heading.start())):
             continue
-        written = _byline(under[0])
+        title = one_line(heading[0][numbered.end() if numbered else 0 :]).strip('“”"')
+        written = None if _NOT_A_WORK.fullmatch(title) else _byline(under[0])
         # The heading that opens a text presents the text itself.
         if not written or not title or (heading.start() == 0 and not numbered):
             continue

@@ -6,11 +6,12 @@ that are often surnames too (Long, Young, Page, He, An), and so err towards seei
 
 import re
 
+from cruxmap.corpus.citations.alphabet import CAPITALS
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.folding import one_line, words
 from cruxmap.papers.names import Name, family_name, person, split_name
 
-UPPER = "".join(c for c in map(chr, (*range(0x41, 0x430), *range(0x1E00, 0x1F00))) if c.isupper())
+UPPER = CAPITALS
 YEAR = r"(?:1[5-9]|20)\d\d"
 MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 # White space that does not end a paragraph.
@@ -58,14 +59,16 @@ OTHERS = (
     r"(?:colleagues|co-?workers|co-?authors|collaborators|associates|others|team|students)\b)"
 )
 AND = rf",?{GAP}(?:and|&){GAP}"
+# Where a name may start. It turns most words away by their first letter, which is quick.
+NAME_START = r"(?<![\w'’.@/-])(?=[^\W\dcf-km-suw-y])"
 # "Wei", "Lake and Baroni", "Ames, Bo, and Cy", "Ames, Bo, et al."
 BYLINE = (
-    rf"(?<![\w'’.@/-])(?:{_INITIALS})?{SURNAME}"
+    rf"{NAME_START}(?:{_INITIALS})?{SURNAME}"
     rf"(?:(?:,{GAP}{PERSON}){{0,6}}(?:,?{GAP}{OTHERS}|{AND}{PERSON}))?"
 )
 # The same with given names, which only the words around it can tell from any other capitals.
 PEOPLE = (
-    rf"(?<![\w'’.@/-])(?:{FULL_NAME}|{SURNAME})"
+    rf"{NAME_START}(?:{FULL_NAME}|{SURNAME})"
     rf"(?:(?:,{GAP}(?:{FULL_NAME}|{SURNAME})){{0,6}}"
     rf"(?:,?{GAP}{OTHERS}|{AND}(?:{FULL_NAME}|{SURNAME})))?"
 )

@@ -1,15 +1,13 @@
 """A text, with the mentions that have been marked on it so far."""
 
 from array import array
-from bisect import bisect_right
 from dataclasses import replace
 
-from cruxmap.corpus.citations.mention import Form, Mention, Written
+from cruxmap.corpus.citations.mention import NOTHING, Form, Mention, Written
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.sentences import Sentences
 
 _LONGEST = 800
-_NOTHING = Written()
 
 
 class Sheet:
@@ -24,16 +22,18 @@ class Sheet:
         # For a work that a heading presents, where the text under that heading ends.
         self.discussed_until: dict[int, int] = {}
         self.italics_ending = {end: start for start, end in reading.emphasis}
-        self._sentences = Sentences(self.text)
+        self.sentences = Sentences(self.text)
         self._owners = array("i", [-1]) * len(self.text)
-        self._headings = sorted(reading.sections)
+        self._headings = bytearray(len(self.text) + 1)
+        for start, end, _ in reading.sections:
+            self._headings[start:end] = b"\1" * (end - start)
 
     def add(
         self,
         form: Form,
         start: int,
         end: int,
-        written: Written = _NOTHING,
+        written: Written = NOTHING,
         *,
         entry: int | None = None,
         doubtful: bool = False,
@@ -58,6 +58,9 @@ class Sheet:
         """The mentions that have taken any of these words."""
         return sorted(set(self._owners[max(0, start) : end]) - {-1})
 
+    def is_taken(self, position: int) -> bool:
+        return self._owners[position] >= 0
+
     def full(self, index: int) -> int:
         """The full citation that a mention stands for, which may be itself."""
         entry = self.mentions[index].entry
@@ -67,7 +70,7 @@ class Sheet:
         return {self.full(index) for index in self.owners(start, end)}
 
     def sentence(self, start: int, end: int) -> tuple[int, int]:
-        return self._sentences.around(start, end)
+        return self.sentences.around(start, end)
 
     def before(self, position: int, most: int) -> str:
         """What leads up to a place, within its paragraph, as one line of the same length."""
@@ -78,8 +81,7 @@ class Sheet:
         return self.text[position : position + most].partition("\n\n")[0].replace("\n", " ")
 
     def in_heading(self, position: int) -> bool:
-        index = bisect_right(self._headings, position, key=lambda heading: heading.start)
-        return index > 0 and position < self._headings[index - 1].end
+        return bool(self._headings[position])
 
     def in_order(self) -> list[Mention]:
         order = sorted(range(len(self.mentions)), key=lambda index: self.mentions[index].start)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 
 from cruxmap.corpus.citations.finding import people, title_shapes, wording
 from cruxmap.corpus.citations.finding.people import AND, GAP, OTHERS, SURNAME, UPPER, WORD
@@ -11,11 +12,11 @@ from cruxmap.corpus.citations.mention import Form, Written
 from cruxmap.folding import letters, words
 from cruxmap.papers.names import Name
 
-_CAPITALISED = re.compile(rf"(?<![\w'’/@.-])[{UPPER}]\w{{0,40}}")
+_CAPITALISED = re.compile(rf"[{UPPER}](?<![\w'’/@.-].)\w{{0,40}}")
 _SUBTITLE = re.compile(r":\s|\s[-–—]\s|\s\((?=[^()]{1,80}\)\Z)")
 _NICKNAME = re.compile(r"\((\S{4,30})\)\Z")
 _COINED = re.compile(r"\S{1,30}[A-Z\d]\S{0,30}")
-_PERSON = re.compile(rf"(?<![\w'’/@.-]){SURNAME}")
+_PERSON = re.compile(people.NAME_START + SURNAME)
 _COMPANY = re.compile(rf",?{GAP}{OTHERS}|{AND}(?:{WORD}{GAP})?{SURNAME}")
 _ACTS = re.compile(rf"['’]s?\s|\s(?:\w{{2,12}}ly\s|also\s)?(?:{wording.FOUND}|{wording.SAID})\b")
 _GIVEN = re.compile(rf"({WORD}|[{UPPER}]\.)\s(?:[{UPPER}]\.\s)?\Z")
@@ -31,8 +32,9 @@ def mark_titles(sheet: Sheet, *, prose: bool) -> None:
     # One title may hold another, as a reply's holds the title of what it answers.
     own = re.match(r"\s+".join(map(re.escape, (sheet.reading.title or "").split())), sheet.text)
     read_to = own.end() if own else 0
+    folded = cache(letters)
     for word in _CAPITALISED.finditer(sheet.text):
-        shorts = by_first_word.get(letters(word[0]))
+        shorts = by_first_word.get(folded(word[0]))
         if not shorts or len(shorts) > _MOST_ALIKE or word.start() < read_to:
             continue
         for short in sorted(shorts, key=len, reverse=True):
@@ -63,12 +65,15 @@ def _is_title(sheet: Sheet, start: int, end: int, short: str, prose: bool) -> bo
 
 def mark_surnames(sheet: Sheet, *, prose: bool) -> None:
     cited = Cited(sheet)
+    is_cited = cache(cited.has_first_author)
     ordinary = set(re.findall(r"(?<![\w/.-])[a-z]{2,20}\b", sheet.text)) if prose else set()
     for match in _PERSON.finditer(sheet.text):
-        surname = match[0].split()[-1]
-        if not cited.has_first_author(surname) or sheet.owners(*match.span()):
-            continue
         start, end = match.span()
+        if sheet.is_taken(start):
+            continue
+        surname = match[0].split()[-1]
+        if not is_cited(surname) or sheet.owners(start, end):
+            continue
         company = _COMPANY.match(sheet.text, end)
         after = sheet.after(end, 40)
         # A name that is also a word, or a method's in a paper, must be seen to act as a person.

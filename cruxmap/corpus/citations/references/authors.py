@@ -5,13 +5,13 @@ wins. A name counts only if punctuation or a date follows it, which tells it fro
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from cruxmap.corpus.citations.alphabet import CAPITALS
 from cruxmap.papers.names import Name, person, split_name
 
-UPPER = "[{}]".format(
-    "".join(c for c in map(chr, (*range(0x41, 0x530), *range(0x1E00, 0x1F00))) if c.isupper())
-)
+UPPER = f"[{CAPITALS}]"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f¨´`ˆ˜ˇ˘˙˚˝¸])"
 _NO_NAME = (
     r"(?!(?:The|On|Of|For|And|With|From|Towards?|How|What|Why|When|Is|Are|Eds|Ed(?! [A-Z])"
@@ -103,6 +103,14 @@ _COINED_TITLE = re.compile(
     rf"{_WORD} {UPPER}\. (?!Ma?c|[DL][aei][A-Z])\w[\w-]{{0,30}}[A-Z][\w-]{{0,30}}: "
 )
 _SENTENCE_NEXT = re.compile(r"\. \S{1,40} \S")
+_ONLY_BARE = re.compile(_BARE)
+_PARTICLE_LAST = re.compile(rf" {_PARTICLE}$")
+_REST_OF_JOURNAL = re.compile(rf"\.(?: {UPPER}[a-z]{{0,7}}\.?){{0,4}} \d{{1,3}}\b")
+# What every style opens with. It spares most sentences, and rows of tables, from being read.
+_MAY_OPEN = re.compile(
+    rf"(?:{_PARTICLE} ){{0,3}}(?:[dl]['’]|[ae]l-)?{UPPER}"
+    rf"(?![a-z]*+ (?!(?:{_PARTICLE}|and|et|und|[ye]|with) )[a-z]++ )"
+)
 
 
 class Byline(NamedTuple):
@@ -113,22 +121,33 @@ class Byline(NamedTuple):
     certain: bool = False
 
 
+class _Matched(NamedTuple):
+    """A byline in one style, with its names not yet taken apart."""
+
+    names: Sequence[re.Match[str]] = ()
+    more: bool = False
+    end: int = 0
+    certain: bool = False
+
+
 def read(text: str) -> Byline:
     """The authors at the start of a text that is on one line."""
-    best = max((_in_style(text, *style) for style in _STYLES), key=lambda byline: byline.end)
+    if not _MAY_OPEN.match(text):
+        return Byline()
+    readings = (
+        _in_style(text, name, others) for first, others in _STYLES if (name := first.match(text))
+    )
+    best = max(readings, key=lambda reading: reading.end, default=_Matched())
     surnames = _SURNAMES.match(text)
     if surnames and surnames.end() > best.end:
         names = tuple(person("", family) for family in re.findall(_WORD, surnames[0]))
         return Byline(names, end=surnames.end(), certain=True)
-    return best
+    return Byline(tuple(map(_name, best.names)), best.more, best.end, best.certain)
 
 
-def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], ...]) -> Byline:
-    name = first.match(text)
-    if not name:
-        return Byline()
-    found, sure, closed = [name], 1, False
-    while not _MORE.match(text, name.end()) and (between := _BETWEEN.match(text, name.end())):
+def _in_style(text: str, opening: re.Match[str], others: tuple[re.Pattern[str], ...]) -> _Matched:
+    first, found, sure, closed = opening.re, [opening], 1, False
+    while not _MORE.match(text, end := found[-1].end()) and (between := _BETWEEN.match(text, end)):
         if closed and not between["last"]:
             break
         name = next(filter(None, (shape.match(text, between.end()) for shape in others)), None)
@@ -157,22 +176,21 @@ def _in_style(text: str, first: re.Pattern[str], others: tuple[re.Pattern[str], 
         and not more
         and not re.match(r"[.,]? \(?\d{4}|[:,] [“\"]", text[end : end + 7])
     ):
-        return Byline()
+        return _Matched()
     # In "Lee A. FinNet: Counting fish" the coined word opens the title, and is no family name.
     if first is _IN_FULL and _COINED_TITLE.match(text):
-        return Byline()
+        return _Matched()
     # "Robert Craft, Memories and…" is no second inverted name, as its sentence runs on.
     if others[0] is _FAMILY_GIVEN and not re.match(
         r"\.|.\.|.[,;]? ?[(\d“\"]", text[end - 1 : end + 3]
     ):
-        return Byline()
+        return _Matched()
     # "Ann Lee, Night Thoughts: A Study" is a name in full and then a title.
     if (
         first is _FAMILY_GIVEN and " " in found[0]["family"] and text.startswith((":", " ("), end)
     ) and (not _DATE_NEXT.match(text, end)):
-        return Byline()
-    names = tuple(_name(match) for match in found)
-    return Byline(names, bool(more), editors.end() if editors else end, certain)
+        return _Matched()
+    return _Matched(found, bool(more), editors.end() if editors else end, certain)
 
 
 def _is_plainly_a_name(text: str, name: re.Match[str], first: re.Pattern[str], count: int) -> bool:
@@ -181,9 +199,7 @@ def _is_plainly_a_name(text: str, name: re.Match[str], first: re.Pattern[str], c
         return False
     if name.re is _INITIALS_FAMILY:
         # "J. Chem. Phys. 12" is a journal.
-        return not re.match(
-            rf"\.(?: {UPPER}[a-z]{{0,7}}\.?){{0,4}} \d{{1,3}}\b", text[name.end() : name.end() + 50]
-        )
+        return not _REST_OF_JOURNAL.match(text, name.end(), name.end() + 50)
     if name.re is _IN_FULL:
         stop = _SENTENCE_NEXT.match(text, name.end())
         return "." in name[0] or (first is _IN_FULL and (count > 3 or bool(stop)))
@@ -197,9 +213,9 @@ def _name(match: re.Match[str]) -> Name:
     if "given" not in parts:
         return split_name(parts["family"])
     given, family = parts["given"].strip(), parts["family"]
-    if re.fullmatch(_BARE, given):
+    if _ONLY_BARE.fullmatch(given):
         given = " ".join(f"{initial}." for initial in given if initial.isalpha())
-    elif re.search(rf" {_PARTICLE}$", given):
+    elif _PARTICLE_LAST.search(given):
         given, particle = given.rsplit(" ", 1)
         family = f"{particle} {family}"
     return person(given, family, parts["suffix"])

@@ -27,7 +27,7 @@ class Opening(NamedTuple):
 def opening(text: str, start: int = 0) -> Opening:
     match = _OPENING.match(text, start)
     assert match, "every part of the pattern is optional"
-    if MEDIUM.match(text, start):
+    if match.end() == start or MEDIUM.match(text, start):
         return Opening("", False, start)
     label = match["note"] or match["key"] or match["round"] or match["number"] or ""
     return Opening(label, bool(match["bullet"]), match.end())

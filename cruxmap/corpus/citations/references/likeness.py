@@ -28,6 +28,8 @@ _PROSE = re.compile(
     r"(?:^|\s)(?:I|[Ww]e|[Mm]y|[Oo]ur|[Tt]his|[Tt]hese|[Tt]hey|[Hh]e|[Ss]he|was|were|has|had|been"
     r"|which|that|would|also|Thanks)\s[a-z]"
 )
+_NEXT_WORD = re.compile(r"(?:\d\)|al\.|\w)\s(?=(\S++)\s)")
+_OPENING_QUOTE = re.compile(r"[“\"‘«]\s?")
 
 
 def judge(text: str, written: Written) -> Likeness:
@@ -37,9 +39,11 @@ def judge(text: str, written: Written) -> Likeness:
         return Likeness.NONE
     # "Lee et al. (2020) showed that…"
     first = title.partition(" ")[0]
-    if first.islower() and re.search(rf"(?:\d\)|al\.|\w)\s{re.escape(first)}\s", text[:200]):
+    if first.islower() and first in _NEXT_WORD.findall(text, 0, 200):
         return Likeness.NONE
-    quoted = bool(title) and bool(re.search(rf"[“\"‘«]\s?{re.escape(title[:8])}", text))
+    quoted = bool(title) and any(
+        text.startswith(title[:8], quote.end()) for quote in _OPENING_QUOTE.finditer(text)
+    )
     wordy = not quoted and (len(title) > 250 or bool(_PROSE.search(title)))
     if title.startswith("[") and not located:
         return Likeness.POSSIBLE

@@ -12,7 +12,7 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from cruxmap.corpus.citations.mention import Written
+from cruxmap.corpus.citations.mention import NOTHING, Written
 from cruxmap.corpus.citations.references import authors, labels, linked, splitting
 from cruxmap.corpus.citations.references.likeness import Likeness, judge
 from cruxmap.corpus.citations.references.parsing import DITTO
@@ -59,6 +59,7 @@ _LIST_HEADING = re.compile(
 )
 _NOTES_HEADING = re.compile(r"(?:\d{1,2} )?(?:(?:foot|end ?)?notes|notas|anmerkungen|fussnoten)")
 _DATED = re.compile(rf"{YEAR}|://|\d{{4}}\.\d{{4}}")
+_FIRST_LABEL = re.compile(r"\n(?:\[1\]|1\.) ")
 
 
 def entries(reading: Reading) -> list[Entry]:
@@ -119,11 +120,13 @@ def _paragraphs(reading: Reading) -> Iterator[tuple[int, int, _Place]]:
 
 def _may_be_listed(text: str, start: int, end: int) -> bool:
     """A quick test that spares most paragraphs of prose from being read as references."""
-    opening = labels.opening(text, start)
-    if opening.label or opening.bulleted or re.search(r"\n(?:\[1\]|1\.) ", text[start:end]):
+    if end - start < 300:
         return True
-    line = text[start : min(end, start + 300)]
-    if end - start < 300 or (_DATED.search(line.partition("\n")[0]) and line.count("\n") > 1):
+    opening = labels.opening(text, start)
+    if opening.label or opening.bulleted or _FIRST_LABEL.search(text, start, end):
+        return True
+    line = text[start : start + 300]
+    if line.count("\n") > 1 and _DATED.search(line.partition("\n")[0]):
         return True
     byline = authors.read(" ".join(line.split()))
     return bool(byline.names)
@@ -154,9 +157,9 @@ def _judged(
     for start, end in spans:
         within = links[bisect_left(links, (start,)) : bisect_left(links, (end,))]
         if item.place is _Place.BODY and not (
-            (within or _DATED.search(text, start, end)) and _may_be_listed(text, start, end)
+            _may_be_listed(text, start, end) and (within or _DATED.search(text, start, end))
         ):
-            yield Entry(start, end, item.label, Written()), Likeness.NONE
+            yield Entry(start, end, item.label, NOTHING), Likeness.NONE
         else:
             written = linked.read(reading, start, end, within)
             yield Entry(start, end, item.label, written), judge(text[start:end], written)

@@ -21,10 +21,10 @@ _ONLY_LOCATOR = re.compile(
     r"\s?\S{1,600}(?:\n\S{1,600}){0,4}"
 )
 _CUT = re.compile(
-    rf"\n|(?<=\S) (?=\[\d{{1,4}}\] |\d{{1,3}}\. {UPPER})"
-    rf"|(?<=[.\d/]) (?={UPPER}[\w'’-]{{1,30}}, {UPPER}\.)"
+    rf"\n| (?<=\S )(?=\[\d{{1,4}}\] |\d{{1,3}}\. {UPPER})"
+    rf"| (?<=[.\d/] )(?={UPPER}[\w'’-]{{1,30}}, {UPPER}\.)"
 )
-_FINISHED = re.compile(rf"(?:[.)\]\d]|(?:{_LOCATOR})\S{{1,300}})\Z")
+_LOCATOR_LAST = re.compile(rf"(?:{_LOCATOR})\S{{1,300}}\Z")
 _UNFINISHED = re.compile(
     r"(?:[,&:—]|//|\w-|\b(?:and|of|the|in|In|for|on|with|a|to|pages|pp\.|URL))\Z"
 )
@@ -39,9 +39,9 @@ _NEXT_IN_NOTE = re.compile(r";\s(?:and\s)?")
 
 def references(text: str, start: int, end: int) -> Iterator[Span]:
     """The parts of a paragraph, each from its bullet or label."""
-    label = labels.opening(text, start).label
-    one_a_line = not labels.opening(text, start).bulleted and _is_one_a_line(text[start:end])
-    for cut in _CUT.finditer(text, labels.opening(text, start).end, end):
+    label, bulleted, first_word = labels.opening(text, start)
+    one_a_line = not bulleted and _is_one_a_line(text[start:end])
+    for cut in _CUT.finditer(text, first_word, end):
         opening = labels.opening(text, cut.end())
         before = text[max(start, cut.start() - _WINDOW) : cut.start()]
         after = text[cut.end() : min(end, cut.end() + _WINDOW)]
@@ -90,7 +90,7 @@ def runs_on(above: str, below: str) -> bool:
         return False
     if _UNFINISHED.search(above[-12:]) and not above.endswith(":"):
         return True
-    if _FINISHED.search(above[-320:]) and _DATED.search(above) and len(below) > 200:
+    if len(below) > 200 and _is_finished(above) and _DATED.search(above):
         return False
     words = " ".join(below[:_WINDOW].split())
     byline = authors.read(words)
@@ -102,7 +102,7 @@ def runs_on(above: str, below: str) -> bool:
         return not byline.certain
     if re.match(rf"In:? {UPPER}|\d{{1,5}}[-–(:,.]|(?:pp|pages|vol)\b", words):
         return not re.search(_LOCATOR, above[-100:])
-    if _FINISHED.search(above[-320:]):
+    if _is_finished(above):
         named = venues.is_named(words[:40].partition(". ")[0])
         return named and not byline.names and not parse(above).venue
     return words[0].islower() and not parse(below).authors
@@ -117,7 +117,7 @@ def _is_next(label: str, following: str, new_line: bool, after: str) -> bool:
 def _is_one_a_line(paragraph: str) -> bool:
     """Wrapped lines seldom all begin with a capital and hold a year or an address."""
     lines = paragraph.split("\n")
-    whole = [
+    whole = (
         bool(_DATED.search(line) or _ONLY_LOCATOR.fullmatch(below))
         and not line[:1].islower()
         and not line.startswith(("– ", "— "))
@@ -125,15 +125,22 @@ def _is_one_a_line(paragraph: str) -> bool:
         and not venues.begins(line)
         for line, below in pairwise([*lines, ""])
         if not _ONLY_LOCATOR.fullmatch(line)
-    ]
+    )
     worded = (line for line in lines if not _ONLY_LOCATOR.fullmatch(line))
     return len(lines) > 1 and all(whole) and not any(_stops_short(line) for line in worded)
+
+
+def _is_finished(words: str) -> bool:
+    """Whether they end as a reference may: in a stop, a bracket, a number or an address."""
+    if words.endswith((".", ")", "]")) or words[-1:].isdecimal():
+        return True
+    return bool(_LOCATOR_LAST.search(words[-320:].rpartition(" ")[2]))
 
 
 def _wraps(before: str, after: str) -> bool:
     """Whether a line breaks off, and the next has no authors or year to begin a reference with."""
     below = parse(after.partition("\n")[0])
-    return not (_FINISHED.search(before[-320:]) or below.authors or below.year)
+    return not (_is_finished(before) or below.authors or below.year)
 
 
 def _stops_short(line: str) -> bool:
@@ -143,7 +150,7 @@ def _stops_short(line: str) -> bool:
 
 
 def _begins_afresh(before: str, after: str, new_line: bool) -> bool:
-    if not _DATED.search(before) or not _FINISHED.search(before[-320:]):
+    if not (_is_finished(before) and _DATED.search(before)):
         return False
     words = " ".join(after.split())
     if DITTO.match(words):
