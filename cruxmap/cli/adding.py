@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,11 +23,12 @@ from cruxmap.corpus.citations import report
 from cruxmap.corpus.models import Source
 from cruxmap.errors import CruxmapError, Unreadable
 from cruxmap.history.log import Actor, writing
-from cruxmap.jobs import outages, queue, runner
+from cruxmap.jobs import outages
 from cruxmap.jobs.models import Job
+from cruxmap.jobs.pipeline import Pipeline
 from cruxmap.papers.bibliography.entry import Problem
 
-_SECONDS_BEFORE_HINT = 5
+_SECONDS_BEFORE_HINT, _SECONDS_BETWEEN_LOOKS = 5, 0.25
 _SUFFIXES = (*readers.SUFFIXES, ".bib", ".bibtex", ".ris")
 # Most such files in a folder are data or settings.
 _PERHAPS_BIBLIOGRAPHIES = (".json", ".csv")
@@ -118,7 +119,7 @@ def _companions(source: str) -> attachments.Attachments:
 def _bytes(path: str | Path) -> bytes:
     with Path(path).open("rb") as file:
         # One byte too many is enough for the reader to refuse it.
-        return file.read(readers.LARGEST + 1)
+        return file.read(limits.FILE + 1)
 
 
 def _store(source: str, beside: attachments.Attachments) -> _Stored | Unreadable | None:
@@ -159,19 +160,23 @@ def _submit(
 def _wait(start: datetime | None) -> None:
     """Until nothing more can be done now. With no workers to wait for, do the work here."""
     line, last_seen_working = StatusLine(), time.monotonic()
+
+    def show(words: str) -> None:
+        line.show("[{}/{}]".format(*progress.counts(start)), words)
+
     left_alone = progress.unhurried_kinds() if start else []
-    while (state := progress.since(start)).busy:
-        counter = f"[{state.done}/{state.total}]"
-        if not settings.REDIS_URL and (job := queue.due().exclude(kind__in=left_alone).first()):
-            line.show(counter, job.label)
-            runner.run(job.pk)
-            continue
-        if state.running:
-            last_seen_working = time.monotonic()
-            line.show(counter, state.running[0].message or state.running[0].label)
-        elif time.monotonic() - last_seen_working > _SECONDS_BEFORE_HINT:
-            line.show(counter, "Waiting for a worker. Is `cruxmap worker` running?")
-        time.sleep(0.1)
+    with closing(Pipeline(left_alone, lambda job: show(job.label))) as pipeline:
+        while True:
+            if not settings.REDIS_URL and pipeline.advance():
+                continue
+            if not (state := progress.since(start)).busy:
+                break
+            if state.running:
+                last_seen_working = time.monotonic()
+                show(state.running[0].message or state.running[0].label)
+            elif time.monotonic() - last_seen_working > _SECONDS_BEFORE_HINT:
+                show("Waiting for a worker. Is `cruxmap worker` running?")
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
     line.clear()
 
 

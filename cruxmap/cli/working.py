@@ -13,7 +13,7 @@ from django.conf import settings
 
 from cruxmap.cli.terminal import say
 from cruxmap.errors import Invalid
-from cruxmap.jobs import runner
+from cruxmap.jobs import pipeline
 
 _SECONDS_TO_STOP = 5
 
@@ -26,7 +26,7 @@ def work(options: Namespace) -> None:
         return
     if options.queues or options.concurrency:
         raise Invalid("--queues and --concurrency are for Celery: set CRUXMAP_REDIS_URL.")
-    # The runner hands its job back on the way out, so nobody waits for the lease to end.
+    # The pipeline hands its jobs back on the way out, so nobody waits for the lease to end.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     orphaned = threading.Event()
     if options.child:
@@ -35,7 +35,7 @@ def work(options: Namespace) -> None:
         threading.Thread(target=_watch_parent, args=[orphaned], daemon=True).start()
     else:
         say("CRUXMAP_REDIS_URL is not set, so this worker polls the job table. Ctrl-C stops it.")
-    runner.poll(lambda seconds: not orphaned.wait(seconds))
+    pipeline.poll(lambda seconds: not orphaned.wait(seconds))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
+from cruxmap import limits
 from cruxmap.corpus import files, readers
 
 _DATABASES = (".bib", ".bibtex", ".json", ".yaml", ".yml")
@@ -30,7 +31,7 @@ def beside(path: Path, data: bytes) -> dict[str, Path]:
         with suppress(OSError, ValueError, RuntimeError):
             found = (folder / name).resolve()
             fits = found.is_relative_to(folder) and _is(found.name, _SUFFIXES) and found.is_file()
-            if fits and found != path.resolve() and found.stat().st_size <= readers.LARGEST:
+            if fits and found != path.resolve() and found.stat().st_size <= limits.FILE:
                 with found.open("rb"):
                     return found
         return None

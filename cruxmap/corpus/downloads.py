@@ -1,11 +1,9 @@
 """Bringing a page or a PDF from the web into the store of files, from within a job."""
 
 from collections.abc import Iterable
-from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
 
-from cruxmap import folding
 from cruxmap.corpus import files
 from cruxmap.errors import Unavailable
 from cruxmap.jobs.models import Job
@@ -41,12 +39,6 @@ def first_pdf(job: Job, addresses: Iterable[str]) -> bytes | None:
     if trouble:
         raise trouble
     return None
-
-
-def file_name(url: str) -> str:
-    parts = urlsplit(url)
-    last = unquote(parts.path).rstrip("/").rpartition("/")[2]
-    return folding.one_line(last)[-200:] or parts.hostname or "page"
 
 
 def _copy(job: Job, address: str) -> bytes:

@@ -12,6 +12,7 @@ from cruxmap.errors import Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
+from cruxmap.jobs.steps import Steps, aside
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
@@ -105,24 +106,22 @@ def fetch_page(job: Job) -> None:
         enqueue("read-page", f"{paper.pk} {file_hash}", f"Reading {paper.url}")
 
 
-def read_pdf(job: Job) -> None:
+def read_pdf(job: Job) -> Steps:
     paper_id, file_hash = job.key.split()
     paper = Paper.objects.get(pk=paper_id)
-    _read(job, paper, file_hash, f"{paper.citekey}.pdf")
+    yield from _read(job, paper, file_hash, f"{paper.citekey}.pdf")
 
 
-def read_page(job: Job) -> None:
-    from cruxmap.corpus import downloads
-
+def read_page(job: Job) -> Steps:
     paper_id, file_hash = job.key.split()
     paper = Paper.objects.get(pk=paper_id)
     url = paper.url or ""
-    _read(job, paper, file_hash, downloads.file_name(url), url)
+    yield from _read(job, paper, file_hash, readers.name_at(url), url)
 
 
-def _read(job: Job, paper: Paper, file_hash: str, name: str, url: str = "") -> None:
+def _read(job: Job, paper: Paper, file_hash: str, name: str, url: str = "") -> Steps:
     try:
-        reading = readers.read(files.load(file_hash), name, url=url)
+        reading = yield from aside(lambda: readers.read(files.load(file_hash), name, url=url))
     except Unreadable:
         with job.recording():
             documents.set_state(paper, Paper.FullText.UNREADABLE)

@@ -1,6 +1,7 @@
 """Which stored files the library still needs: each one's hash, and what it is to a user."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from cruxmap.corpus.models import Document, Source
 from cruxmap.jobs.models import Job
@@ -10,8 +11,21 @@ READING = ("read-pdf", "read-page")
 
 
 def needed() -> dict[str, str]:
-    unread = of_jobs(Job.objects.exclude(state=Job.State.DONE))
+    unread = of_jobs(_unfinished())
     return unread | of_sources(Source.objects.all()) | of_documents(Document.objects.all())
+
+
+def is_needed(digest: str) -> bool:
+    sources = Source.objects.annotate(beside=Cast("companions", TextField()))
+    return (
+        Document.objects.filter(file_hash=digest).exists()
+        or sources.filter(Q(file_hash=digest) | Q(beside__contains=digest)).exists()
+        or digest in of_jobs(_unfinished().filter(key__endswith=digest))
+    )
+
+
+def _unfinished() -> QuerySet[Job]:
+    return Job.objects.exclude(state=Job.State.DONE)
 
 
 def of_jobs(jobs: QuerySet[Job]) -> dict[str, str]:

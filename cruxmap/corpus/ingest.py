@@ -9,22 +9,22 @@ looked up as one.
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from django.conf import settings
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
 
 from cruxmap import folding
-from cruxmap.corpus import bibliographies, documents, files, lookup, readers
-from cruxmap.corpus.models import Document, Source
+from cruxmap.corpus import bibliographies, documents, files, holdings, lookup, readers
+from cruxmap.corpus.models import Source
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.recognition import describe, learn, recognise
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
+from cruxmap.jobs.steps import Steps, aside
 from cruxmap.papers import editing, identifiers, library
-from cruxmap.papers.bibliography.entry import Problem
+from cruxmap.papers.bibliography.entry import Parsed, Problem
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import WorkId
 
@@ -145,46 +145,41 @@ def fetch_source(job: Job) -> None:
         enqueue("read-source", source.pk, f"Reading {source.name}")
 
 
-def read_source(job: Job) -> None:
-    from cruxmap.corpus import downloads
-
+def read_source(job: Job) -> Steps:
     source = Source.objects.get(pk=job.key)
     if source.paper or source.error or source.entries is not None:
         return
-    name = downloads.file_name(source.url) if source.url else source.name
+    name = readers.name_at(source.url) if source.url else source.name
     try:
-        data = files.load(source.file_hash)
-        if parsed := bibliographies.parse(data, name):
-            bibliographies.shelve(job, source, parsed)
+        found = yield from aside(partial(_read, source, name))
+        if isinstance(found, Parsed):
+            bibliographies.shelve(job, source, found)
             return
-        beside = {known_as: files.load(stored) for known_as, stored in source.companions.items()}
-        reading = readers.read(data, name, beside, source.url)
     except Unreadable as error:
         _turn_away(job, source, str(error).removeprefix(f"{name}: "))
     except FileNotFoundError:
         _turn_away(job, source, "it is missing from the data folder. Add it again.")
     else:
         with job.recording():
-            _shelve(Actor(source.added_by, batch=source.batch), source, reading, name)
+            _shelve(Actor(source.added_by, batch=source.batch), source, found, name)
+
+
+def _read(source: Source, name: str) -> Parsed | Reading:
+    data = files.load(source.file_hash)
+    if parsed := bibliographies.parse(data, name):
+        return parsed
+    beside = {known_as: files.load(stored) for known_as, stored in source.companions.items()}
+    return readers.read(data, name, beside, source.url)
 
 
 def _turn_away(job: Job, source: Source, cause: str) -> None:
-    with job.recording():
-        _record_refusal(source, cause)
-
-
-def _record_refusal(source: Source, cause: str) -> None:
     """Record why a source was refused, and keep none of its files that nothing else needs."""
     error = folding.one_line(f"{source.name}: {cause}")
-    Source.objects.filter(pk=source.pk).update(error=error, file_hash="", companions={})
-    sources = Source.objects.annotate(beside=Cast("companions", TextField()))
-    for stored in {source.file_hash, *source.companions.values()} - {""}:
-        if not (
-            Document.objects.filter(file_hash=stored).exists()
-            or sources.filter(Q(file_hash=stored) | Q(beside__contains=stored)).exists()
-            or Job.objects.filter(key__endswith=stored).exclude(state=Job.State.DONE).exists()
-        ):
-            files.delete(stored)
+    with job.recording():
+        Source.objects.filter(pk=source.pk).update(error=error, file_hash="", companions={})
+        for stored in {source.file_hash, *source.companions.values()} - {""}:
+            if not holdings.is_needed(stored):
+                files.delete(stored)
 
 
 def _shelve(actor: Actor, source: Source, reading: Reading, name: str) -> None:

@@ -29,16 +29,25 @@ class Progress:
 
 def since(start: datetime | None) -> Progress:
     """The state of the adding that was asked for since then, or else of all jobs."""
-    jobs = Job.objects.exclude(state=Job.State.CANCELLED)
-    if start:
-        jobs = jobs.filter(queued_at__gte=start).exclude(kind__in=unhurried_kinds())
+    jobs = _jobs(start)
     under_way = queue.under_way() & jobs
     # Read first: a job that ends during the other queries must not hide those that it queued.
     busy = under_way.exists()
-    counts = jobs.aggregate(total=Count("pk"), done=Count("pk", Q(state=Job.State.DONE)))
+    done, total = counts(start)
     held_up = jobs.exclude(state=Job.State.DONE).exclude(pk__in=under_way)
     running = list(under_way.filter(state=Job.State.RUNNING))
-    return Progress(**counts, running=running, held_up=list(held_up), busy=busy)
+    return Progress(done, total, running, list(held_up), busy)
+
+
+def counts(start: datetime | None) -> tuple[int, int]:
+    """How many of those jobs are done, and how many there are."""
+    found = _jobs(start).aggregate(total=Count("pk"), done=Count("pk", Q(state=Job.State.DONE)))
+    return found["done"], found["total"]
+
+
+def _jobs(start: datetime | None) -> QuerySet[Job]:
+    jobs = Job.objects.exclude(state=Job.State.CANCELLED)
+    return jobs.filter(queued_at__gte=start).exclude(kind__in=unhurried_kinds()) if start else jobs
 
 
 def unhurried_kinds() -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from cruxmap.history.log import writing
@@ -76,11 +76,10 @@ def due() -> QuerySet[Job]:
 
 def blocked_kinds() -> list[str]:
     """The kinds that must let jobs of other kinds finish first."""
-    return [
-        kind
-        for kind, spec in settings.JOBS.items()
-        if "after" in spec and under_way().filter(kind__in=spec["after"]).exists()
-    ]
+    awaited = {kind: spec["after"] for kind, spec in settings.JOBS.items() if "after" in spec}
+    ahead = under_way().filter(kind__in={kind for kinds in awaited.values() for kind in kinds})
+    busy = set(ahead.order_by().values_list("kind", flat=True).distinct())
+    return [kind for kind, kinds in awaited.items() if busy.intersection(kinds)]
 
 
 def under_way() -> QuerySet[Job]:
@@ -107,6 +106,13 @@ def announce(jobs: Iterable[Job]) -> None:
             send(job.pk, settings.JOBS[job.kind]["queue"])
     except OperationalError as error:
         logger.warning("Redis is not answering (%s). The work will start when it is back.", error)
+
+
+def announce_after(job: Job) -> None:
+    """Announce what the end of this run has made due: the job again, or those that follow it."""
+    if settings.REDIS_URL:
+        followers = [k for k, spec in settings.JOBS.items() if job.kind in spec.get("after", ())]
+        announce(due().filter(Q(pk=job.pk) | Q(kind__in=followers)))
 
 
 def _afresh() -> dict[str, Any]:

@@ -1,21 +1,21 @@
-"""Running jobs. The laptop's polling loop and Celery's task both come through `run`.
+"""Running one job, for the laptop's pipeline and Celery's task alike.
 
 A worker holds a job on a lease, which it renews while it lives. If it dies the lease runs out
 and another worker takes the job, so every job must be harmless to run twice.
 """
 
+import inspect
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -24,12 +24,12 @@ from cruxmap.folding import one_line
 from cruxmap.history.log import writing
 from cruxmap.jobs import outages, queue
 from cruxmap.jobs.models import Job, Superseded
+from cruxmap.jobs.steps import Aside, Steps
 
 logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=20)
 _MOST_LOST_RUNS = 3
 _FIRST_WAIT, _LONGEST_WAIT = 30, 3600
-_SECONDS_BETWEEN_RENEWALS = 60
 _PAUSES_FOR_THE_DATABASE = (0, 0.5, 1, 2, 4, 4)
 
 
@@ -50,13 +50,32 @@ def run_next() -> bool:
 
 def run(job_id: int) -> None:
     """Run the job, unless it is done, not yet due or held by another worker."""
+    finish(begin(job_id))
+
+
+def has_steps(job: Job) -> bool:
+    """Whether it sets work aside."""
+    # Running it will meet the same error, and report it.
+    with suppress(KeyError, ImportError):
+        return inspect.isgeneratorfunction(import_string(settings.JOBS[job.kind]["run"]))
+    return False
+
+
+def finish(steps: Steps) -> None:
+    with closing(steps):
+        for _ in steps:
+            pass
+
+
+def begin(job_id: int) -> Steps:
+    """As `run`, but pausing wherever the job sets work aside. Closing it hands the job back."""
     job = _take(job_id)
     if not job:
         return
     logger.info("%s started: %s", _name(job), one_line(job.label))
     began = time.monotonic()
     try:
-        ending = _attempt(job)
+        ending = yield from _attempt(job)
     except BaseException:
         # If the job cannot be handed back, its lease will run out.
         with suppress(DatabaseError, InterfaceError):
@@ -73,22 +92,6 @@ def run(job_id: int) -> None:
         logger.info("%s ran for %.1f s and waits %.0f s: %s", *told)
     else:
         logger.info("%s done in %.1f s.", _name(job), seconds)
-
-
-def poll(keep_going: Callable[[float], bool]) -> None:
-    """Run jobs as they come. `keep_going` sleeps for the seconds given, and says whether to."""
-    pause, renew_at, trouble = 0.0, 0.0, ""
-    while keep_going(pause):
-        try:
-            if time.monotonic() >= renew_at:
-                queue.renew_periodic()
-                renew_at = time.monotonic() + _SECONDS_BETWEEN_RENEWALS
-            pause, trouble = 0 if run_next() else 0.25, ""
-        except (DatabaseError, InterfaceError) as error:
-            if trouble != (trouble := one_line(outages.describe(error))):
-                logger.warning("No job can run. %s", trouble)
-            connection.close()
-            pause = 2
 
 
 @writing()
@@ -109,11 +112,13 @@ def _take(job_id: int) -> Job | None:
     return job if job.state == Job.State.RUNNING else None
 
 
-def _attempt(job: Job) -> _Ending | None:
+def _attempt(job: Job) -> Generator[Aside[Any], None, _Ending | None]:
     """None if the job is no longer this run's."""
     try:
         with _renewing_lease(job):
-            import_string(settings.JOBS[job.kind]["run"])(job)
+            steps = import_string(settings.JOBS[job.kind]["run"])(job)
+            if inspect.isgenerator(steps):
+                yield from steps
     except Superseded:
         return None
     except Unavailable as error:
@@ -158,8 +163,7 @@ def _release(job: Job, ending: _Ending) -> bool:
         held = Job.objects.filter(pk=job.pk, run_id=job.run_id)
         was_held = held.update(state=ending.state, message=one_line(ending.message), **values)
         held.filter(again=True).update(state=Job.State.WAITING, due_at=now, again=False)
-    followers = [kind for kind, spec in settings.JOBS.items() if job.kind in spec.get("after", ())]
-    queue.announce(queue.under_way().filter(Q(pk=job.pk) | Q(kind__in=followers)))
+    queue.announce_after(job)
     return bool(was_held)
 
 

@@ -102,7 +102,7 @@ def test_the_essays_join_their_records_and_anchor(actor, shipped, shared, essays
         example.load(actor)
     for path in (shared / "essays").glob("*.txt"):
         source = ingest.add_file(actor, path.name, store.store(path.read_bytes()))
-        ingest.read_source(Job(key=str(source.pk)))
+        list(ingest.read_source(Job(key=str(source.pk))))
     if essays_first:
         example.load(actor)
     assert Paper.objects.count() == len(shipped.papers)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from cruxmap.corpus import files, ingest, lookup, progress, readers
 from cruxmap.corpus.models import Document
-from cruxmap.jobs import queue, runner
+from cruxmap.jobs import pipeline, queue, runner
 from cruxmap.jobs.models import Job
 from cruxmap.papers.models import Paper
 from tests.support import ordeal
@@ -110,9 +110,9 @@ def test_only_an_admin_switches_the_watch(signed_in):
 def test_the_polling_loop_renews_a_periodic_job(db, monkeypatch, state, days, after):
     queue.enqueue("watch", "", "Watching")
     Job.objects.update(state=state, due_at=timezone.now() - timedelta(days=days))
-    monkeypatch.setattr(runner, "run_next", lambda: False)
+    monkeypatch.setattr(pipeline.Pipeline, "advance", lambda self: False)
     turns = iter([True, False])
-    runner.poll(lambda seconds: next(turns))
+    pipeline.poll(lambda seconds: next(turns))
     assert Job.objects.get().state == after
 
 

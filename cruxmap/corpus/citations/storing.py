@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.db.models import Q
@@ -14,6 +15,7 @@ from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
+from cruxmap.jobs.steps import Steps, aside
 from cruxmap.papers import identifiers
 from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import ARXIV, DOI
@@ -30,13 +32,14 @@ def ask_for_look_up() -> None:
     enqueue("look-up", "", "Looking up records and citations")
 
 
-def scan(job: Job) -> None:
+def scan(job: Job) -> Steps:
     if not (document := Document.objects.filter(pk=job.key, current=True).first()):
         return
     is_essay = document.paper.kind == Paper.Kind.ESSAY
     seconds = limits.reading_seconds(len(document.text))
+    find = partial(isolation.call, scanning.mentions, document.reading(), is_essay, seconds=seconds)
     try:
-        mentions = isolation.call(scanning.mentions, document.reading(), is_essay, seconds=seconds)
+        mentions = yield from aside(find)
     except Unreadable as error:
         raise Unreadable(f"The citations in {document} cannot be found: {error}") from error
     _store(document, mentions)

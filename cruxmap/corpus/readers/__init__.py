@@ -8,8 +8,9 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
+from urllib.parse import unquote, urlsplit
 
-from cruxmap import isolation, limits
+from cruxmap import folding, isolation, limits
 from cruxmap.corpus.readers.decoding import decode
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.errors import Unreadable
@@ -22,7 +23,6 @@ _FORMATS = {
 }
 SUFFIXES = (*_FORMATS, ".docx", ".pdf")
 
-LARGEST = limits.FILE
 _FRONT_MATTER = re.compile(r"\s*---\n+[\w-]+:")
 _MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://|\[-?@\w", re.MULTILINE)
 _WEB_PAGE = re.compile(
@@ -35,6 +35,13 @@ _CHARSET = re.compile(
 _WEB_ARCHIVE = re.compile(rb"(?im)^Content-Type:\s*multipart/related")
 _LATEX = re.compile(r"(?:\s|%.*+)*+\\(?:documentclass|begin\{document\}|(?:section|chapter)\*?\{)")
 _OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def name_at(url: str) -> str:
+    """What to call the file that was fetched from this address."""
+    parts = urlsplit(url)
+    last = unquote(parts.path).rstrip("/").rpartition("/")[2]
+    return folding.one_line(last)[-200:] or parts.hostname or "page"
 
 
 def companions(data: bytes, name: str) -> list[str]:

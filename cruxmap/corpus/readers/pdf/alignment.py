@@ -7,6 +7,7 @@ several places, the one whose surroundings agree furthest is taken.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from os.path import commonprefix
 
 from cruxmap.folding import fold_character
@@ -19,6 +20,11 @@ _CONVINCING = 12
 _CONTEXT = 600
 
 
+@cache
+def _letters_in(character: str) -> str:
+    return fold_character(character).replace(" ", "")
+
+
 class Letters:
     """The letters and digits of some pages, each with its page and its offset there."""
 
@@ -26,10 +32,9 @@ class Letters:
         letters: list[str] = []
         self.places: list[tuple[int, int]] = []
         for page, text in pages:
-            for offset, character in enumerate(text):
-                folded = fold_character(character).replace(" ", "")
-                letters += folded
-                self.places += [(page, offset)] * len(folded)
+            folded = list(map(_letters_in, text))
+            letters += folded
+            self.places += [(page, offset) for offset, own in enumerate(folded) for _ in own]
         self.text = "".join(letters)
 
     def index(self, page: int, offset: int = 0) -> int:

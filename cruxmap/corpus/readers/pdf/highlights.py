@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any
@@ -23,6 +24,8 @@ _MARKS = (
 # Runs with no more than this many letters between them are one highlight.
 _GAP = 3
 _CLOSING = re.compile(r"""[%)\]"”’]*(?:[.!?][)\]"”’]*(?!\w))?""")
+# For each bottom and top, the letters that have them: each one's index, left and right.
+_Rows = dict[tuple[float, float], list[tuple[int, float, float]]]
 
 
 def read(data: bytes, pages: Iterable[int], reading: Reading) -> tuple[Highlight, ...]:
@@ -40,26 +43,37 @@ def _on_page(document: Any, number: int, reading: Reading) -> Iterator[Highlight
     with closing(document[number]) as page:
         if not (marks := list(_marks(page))):
             return
-        letters = printed.letters_on(document, [number])
         with closing(page.get_textpage()) as textpage:
-            glyphs = [textpage.get_charbox(offset, loose=True) for _, offset in letters.places]
+            letters = Letters([(number, printed.characters(textpage))])
+            rows = _rows(textpage, letters)
     near = range(number, min(number + 3, len(reading.pages)))
     stored = alignment.stored(reading.text, reading.pages, near)
     for areas, comment in marks:
-        covered = ((n, n + 1) for n, glyph in enumerate(glyphs) if _is_under(glyph, areas))
+        covered = ((n, n + 1) for area in areas for n in _under(rows, area))
         runs = (run for span in _joined(covered) for run in alignment.runs(letters, *span, stored))
         for span in _joined(runs):
             yield Highlight(*_offsets(reading, stored, *span), comment)
 
 
-def _is_under(glyph: Rectangle, areas: list[Rectangle]) -> bool:
-    """By overlap, since some programs mark only a thin strip of the line."""
-    left, low, right, high = glyph
-    return any(
-        min(right, x2) - max(left, x1) >= min(right - left, x2 - x1) / 2
-        and min(high, y2) - max(low, y1) >= min(high - low, y2 - y1) / 2
-        for x1, y1, x2, y2 in areas
-    )
+def _rows(textpage: Any, letters: Letters) -> _Rows:
+    rows: _Rows = defaultdict(list)
+    handle, box = textpage.raw, pdfium_c.FS_RECTF()
+    for index, (_, offset) in enumerate(letters.places):
+        if pdfium_c.FPDFText_GetLooseCharBox(handle, offset, box):
+            rows[box.bottom, box.top].append((index, box.left, box.right))
+    return rows
+
+
+def _under(rows: _Rows, area: Rectangle) -> Iterator[int]:
+    x1, y1, x2, y2 = area
+    for (low, high), row in rows.items():
+        if _overlap(low, high, y1, y2):
+            yield from (index for index, left, right in row if _overlap(left, right, x1, x2))
+
+
+def _overlap(start: float, end: float, first: float, last: float) -> bool:
+    """By half of the shorter, since some programs mark only a thin strip of the line."""
+    return min(end, last) - max(start, first) >= min(end - start, last - first) / 2
 
 
 def _marks(page: Any) -> Iterator[tuple[list[Rectangle], str]]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from cruxmap import limits
 from cruxmap.errors import Unreadable
 
-MAX_PAGES = limits.PAGES
 NEEDS_PASSWORD = "it is protected by a password"
 
 
@@ -63,8 +62,8 @@ class Layout(NamedTuple):
 
 
 def check_length(pages: int) -> None:
-    if pages > MAX_PAGES:
-        raise Unreadable(f"it has {pages:,} pages, and the limit is {MAX_PAGES:,}")
+    if pages > limits.PAGES:
+        raise Unreadable(f"it has {pages:,} pages, and the limit is {limits.PAGES:,}")
 
 
 def body_size(lines: Iterable[Line]) -> float:

@@ -63,7 +63,7 @@ def boxes(data: bytes, text: str, starts: Sequence[int], start: int, end: int) -
     last = first + len(letters(text[start:end]))
     found: list[Box] = []
     with opened(data) as document:
-        printed = letters_on(document, near)
+        printed = _letters_on(document, near)
         spans = [
             (page, [offset for _, offset in places])
             for low, high in alignment.runs(stored, first, last, printed)
@@ -76,13 +76,18 @@ def boxes(data: bytes, text: str, starts: Sequence[int], start: int, end: int) -
     return [box for box in found if box.width and box.height]
 
 
-def letters_on(document: Any, pages: Iterable[int]) -> alignment.Letters:
+def _letters_on(document: Any, pages: Iterable[int]) -> alignment.Letters:
     """An offset here is PDFium's index of the character on its page."""
     texts = []
     for number in pages:
         with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
-            texts.append((number, _SURROGATES.sub(_joined, glyphs.characters(textpage))))
+            texts.append((number, characters(textpage)))
     return alignment.Letters(texts)
+
+
+def characters(textpage: Any) -> str:
+    """As `glyphs.characters`, but a letter that PDFium counts as two is whole."""
+    return _SURROGATES.sub(_joined, glyphs.characters(textpage))
 
 
 def _joined(pair: re.Match[str]) -> str:
