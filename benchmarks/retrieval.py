@@ -1,6 +1,6 @@
 """How well search finds the abstracts that SciFact's claims cite: nDCG@10, through the product.
 
-Run: python benchmarks/retrieval.py [--split train] [--keep FOLDER]
+Run: python benchmarks/retrieval.py [--split train] [--keep FOLDER] [--postgres URL]
 With the models, embedding the abstracts takes about five minutes. A kept library spares that.
 """
 
@@ -25,12 +25,15 @@ def main() -> None:
     subprocess.run([sys.executable, __file__], check=True)
 
 
-def _run(split: str, home: str) -> None:
+def _run(split: str, home: str, postgres: str) -> None:
     # A library of its own, whatever this shell is set up to use.
     for name in [n for n in os.environ if n.startswith("CRUXMAP_") and n != "CRUXMAP_MODELS"]:
         del os.environ[name]
     os.environ.update(
-        CRUXMAP_HOME=home, CRUXMAP_OFFLINE="1", DJANGO_SETTINGS_MODULE="cruxmap.settings"
+        CRUXMAP_HOME=home,
+        CRUXMAP_DATABASE_URL=postgres,
+        CRUXMAP_OFFLINE="1",
+        DJANGO_SETTINGS_MODULE="cruxmap.settings",
     )
     from cruxmap.inference import availability
     from cruxmap.startup import open_library
@@ -100,9 +103,10 @@ if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--split", choices=["train", "dev"], default="dev")
     parser.add_argument("--keep", metavar="FOLDER", help="keep the library here, for the next run")
+    parser.add_argument("--postgres", metavar="URL", default="", help="an empty database to use")
     options = parser.parse_args()
     if not _DATA.is_dir():
         print("Retrieval: skipped, as SciFact is not beside the checkout.")
     else:
         with tempfile.TemporaryDirectory() as scratch:
-            _run(options.split, options.keep or scratch)
+            _run(options.split, options.keep or scratch, options.postgres)

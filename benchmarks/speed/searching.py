@@ -1,41 +1,93 @@
-"""The search page, for phrases from the library's titles and for its commonest words."""
+"""The search page and the search API, and the claim picker, over HTTP."""
 
+import html
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.speed.figures import Figure, p95, seconds
 from benchmarks.speed.library import Library, Member
-from benchmarks.speed.works import works
+from benchmarks.speed.works import Work, works
+from cruxmap import folding
 
-_PHRASES = 200
+_PHRASES, _ROUNDS, _TYPED = 100, 5, 20
+_TITLE = re.compile(r'<a class="statement" href="/papers/[^"]+">(.*?)</a>', re.DOTALL)
+
+Titles = list[str]
+
+
+def _on_the_page(member: Member, query: str) -> Titles:
+    found = _TITLE.findall(member.get("/search/", params={"q": query}).text)
+    return [html.unescape(re.sub("</?mark>", "", title)) for title in found]
+
+
+def _through_the_api(member: Member, query: str) -> Titles:
+    results = member.get("/api/v1/search/", params={"q": query}).json()["results"]
+    return [result["text"] for result in results if result["paper"]]
+
+
+def _phrases(described: list[Work], rng: random.Random) -> list[tuple[str, str]]:
+    """Each with the title that it is from."""
+    phrases = []
+    for work in rng.sample([work for work in described if len(work.title.split()) >= 6], _PHRASES):
+        words, length = work.title.replace('"', "").split(), rng.randint(3, 6)
+        start = rng.randint(0, len(words) - length)
+        phrases.append((" ".join(words[start : start + length]), work.title))
+    return phrases
+
+
+def _commonest(described: list[Work]) -> list[str]:
+    """The commonest word of all, such as "the", and that with a meaning, such as "models"."""
+    holding = Counter(word for work in described for word in {*folding.words(work.abstract)})
+    ranked = sorted(holding, key=lambda word: (-holding[word], word))
+    return [ranked[0], next(word for word in ranked if len(word) > 4)]
+
+
+def _searches(search: Callable[[str], Titles], queries: list[str]) -> tuple[float, list[Titles]]:
+    """The p95, and the titles that each query found."""
+    found: list[Titles] = []
+
+    def ask(query: str) -> None:
+        found.append(search(query))
+        if not found[-1]:
+            raise RuntimeError(f"Search found no paper for {query!r}.")
+
+    return p95(seconds(partial(ask, query)) for query in queries), found
 
 
 def measure(library: Library) -> Iterator[Figure]:
     rng, described = random.Random(0), works(library.size)
-    titles = [words for work in described if len(words := work.title.split()) >= 6]
-    phrases = []
-    for words in rng.sample(titles, _PHRASES):
-        length = rng.randint(3, 6)
-        start = rng.randint(0, len(words) - length)
-        phrases.append(" ".join(words[start : start + length]))
-    holding = Counter(
-        w for work in described for w in {*re.findall("[a-z]+", work.abstract.lower())}
-    )
-    ranked = [word for word, _ in holding.most_common()]
-    # The commonest of all, such as "the", and the commonest with a meaning, such as "models".
-    common = [ranked[0], next(word for word in ranked if len(word) > 4)]
     with library.serving() as link:
         member = Member(link)
+        first = seconds(partial(_on_the_page, member, described[0].title))
+        yield Figure("The first search after a start", 1000 * first, "ms")
+        for name, ask in {"Search page": _on_the_page, "Search API": _through_the_api}.items():
+            search = partial(ask, member)
+            for how, shape in {"words of a title": "{}", "the same in quotes": '"{}"'}.items():
+                # New ones each time, so that none finds its pages of the index just read.
+                phrases = _phrases(described, rng)
+                taken, found = _searches(search, [shape.format(words) for words, _ in phrases])
+                yield Figure(f"{name}, {how}", taken, "p95 ms", under=150)
+                hits = sum(
+                    folding.letters(title) in map(folding.letters, titles[:10])
+                    for (_, title), titles in zip(phrases, found, strict=True)
+                )
+                yield Figure(
+                    f"{name}, {how}: its paper in the first ten", 100 * hits / _PHRASES, "%"
+                )
+            taken, _ = _searches(search, _commonest(described) * _ROUNDS)
+            yield Figure(f"{name}, a word in most chunks", taken, "p95 ms", under=600)
+        yield from _picking(member, rng.sample(library.built["claims"], _TYPED))
 
-        def taken(query: str) -> float:
-            return seconds(partial(member.get, "/search/", params={"q": query}))
 
-        yield Figure("Search, words of a title", p95(map(taken, phrases)), "p95 ms", under=150)
-        quoted = (f'"{phrase}"' for phrase in phrases)
-        yield Figure("Search, the same in quotes", p95(map(taken, quoted)), "p95 ms", under=150)
-        yield Figure(
-            "Search, a word in most chunks", p95(map(taken, common * 10)), "p95 ms", under=600
-        )
+def _picking(member: Member, claims: list[int]) -> Iterator[Figure]:
+    """As each of these claims is typed again, from its first letters to its last."""
+    texts = [member.get(f"/api/v1/claims/{pk}/").json()["text"] for pk in claims]
+    typed = [text[:length] for text in texts for length in (3, 10, 25, 60, None)]
+    times = [
+        seconds(partial(member.get, "/pickers/claims/", params={"q": words})) for words in typed
+    ]
+    yield Figure("The first claim picker after a start", 1000 * times[0], "ms")
+    yield Figure("Claim picker", p95(times), "p95 ms")

@@ -9,13 +9,12 @@ unless a person picks it.
 import heapq
 import math
 import re
-from collections import Counter
-from functools import lru_cache
-from itertools import chain
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from cruxmap import folding
 from cruxmap.claims.models import Claim
+from cruxmap.claims.search.index import Index
 from cruxmap.claims.search.ranking import closeness
 from cruxmap.corpus.search.terms import is_empty
 from cruxmap.corpus.search.terms import stem as stem_of
@@ -42,12 +41,13 @@ def similar(text: str, limit: int = 6, *, besides: Claim | None = None) -> list[
     typed = f" {' '.join(folding.words(text)[:_MOST_WORDS])} "
     if not typed.strip():
         return []
-    rows = Claim.objects.active().exclude(pk__in=[besides.pk] if besides else []).order_by()
-    held = list(rows.values_list("pk", "search_text", "text"))
-    by_words = dict(_scores(typed, {pk: _stems(words) for pk, words, _ in held}))
+    with _INDEX.current() as index:
+        left_out = besides.pk if besides and besides.pk in index.terms else None
+        by_words = _scores(typed, index, left_out)
+        by_meaning = closeness(text, index.digests, index.digests.keys())
     scores = dict(by_words)
-    for pk, close in closeness(text, {pk: said for pk, _, said in held}).items():
-        if close >= _CLOSE:
+    for pk, close in by_meaning.items():
+        if close >= _CLOSE and pk != left_out:
             shared = by_words.get(pk, _LEAST)
             scores[pk] = max(shared, (shared + min(close, 1)) / 2)
     best = heapq.nlargest(limit, scores.items(), lambda found: (found[1], -found[0]))
@@ -62,28 +62,30 @@ def similar(text: str, limit: int = 6, *, besides: Claim | None = None) -> list[
     ]
 
 
-def _scores(typed: str, stems: dict[int, tuple[str, ...]]) -> list[tuple[int, float]]:
-    counts = Counter(chain.from_iterable(stems.values()))
-    rarity = {stem: math.log(1 + len(stems) / count) for stem, count in counts.items()}
+def _scores(typed: str, index: Index, left_out: int | None) -> dict[int, float]:
+    counts = Counter({stem: len(holders) for stem, holders in index.holders.items()})
+    counts.subtract(index.terms[left_out] if left_out else ())
+    claims = len(index.terms) - bool(left_out)
+    rarity = {stem: math.log(1 + claims / count) for stem, count in counts.items() if count}
     words = _telling(typed) or typed.split()
     terms = {stem_of(word): _readings(word, rarity, word == words[-1]) for word in words}
     # A word that no claim has is likely a synonym, so it is only half held against a claim.
-    unknown = math.log(1 + len(stems)) / 2
-    weighed = [
-        (term, min((rarity[stem] for stem in term), default=unknown)) for term in terms.values()
-    ]
-    wanted, total = set().union(*terms.values()), sum(weight for _, weight in weighed)
-    scores = []
-    for pk, own in stems.items():
-        if not (shared := wanted.intersection(own)):
-            continue
-        met = [weight for term, weight in weighed if not shared.isdisjoint(term)]
-        if len(met) < min(2, len(terms)):
-            continue
-        used = sum(rarity[stem] for stem in own if stem in shared) / sum(rarity[s] for s in own)
-        score = _COVERING * sum(met) / total + (1 - _COVERING) * used
-        if score >= _LEAST:
-            scores.append((pk, score))
+    unknown = math.log(1 + claims) / 2
+    total, met = 0.0, defaultdict(list)
+    for term in terms.values():
+        weight = min((rarity[stem] for stem in term), default=unknown)
+        total += weight
+        for pk in set().union(*(index.holders[stem] for stem in term)) - {left_out}:
+            met[pk].append(weight)
+    wanted, scores = set().union(*terms.values()), {}
+    for pk, weights in met.items():
+        if len(weights) >= min(2, len(terms)):
+            own = index.terms[pk]
+            shared = filter(wanted.__contains__, own)
+            used = sum(map(rarity.__getitem__, shared)) / sum(map(rarity.__getitem__, own))
+            score = _COVERING * sum(weights) / total + (1 - _COVERING) * used
+            if score >= _LEAST:
+                scores[pk] = score
     return scores
 
 
@@ -107,6 +109,9 @@ def _telling(words: str) -> list[str]:
     return [word for word in _NEGATION.sub("", words).split() if not is_empty(word)]
 
 
-@lru_cache(maxsize=200_000)
-def _stems(words: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(stem_of, _telling(words) or words.split())))
+def _stems(text: str) -> tuple[str, ...]:
+    words = folding.words(text)
+    return tuple(dict.fromkeys(map(stem_of, _telling(f" {' '.join(words)} ") or words)))
+
+
+_INDEX = Index(_stems)

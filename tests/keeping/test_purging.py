@@ -43,7 +43,7 @@ OTHER = "# Bats\n\nBats find moths in the dark by their own calls, and they neve
 def store(transactional_db, settings, tmp_path):
     settings.MEDIA_ROOT, settings.LIBRARY_ONLY = tmp_path, True
     # Django does not know this table, so it keeps the words of earlier tests.
-    word_index.clear()
+    word_index.replace_all([])
     return tmp_path
 
 

@@ -101,7 +101,7 @@ DAMAGE = {
     "is about an unknown kind of record, 'owl'": setting(Event, object_type="owl"),
     "lacks the text of owls": lambda _: Chunk.objects.exclude(document=None).delete(),
     "lacks the records of": lambda _: Chunk.objects.filter(document=None).delete(),
-    "lacks the words of": lambda _: word_index.clear(),
+    "lacks the words of": lambda _: word_index.replace_all([]),
     "holds other words than the text of owls": setting(Chunk, text="Bats"),
     "not the current one of owls": setting(Document, current=False),
 }
@@ -117,7 +117,7 @@ def test_the_command_says_what_to_do_and_doing_it_mends_the_library(claim, capsy
     assert verify(None) == 0
     Link.objects.update(defeated=True)
     Claim.objects.update(live=False)
-    word_index.clear()
+    word_index.replace_all([])
     assert verify(None) == 1
     said = capsys.readouterr()
     assert "Withdraw the link and restore it" in said.out

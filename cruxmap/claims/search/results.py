@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
-
 from cruxmap.claims import reach, selection
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.scope import Scope
@@ -55,10 +53,11 @@ class Search:
     def __init__(self, query: str, choices: Mapping[str, Any]) -> None:
         """Of `choices`, only the FILTERS count. One that makes no sense is an error."""
         given = {name: choices[name] for name in FILTERS if choices.get(name) not in (None, "")}
-        chosen = selection.checked(given)
         self._query = query
-        self._among = chosen.qs if given else None
-        self._texts = dict(_claims(chosen.form.cleaned_data).values_list("pk", "text"))
+        self._among_papers = self._among_claims = None
+        if given:
+            chosen = selection.checked(given)
+            self._among_papers, self._among_claims = chosen.qs, _claims(chosen.form.cleaned_data)
         self._run(any_words=False)
         asked = self._asked
         has_words = any(found.has_words for found in (*self.papers, *self.claims))
@@ -70,14 +69,15 @@ class Search:
     def _run(self, any_words: bool) -> None:
         self._asked = terms.parse(self._query, any_words)
         by_paper: dict[int, list[passages.Ranked]] = {}
-        for one in passages.rank(self._query, papers=self._among, any_words=any_words):
+        for one in passages.rank(self._query, papers=self._among_papers, any_words=any_words):
             by_paper.setdefault(one.paper, []).append(one)
         self.papers = [_paper(pk, ranked) for pk, ranked in by_paper.items()]
-        claims = ranking.rank(self._query, self._texts, any_words)
+        claims = ranking.rank(self._query, self._among_claims, any_words)
         self.claims = [Found(pk, *merit) for pk, merit in claims.items()]
 
     def show(self, shown: Sequence[Found]) -> list[Result]:
-        papers = Paper.objects.listed().in_bulk([one.pk for one in shown if one.chunks])
+        active = Paper.objects.active().defer("search_text").order_by()
+        papers = active.in_bulk([one.pk for one in shown if one.chunks])
         claims = Claim.objects.in_bulk([one.pk for one in shown if not one.chunks])
         chunks = Chunk.objects.in_bulk([pk for one in shown for pk in one.chunks])
         documents = Document.objects.only("pages").in_bulk(
@@ -85,7 +85,7 @@ class Search:
         )
         results = []
         for pk, score, has_words, own in shown:
-            paper, claim = (papers.get(pk), None) if own else (None, claims[pk])
+            paper, claim = (papers.get(pk), None) if own else (None, claims.get(pk))
             if record := paper or claim:
                 heading = snippets.whole(claim.text if claim else str(record), self._asked)
                 cut = (self._excerpt(chunks[n], documents) for n in own if n in chunks)
@@ -108,14 +108,15 @@ def _paper(pk: int, ranked: list[passages.Ranked]) -> Found:
     return Found(pk, ranked[0].score, bool(worded), tuple(one.chunk for one in best))
 
 
-def _claims(values: Mapping[str, Any]) -> QuerySet[Claim]:
-    claims: QuerySet[Claim] = Claim.objects.active().order_by()
+def _claims(values: Mapping[str, Any]) -> set[int] | None:
+    """Those that pass every filter."""
+    passing = []
     if debate := values["debate"]:
-        claims = claims.filter(pk__in=Scope(debate).claim_ids)
+        passing.append(Scope(debate).claim_ids)
     if position := values["position"]:
         behind = {arrow.source_claim for arrow in reach.behind([position.claim_id]).arrows()}
-        claims = claims.filter(pk__in={position.claim_id, *filter(None, behind)})
+        passing.append({position.claim_id, *filter(None, behind)})
     if years := {name: values[name] for name in _YEARS if values[name] is not None}:
         links = Link.objects.active().filter(source_paper__in=selection.select(years).order_by())
-        claims = claims.filter(pk__in=links.values("target_claim"))
-    return claims
+        passing.append(set(links.order_by().values_list("target_claim", flat=True)))
+    return set.intersection(*passing) if passing else None

@@ -5,7 +5,7 @@ list takes too long for a transaction, and vectors are made by another.
 """
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -56,22 +56,21 @@ def catch_up() -> None:
 def rebuild() -> None:
     """Make every chunk afresh. The vectors of unchanged texts are kept."""
     Chunk.objects.all().delete()
-    word_index.clear()
+    word_index.replace_all([])
     catch_up()
 
 
 @writing()
 def index_words_afresh() -> None:
     """Make the word index from the chunks as they are, for rows that came from a backup."""
-    word_index.clear()
     records = Chunk.objects.filter(document=None).select_related("paper").iterator(_BATCH)
     texts = Chunk.objects.exclude(document=None).values_list("pk", "text").iterator(_BATCH)
-    entries = chain(
-        (_record_entry(chunk, chunk.paper) for chunk in records),
-        (word_index.Entry(pk, "", text, "") for pk, text in texts),
+    word_index.replace_all(
+        chain(
+            (_record_entry(chunk, chunk.paper) for chunk in records),
+            (word_index.Entry(pk, "", text, "") for pk, text in texts),
+        )
     )
-    while batch := list(islice(entries, _BATCH)):
-        word_index.add(batch)
 
 
 def index_text(job: Job) -> None:

@@ -53,7 +53,7 @@ def rank(
     asked = terms.parse(query, any_words)
     if not asked.parts:
         return []
-    among = _active(papers)
+    among = None if papers is None else _active(papers)
     matches = word_index.best(asked, among, _BY_WORDS, any_words, only_records)
     by_words = {match.chunk: match.score for match in matches}
     found = {match.chunk: (match.paper, match.digest) for match in matches}
@@ -62,7 +62,8 @@ def rank(
         closeness = meaning.Closeness(query)
         # Meaning may reorder the chunks that hold a phrase, but adds none.
         if not asked.phrases:
-            chunks = Chunk.objects.filter(paper__in=among)
+            chunks = Chunk.objects.filter(paper__withdrawn_at=None)
+            chunks = chunks if among is None else chunks.filter(paper__in=among)
             chunks = chunks.filter(document=None) if only_records else chunks
             found |= _closest(closeness, chunks, papers is not None or only_records)
         close = closeness.of(digest for _, digest in found.values())
@@ -71,10 +72,8 @@ def rank(
     return [Ranked(pk, found[pk][0], score, pk in by_words) for pk, score in scores.items()]
 
 
-def _active(papers: Iterable[Paper | int] | None) -> QuerySet[Paper]:
+def _active(papers: Iterable[Paper | int]) -> QuerySet[Paper]:
     active = Paper.objects.active()
-    if papers is None:
-        return active
     if isinstance(papers, QuerySet) and not papers.query.is_sliced:
         return active.filter(pk__in=papers)
     return active.filter(pk__in=[p.pk if isinstance(p, Paper) else p for p in papers])

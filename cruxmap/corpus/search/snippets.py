@@ -1,8 +1,8 @@
 """The few lines of a text that show why it was found."""
 
 from dataclasses import dataclass
+from html import escape
 
-from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from cruxmap.corpus.search import terms
@@ -22,7 +22,7 @@ class Snippet:
     def html(self) -> SafeString:
         pieces, done = [], 0
         for start, end in self.marks:
-            marked = format_html("<mark>{}</mark>", self.text[start:end])
+            marked = f"<mark>{escape(self.text[start:end])}</mark>"
             pieces += [escape(self.text[done:start]), marked]
             done = end
         return mark_safe("".join([*pieces, escape(self.text[done:])]))
@@ -49,13 +49,17 @@ def best(text: str, query: terms.Query) -> Snippet:
 
 
 def _places(text: str, query: terms.Query) -> list[tuple[int, int, terms.Phrase]]:
-    words = list(terms.placed(text))
-    said = tuple(term for term, _, _ in words)
+    parts = query.parts
+    wanted = {term for part in parts for term in part}
+    words = list(terms.placed(text, wanted))
+    said = tuple(term for _, term, _, _ in words)
     return [
-        (start, words[n + len(part) - 1][2], part)
-        for n, (term, start, _) in enumerate(words)
-        for part in query.parts
+        (start, last[3], part)
+        for n, (place, term, start, _) in enumerate(words)
+        for part in parts
         if part[0] == term and said[n : n + len(part)] == part
+        # With no other word between.
+        if (last := words[n + len(part) - 1])[0] == place + len(part) - 1
     ]
 
 

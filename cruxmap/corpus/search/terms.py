@@ -5,9 +5,10 @@ made only of letters and digits: nothing that a user types can reach a database 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, chain
 
 import snowballstemmer
 
@@ -29,6 +30,7 @@ _EMPTY = re.compile(
 )
 _LONGEST_TERM = 60
 _MOST_WORDS = 60
+_REMEMBERED = 150_000
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,19 @@ def parse(query: str, any_words: bool = False) -> Query:
 
 
 def of(text: str) -> list[str]:
-    return [term for term in map(_term, _WORD.findall(text)) if term]
+    return list(chain.from_iterable(map(_TERMS.__getitem__, text.split())))
 
 
-def placed(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each term, with where its word starts and ends."""
-    return ((term, *word.span()) for word in _WORD.finditer(text) if (term := _term(word[0])))
+def placed(text: str, wanted: Set[str]) -> Iterator[tuple[int, str, int, int]]:
+    """Each use of these terms: its place among all terms, and where its word starts and ends."""
+    runs = text.replace("\n", " ").split(" ")
+    held = list(map(_TERMS.__getitem__, runs))
+    places, lengths = [0, *accumulate(map(len, held))], [0, *accumulate(map(len, runs))]
+    for n in [n for n, own in enumerate(held) if not wanted.isdisjoint(own)]:
+        at = lengths[n] + n
+        for place, (term, start, end) in enumerate(_words(runs[n]), places[n]):
+            if term in wanted:
+                yield place, term, at + start, at + end
 
 
 def is_empty(word: str) -> bool:
@@ -67,7 +76,7 @@ def is_empty(word: str) -> bool:
     return bool(_EMPTY.fullmatch(word))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=_REMEMBERED)
 def stem(word: str) -> str:
     # A stemmer holds state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("z", word)))
@@ -78,7 +87,26 @@ def _distinct(texts: list[str]) -> tuple[Phrase, ...]:
     return tuple(filter(None, found))[:_MOST_WORDS]
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=1000)
+def _words(run: str) -> tuple[tuple[str, int, int], ...]:
+    return tuple((term, *word.span()) for word in _WORD.finditer(run) if (term := _term(word[0])))
+
+
 def _term(word: str) -> str:
     plain = _POSSESSIVE.sub("", word).replace("++", "plusplus").replace("#", "sharp")
     return stem(folding.letters(plain)[:_LONGEST_TERM])
+
+
+class _Terms(dict[str, Phrase]):
+    """The terms of each run of signs between spaces. Looking one up is far quicker than _WORD."""
+
+    def __missing__(self, run: str) -> Phrase:
+        held = tuple(term for term, _, _ in _words(run))
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        if len(run) <= _LONGEST_TERM:
+            self[run] = held
+        return held
+
+
+_TERMS = _Terms()

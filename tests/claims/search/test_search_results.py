@@ -1,7 +1,10 @@
 import re
 from html import unescape
 
+import lxml.html
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from cruxmap.claims import similarity
 from cruxmap.claims.search import upkeep
@@ -45,12 +48,40 @@ def test_filters_narrow_papers_and_claims(api, actor):
     assert list(api.get("/api/v1/search/?q=otter&debate=none").json()) == ["debate"]
 
 
-def test_queries_do_not_grow_with_the_results(web, django_assert_max_num_queries):
-    for n in range(20):
-        make_paper(f"Otter {n}", abstract="Otters swim.")
-        make_claim(f"Otter {n} swims.")
-    with django_assert_max_num_queries(19):
-        assert web.get("/search/?q=otter").text.count("<mark>") == 60
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/search/?q=otter",
+        "/search/?q=otter+zebra&year_from=1900",
+        "/api/v1/search/?q=otter",
+        "/pickers/claims/?q=otter",
+        "/api/v1/claims/similar/?text=otter",
+    ],
+)
+def test_queries_do_not_grow_with_the_library(web, actor, address):
+    def grow(numbers):
+        for n in numbers:
+            _, position = make_debate(f"Does otter {n} swim?", f"Otter {n} swims.")
+            paper = make_paper(f"Otter {n}", abstract="Otters swim.", year=2020)
+            links.connect(actor, paper, "supports", position.claim)
+            add_file(f"{n}.txt", f"Note {n}\n\nOn day {n} an otter was seen by the weir.\n")
+        web.get(address)
+        make_claim(f"Otters have been counted {numbers[-1]} times.")
+        with CaptureQueriesContext(connection) as queries:
+            return web.get(address).text.lower().count("otter"), len(queries)
+
+    (few, queries), (many, later) = grow(range(1)), grow(range(1, 6))
+    assert many > few > 0
+    assert later == queries <= 20
+
+
+def test_the_form_keeps_what_was_chosen(web):
+    debate, yes, no = make_debate(f"Do <otters> {'really ' * 20}plan?", "They do.", "They don't.")
+    page = lxml.html.fromstring(web.get(f"/search/?q=a&debate={debate.slug}&position={no.pk}").text)
+    [debates], [positions] = (page.xpath(f"//select[@id='{n}']") for n in ("debate", "position"))
+    assert (debates.value, positions.value) == (debate.slug, str(no.pk))
+    assert positions.value_options == ["", str(yes.pk), str(no.pk)]
+    assert debates[1].text == positions[1].get("label") == f"{debate.question[:79]}…"
 
 
 @pytest.fixture

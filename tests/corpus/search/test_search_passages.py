@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from cruxmap.corpus.models import Chunk
 from cruxmap.corpus.readers.reading import Reading
-from cruxmap.corpus.search import cutting, indexing, passages, snippets, terms
+from cruxmap.corpus.search import cutting, indexing, passages, snippets, terms, word_index
+from cruxmap.corpus.search.word_index import postgres
 from cruxmap.papers import editing, merging
 from cruxmap.papers.models import Paper
 from tests.support.library import add_file, make_paper, run_jobs
@@ -112,3 +113,44 @@ def test_a_snippet_is_escaped_and_marked_where_the_words_meet():
     html = snippets.best(text, terms.parse("otter gpt-4")).html
     assert "&lt;b&gt;<mark>Otters</mark>&lt;/b&gt; use <mark>GPT-4</mark>." in html
     assert (html[0], html[-1]) == ("…", "…")
+
+
+@given(st.text(" \n\t\xa0aBé\u0301’'s+#-獺"))
+def test_a_term_is_placed_where_its_word_stands(text):
+    said = terms.of(text)
+    placed = list(terms.placed(text, set(said)))
+    assert [(place, term) for place, term, _, _ in placed] == list(enumerate(said))
+    assert [terms.of(text[start:end]) for _, _, start, end in placed] == [[term] for term in said]
+
+
+def test_a_phrase_is_marked_only_where_its_words_are_neighbours():
+    html = snippets.whole("Otters, not stones. Otters’ stones.", terms.parse('"otter stone"')).html
+    assert html == "Otters, not stones. <mark>Otters’ stones</mark>."
+
+
+def test_withdrawn_papers_crowd_out_no_others(actor, monkeypatch):
+    monkeypatch.setattr(word_index, "_SPARE", 1)
+    papers = [make_paper(f"Otters {'and more ' * n}") for n in range(6)]
+    for withdrawn in range(6):
+        matches = word_index.best(terms.parse("otters"), None, 2, False, False)
+        assert [match.paper for match in matches] == [p.pk for p in papers[withdrawn:][:2]]
+        editing.withdraw(actor, papers[withdrawn])
+
+
+def test_a_record_of_any_length_is_indexed(db):
+    paper = make_paper("Otters")
+    words = " ".join(f"{'ж' * 50}{n}" for n in range(12_000))
+    entry = word_index.Entry(paper.chunks.get().pk, "Voles", f"{'dam ' * 17_000} weir {words}", "")
+    word_index.add([entry])
+    assert (_titles("voles dam weir"), _titles("otters")) == (["Otters"], [])
+
+
+def test_a_large_index_weighs_terms_as_a_small_one_does(db, monkeypatch):
+    for n in range(8):
+        make_paper(f"Note {n}", abstract="Water and reeds." if n else "Otters and reeds.")
+    before = passages.rank("water otters reeds", any_words=True)
+    indexing.index_words_afresh()
+    monkeypatch.setattr(postgres, "_LARGE", 1)
+    after = passages.rank("water otters reeds", any_words=True)
+    assert [one.chunk for one in after] == [one.chunk for one in before]
+    assert [one.score for one in after] == pytest.approx([one.score for one in before], rel=1e-4)

@@ -1,0 +1,38 @@
+"""The word index as an FTS5 table."""
+
+from collections.abc import Iterator, Sequence
+
+from django.db import connection
+
+from cruxmap.corpus.search.terms import Phrase, Query
+from cruxmap.corpus.search.word_index.engine import Engine, Matching, Row, batches
+
+_TITLE_WEIGHT = 3.0
+
+
+class SQLite(Engine):
+    both, either = "AND", "OR"
+
+    def add(self, rows: Sequence[Row]) -> None:
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "REPLACE INTO corpus_words (rowid, title, body, details) VALUES (%s, %s, %s, %s)",
+                [(pk, *map(" ".join, columns)) for pk, *columns in rows],
+            )
+
+    def replace_all(self, rows: Iterator[Row]) -> None:
+        with connection.cursor() as cursor:
+            # DELETE would read every row, to note each of its terms as gone.
+            cursor.execute("SELECT sql FROM sqlite_master WHERE name = 'corpus_words'")
+            [definition] = cursor.fetchone()
+            cursor.execute("DROP TABLE corpus_words")
+            cursor.execute(definition)
+        for batch in batches(rows):
+            self.add(batch)
+
+    def matching(self, query: Query, any_words: bool) -> Matching:
+        values = [_TITLE_WEIGHT, self.expression(query, any_words)]
+        return Matching("-bm25(corpus_words, %s, 1, 1)", "corpus_words MATCH %s", values)
+
+    def phrase(self, terms: Phrase) -> str:
+        return f'"{" ".join(terms)}"'
