@@ -1,12 +1,15 @@
 """Every way to write out a list of papers. The pages, the API and the command line all ask here."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from cruxmap.claims import annotated, outline, selection
 from cruxmap.errors import Invalid
 from cruxmap.papers import export
 from cruxmap.papers.bibliography import apa, styled
+
+_PIECES_AT_ONCE = 100
 
 
 class Format(NamedTuple):
@@ -55,7 +58,13 @@ def write(name: str | None, choices: Mapping[str, Any], style: IO[bytes] | None 
         pieces = annotated.write(chosen.qs, chosen.form.cleaned_data)
     else:
         pieces = export.named(name).write(chosen.qs)
-    return Written(FORMATS[name], pieces)
+    return Written(FORMATS[name], _gathered(pieces))
+
+
+def _gathered(pieces: Iterator[str]) -> Iterator[str]:
+    """A web server wakes another thread to send each piece, which costs more than writing it."""
+    while some := list(islice(pieces, _PIECES_AT_ONCE)):
+        yield "".join(some)
 
 
 def _is_whole_debate(choices: Mapping[str, Any]) -> bool:

@@ -34,6 +34,15 @@ def by_identifier(work: WorkId) -> Paper | None:
     return _survivor(paper) if paper else None
 
 
+def works_of(papers: Iterable[int]) -> dict[int, list[WorkId]]:
+    """The identifiers of these papers, at a small part of the cost of prefetching them."""
+    works: dict[int, list[WorkId]] = {pk: [] for pk in papers}
+    rows = Identifier.objects.filter(paper__in=works).values_list("paper", "scheme", "value")
+    for pk, scheme, value in rows:
+        works[pk].append(WorkId(scheme, value))
+    return works
+
+
 def match(record: Record, besides: Paper | None = None) -> Paper | None:
     """The paper that this record describes, by an identifier or else by a telling title."""
     for work in record.identifiers:

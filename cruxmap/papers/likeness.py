@@ -168,7 +168,7 @@ def _title_share(first: Record, second: Record) -> float:
 
 
 def _words(text: str) -> list[str]:
-    return folding.words(markup.plain(text) if "<" in text or "&" in text else text)
+    return folding.words(markup.plain(text))
 
 
 def _stems(text: str) -> set[str]:

@@ -4,8 +4,6 @@ The absorbed paper stays, withdrawn, so that its citekey leads to the one that w
 that it had moves over. The layers above move their own rows when they hear `papers_merged`.
 """
 
-import re
-
 from django.db.models import Q
 from django.utils import timezone
 
@@ -14,11 +12,12 @@ from cruxmap.history import log, moves
 from cruxmap.history.log import Actor, writing
 from cruxmap.history.models import Event
 from cruxmap.papers.models import Identifier, Merge, Paper
-from cruxmap.papers.record import FORMER_KEY
 from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
 # What holds for any version of a work. A venue or a page range does not.
 _SHARED_FIELDS = ("abstract", "author", "issued")
+# In no order, or SQLite would read every paper by its citekey.
+_ABSORBED = Paper.objects.filter(merged_into__isnull=False).order_by()
 
 
 @writing()
@@ -97,7 +96,7 @@ def undo(actor: Actor, merge: Merge) -> None:
 
 def survivors() -> dict[int, int]:
     """For each absorbed paper, the one that it is now part of, through any number of merges."""
-    rows = Paper.objects.exclude(merged_into=None).values_list("pk", "merged_into")
+    rows = _ABSORBED.values_list("pk", "merged_into")
     into = {pk: kept for pk, kept in rows if kept}
     for pk in into:
         while into[pk] in into:
@@ -105,17 +104,13 @@ def survivors() -> dict[int, int]:
     return into
 
 
-def former_keys() -> dict[int, list[str]]:
-    """For each paper, the keys of those that it absorbed, and its keys in bibliographies."""
+def absorbed_keys() -> dict[int, list[str]]:
+    """For each paper, the keys of those that it absorbed."""
     into = survivors()
     keys: dict[int, list[str]] = {}
-    absorbed = Paper.objects.exclude(merged_into=None).filter(placeholder=False)
-    for pk, citekey in absorbed.values_list("pk", "citekey") if into else ():
+    rows = _ABSORBED.filter(placeholder=False).values_list("citekey", "pk")
+    for citekey, pk in sorted(rows) if into else ():
         keys.setdefault(into.get(pk, pk), []).append(citekey)
-    for pk, key in Identifier.objects.filter(scheme=FORMER_KEY).values_list("paper", "value"):
-        # No manuscript cites the key that a paper had while it waited for its record.
-        if not re.fullmatch(r"(?:arxiv-(?:[a-z-]+-)?\d{4}|doi-10-)[a-z0-9-]+", key):
-            keys.setdefault(pk, []).append(key)
     return keys
 
 

@@ -90,6 +90,8 @@ def closing(entry: Entry) -> dict[str, str]:
 
 def whole(text: str, always: bool = False) -> str:
     """Text that stays one item of a list of names, places or keywords."""
+    if text.isascii() and text.isalpha() and not always and text.lower() != "and":
+        return text
     escaped = latex.escape(text)
     return f"{{{escaped}}}" if always or _NAME_SEPARATOR.search(escaped) else escaped
 

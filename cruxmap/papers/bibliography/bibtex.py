@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from cruxmap.papers.bibliography import bib_fields, latex, writing
-from cruxmap.papers.bibliography.entry import Entry
+from cruxmap.papers.bibliography.entry import MONTHS, Entry
 from cruxmap.papers.record import ARXIV
 
 # For each CSL type: the entry's type, and the fields that take its container and its publisher.
@@ -19,7 +19,6 @@ _TYPES = {
     "thesis": ("phdthesis", "series", "school"),
 }
 _OTHER = ("misc", "howpublished", "publisher")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def write(entries: Iterable[Entry]) -> Iterator[str]:
@@ -44,5 +43,5 @@ def _describe(entry: Entry) -> tuple[str, dict[str, str]]:
             "archivePrefix": "arXiv",
             "primaryClass": latex.escape(writing.custom(csl, "arxiv_category")),
         }
-    month = _MONTHS[date[1] - 1] if len(date) > 1 else ""
+    month = MONTHS[date[1] - 1] if len(date) > 1 else ""
     return kind, fields | bib_fields.closing(entry) | {"month": month}

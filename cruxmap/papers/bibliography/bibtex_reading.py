@@ -21,14 +21,16 @@ from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem
 # What it would log is returned as problems.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
-_COMMENT = re.compile(r"^[ \t]*%(?:[ \t%]*(?:@|[\w-]+\s*=|\}\s*$).*|[^{}\n]*)$", re.MULTILINE)
-_TRAILING_COMMENT = re.compile(r"""(?<=[}"],)[ \t]*%[^{}\n]*$""", re.MULTILINE)
+# These run over the whole file. One that begins with ^ or a look behind is several times slower.
+_COMMENT = re.compile(r"\n[ \t]*%(?:[ \t%]*(?:@|[\w-]+\s*=|\}\s*$).*|[^{}\n]*)$", re.MULTILINE)
+_TRAILING_COMMENT = re.compile(r""",(?<=[}"],)[ \t]*%[^{}\n]*$""", re.MULTILINE)
+_OPENING = re.compile(r"[\n}][ \t]*+@(?!(?i:string|comment|preamble|xdata))\w++\s*+[{(]")
+
 _DELIMITER = re.compile(r'\\.|[{}"#]')
 _NEXT_FIELD = re.compile(r"""[}"]\s*\n\s*([\w-]+)\s*=\s*[{"]""")
 _TAG_FIELDS = ("keywords", "keyword", "mendeley-tags", "groups")
 _FILE_FIELDS = ("file", "pdf", "local-url")
 _IN_A_PATH = re.compile(r"\{\\(?:[^{}]|\{[^{}]*\}){1,12}\}|(?<!\\)\\[_&%#]")
-_OPENING = re.compile(r"(?im)(?:^|(?<=\}))[ \t]*+@(?!string|comment|preamble|xdata)\w++\s*+[{(]")
 _LONGEST_CHAIN = 8
 _NOT_INHERITED = {"title", "subtitle", "shorttitle", "crossref", "xdata", "ids", "keywords"}
 # A part that took these from its book would be mistaken for the book.
@@ -60,7 +62,7 @@ class _Abbreviations:
 
 
 def find(text: str) -> Iterator[object]:
-    return _OPENING.finditer(_without_comments(text))
+    return _OPENING.finditer("\n" + _without_comments(text))
 
 
 def read(text: str) -> Parsed:
@@ -77,12 +79,14 @@ def read(text: str) -> Parsed:
 
 
 def _entry(raw: _Raw, fields: dict[str, str]) -> Entry:
+    keywords = ",".join(fields[name] for name in _TAG_FIELDS if name in fields)
+    paths = ";".join(fields[name] for name in _FILE_FIELDS if name in fields)
     return Entry(
         raw.key,
         bibtex_reading_fields.record(raw.kind, fields),
-        bibtex_reading_fields.tags(",".join(fields.get(name, "") for name in _TAG_FIELDS)),
+        bibtex_reading_fields.tags(keywords) if keywords else (),
         value_reading.tags(fields.get("ids", "").split(",")),
-        value_reading.pdfs(_unescaped(";".join(fields.get(name, "") for name in _FILE_FIELDS))),
+        value_reading.pdfs(_unescaped(paths)) if paths else (),
         raw.line,
     )
 
@@ -95,8 +99,8 @@ def _unescaped(paths: str) -> str:
 
 
 def _without_comments(text: str) -> str:
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    return _TRAILING_COMMENT.sub("", _COMMENT.sub("", text))
+    text = re.sub(r"\r\n?", "\n", "\n" + text.removeprefix("\ufeff"))
+    return _TRAILING_COMMENT.sub(",", _COMMENT.sub("\n", text))[1:]
 
 
 def _split(text: str, problems: list[Problem]) -> Iterator[_Raw]:

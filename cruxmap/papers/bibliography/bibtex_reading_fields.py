@@ -8,6 +8,7 @@ from functools import lru_cache
 from cruxmap.errors import Invalid
 from cruxmap.papers import identifiers, names
 from cruxmap.papers.bibliography import latex_reading, value_reading
+from cruxmap.papers.bibliography.entry import MONTHS
 from cruxmap.papers.catalogues.fields import filled, issued, with_subtitle
 from cruxmap.papers.record import ARXIV, DOI, Csl, Record, WorkId
 
@@ -48,7 +49,6 @@ _PLAIN = {
     "volume": ("volume",),
 }
 _THESES = {"phdthesis": "PhD thesis", "mastersthesis": "Master’s thesis"}
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _VENUES = ("journaltitle", "journal", "booktitle", "howpublished")
 _ADDRESS = re.compile(r"https?://[^\s{}]+")
 _AND = re.compile(r"\\.|[{}]|(?<=\s)and(?=\s)", re.IGNORECASE)
@@ -98,7 +98,10 @@ def tags(keywords: str) -> tuple[str, ...]:
 
 
 def _first(fields: _Fields, *sources: str) -> str:
-    return next((latex_reading.text(fields[name]) for name in sources if name in fields), "")
+    for name in sources:
+        if name in fields:
+            return latex_reading.text(fields[name])
+    return ""
 
 
 def _title(fields: _Fields, main: str, sub: str) -> str:
@@ -122,7 +125,7 @@ def _date(fields: _Fields) -> Csl:
     if not date or len(date["date-parts"][0]) > 1:
         return date
     month = _first(fields, "month").lower()
-    month = str(_MONTHS.index(month[:3]) + 1) if month[:3] in _MONTHS else month
+    month = str(MONTHS.index(month[:3]) + 1) if month[:3] in MONTHS else month
     return issued([*date["date-parts"][0], _within(month, 12), _within(_first(fields, "day"), 31)])
 
 
@@ -159,10 +162,10 @@ def _named(fields: _Fields, address: str) -> Iterator[WorkId]:
                 yield from (found.id for found in identifiers.find(written))
     yield from (found.id for found in identifiers.find(address))
     for name in (*_VENUES, "volume", "number", "pages", "eid", "publisher", "note"):
-        written = fields.get(name, "")
         # A bare number in these is a page or a report's number.
-        if re.search(r"(?i)arxiv|abs/|doi", written):
-            yield from (found.id for found in identifiers.find(latex_reading.verbatim(written)))
+        if name in fields and re.search(r"(?i)arxiv|abs/|doi", fields[name]):
+            written = latex_reading.verbatim(fields[name])
+            yield from (found.id for found in identifiers.find(written))
 
 
 def _names(written: str) -> list[names.Name]:
@@ -170,7 +173,7 @@ def _names(written: str) -> list[names.Name]:
     return [dict(person) for person in people if person]
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def _name(written: str) -> names.Name:
     """Split before it is decoded, because braces say what belongs together."""
     text = latex_reading.text

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from cruxmap.papers.catalogues.fields import with_subtitle
 from cruxmap.papers.record import Record
 
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
 
 @dataclass(frozen=True)
 class Entry:

@@ -8,6 +8,7 @@ for, as in Chinese or Cyrillic, stays as it is, and needs a document that can se
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from urllib.parse import quote
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
@@ -24,6 +25,8 @@ _COMMANDS = (
     | {"”": "''", "ß": r"{\ss}", "ø": r"{\o}", "Ø": r"{\O}", "ł": r"{\l}", "Ł": r"{\L}"}
     | {"æ": r"{\ae}", "Æ": r"{\AE}", "œ": r"{\oe}", "Œ": r"{\OE}", "ı": r"{\i}"}
 )
+_ORDINARY = "".join(chr(code) for code in range(128) if chr(code) not in _COMMANDS)
+_SPECIAL = re.compile(f"[^{re.escape(_ORDINARY)}]")
 ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331",
@@ -60,9 +63,10 @@ _TAG_COMMANDS = {"i": "emph", "b": "textbf", "sub": "textsubscript", "sup": "tex
 _WORD = re.compile(r"(\w+(?:[&'’.+-]\w+)*)")
 
 
+@cache
 def _character(character: str) -> str:
-    if character in _COMMANDS or character.isascii():
-        return _COMMANDS.get(character, character)
+    if character in _COMMANDS:
+        return _COMMANDS[character]
     base, *marks = list(unicodedata.normalize("NFD", character))
     if marks and base.isascii() and base.isalpha() and all(mark in ACCENTS for mark in marks):
         for accent in map(ACCENTS.__getitem__, marks):
@@ -81,17 +85,8 @@ def _character(character: str) -> str:
     return character
 
 
-class _Escapes(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        self[code] = _character(chr(code))
-        return self[code]
-
-
-_ESCAPES = _Escapes()
-
-
 def _escaped(text: str) -> str:
-    return text.translate(_ESCAPES)
+    return _SPECIAL.sub(lambda special: _character(special[0]), text)
 
 
 def _clean(text: str) -> str:
@@ -100,13 +95,13 @@ def _clean(text: str) -> str:
 
 def escape(text: str) -> str:
     """Plain text, printed as it stands."""
-    return _escaped(_clean(text))
+    return text and _escaped(_clean(text))
 
 
 def verbatim(text: str) -> str:
     """An address or a DOI, which styles do not read as LaTeX."""
     # Even there, TeX reads ^^7d as a brace and ^^5c as a backslash.
-    return re.sub(r"[{}\\ ]|\^(?=\^)", lambda unsafe: quote(unsafe[0]), one_line(text))
+    return text and re.sub(r"[{}\\ ]|\^(?=\^)", lambda unsafe: quote(unsafe[0]), one_line(text))
 
 
 def title(text: str) -> str:
@@ -158,12 +153,12 @@ def _words(text: str, protect: bool, opening: bool) -> str:
     text = re.sub(r"\\([&%#_])", r"\1", text) if "\\" in text else text
     if not protect:
         return _escaped(text)
-    parts = []
+    parts, is_ordinary = [], not _SPECIAL.search(text)
     for index, part in enumerate(_WORD.split(text)):
         # Styles leave a title's first letter alone.
         at_risk = part[1:] if opening and index == 1 and text.startswith(part) else part
-        keep = at_risk != at_risk.lower()
-        parts.append(_protected(_escaped(part)) if keep else _escaped(part))
+        escaped = part if is_ordinary else _escaped(part)
+        parts.append(_protected(escaped) if at_risk != at_risk.lower() else escaped)
     return "".join(parts)
 
 

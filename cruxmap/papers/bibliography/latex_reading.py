@@ -21,12 +21,16 @@ _ACCENTED = re.compile(
         (?(open)(?P<close>\}{1,2}))""",
     re.VERBOSE,
 )
+# Text with none of these is printed as it stands.
+_TELLTALES = ("{", "\\", "}", "$", "~", "`", "--", "''")
+# The opening look at one character saves trying each alternative at every other.
 _TOKEN = re.compile(
-    r"""(?P<hidden>\\vphantom\{\\[{}]\}|\\(?:noopsort|href)\{[^{}]{0,2000}\})
+    r"""(?=[-\\h${}~`'])(?:
+        (?P<hidden>\\vphantom\{\\[{}]\}|\\(?:noopsort|href)\{[^{}]{0,2000}\})
       | \\(?:url|path|doi)\{(?P<address>[^{}]{0,2000})\} | (?P<bare>https?://[^\s{}]{1,2000})
       | \$(?P<formula>[^\s$](?:[^$]{0,300}[^\s$\\])?)\$(?!\d)
       | \\(?P<command>[A-Za-z]+)\s*(?P<argument>\{)? | \\(?P<sign>.)
-      | ---? | `` | '' | [{}~`]""",
+      | ---? | `` | '' | [{}~`] )""",
     re.VERBOSE | re.DOTALL,
 )
 _PUNCTUATION = {"--": "–", "---": "—", "``": "“", "''": "”", "`": "‘", "~": " "}
@@ -56,6 +60,12 @@ _SYMBOLS = get_default_latex_context_db()
 
 def text(source: str, markup: bool = False) -> str:
     """With `markup`, italics, bold and raised or lowered text become CSL's tags."""
+    if any(map(source.__contains__, _TELLTALES)):
+        source = _printed(source, markup)
+    return unicodedata.normalize("NFC", one_line(source))
+
+
+def _printed(source: str, markup: bool) -> str:
     if "\\" in source:
         # Twice, for the letters that carry two accents.
         source = _ACCENTED.sub(_accented, _ACCENTED.sub(_accented, source))
@@ -78,8 +88,7 @@ def text(source: str, markup: bool = False) -> str:
             return verbatim(address)
         return _PUNCTUATION.get(token[0], "")
 
-    plain = _TOKEN.sub(printed, source) + "".join(reversed(closers))
-    return unicodedata.normalize("NFC", one_line(plain))
+    return _TOKEN.sub(printed, source) + "".join(reversed(closers))
 
 
 def verbatim(source: str) -> str:

@@ -8,16 +8,16 @@ from urllib.parse import unquote
 from cruxmap.errors import Invalid
 from cruxmap.folding import one_line
 from cruxmap.papers import identifiers, names
+from cruxmap.papers.bibliography.entry import MONTHS
 from cruxmap.papers.catalogues.fields import filled, issued
 from cruxmap.papers.record import ARXIV, DOI, Csl, Record, WorkId
 
 PREPRINT_VENUE = re.compile(r"(?i)arxiv\b|corr$")
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.]? ?(\d\d?)(?:[-/.]? ?(\d\d?))?)?(?!\d)")
 _YEAR_LAST = re.compile(r"(?:(\d\d?)[-/.] ?)?(\d\d?)[-/.] ?(\d{4})(?!\d)")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
-_MONTH_NAME = re.compile(rf"(?i)(?<![a-z])({'|'.join(_MONTHS)})")
+_MONTH_NAME = re.compile(rf"(?i)(?<![a-z])({'|'.join(MONTHS)})")
 _DAY = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
 _GROUPED_YEAR = re.compile(r"([12])[,.' ’](\d{3})(?:[.,]0+)?")
 _ADDRESS = re.compile(r"(?i)https?://\S+")
@@ -36,7 +36,7 @@ def date(written: str) -> Csl:
     year = _YEAR.search(written)
     if year and (named := _MONTH_NAME.search(written)):
         days = _DAY.findall(written)
-        month = str(_MONTHS.index(named[1].lower()) + 1)
+        month = str(MONTHS.index(named[1].lower()) + 1)
         return _checked(year[0], month, days[0] if len(days) == 1 else "")
     if found := _YEAR_FIRST.match(written):
         return _checked(*found.groups(""))

@@ -7,7 +7,8 @@ from cruxmap.papers.record import ARXIV, DOI, URL, Csl, Record, year_of
 
 def text(csl: Csl, name: str) -> str:
     """A field on one line. Crossref gives some, such as ISSN, as lists."""
-    value = csl.get(name) or ""
+    if not (value := csl.get(name)):
+        return ""
     return one_line(", ".join(map(str, value)) if isinstance(value, list) else str(value))
 
 

@@ -36,7 +36,7 @@ def inline(text: str) -> str:
 
 def plain(text: str) -> str:
     """One line without any markup."""
-    return " ".join(_paragraphs(text))
+    return " ".join(_paragraphs(text)) if "<" in text or "&" in text else one_line(text)
 
 
 def abstract(text: str) -> str:

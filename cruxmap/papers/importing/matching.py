@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from cruxmap import folding
-from cruxmap.papers import likeness, merging, names
+from cruxmap.papers import library, likeness, merging, names
 from cruxmap.papers.bibliography.entry import Entry, whole_title
 from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import ARXIV, DOI, ENTRY, URL, Record, WorkId
@@ -42,11 +42,7 @@ class Shelf:
             held = Identifier.objects.filter(scheme=scheme, value__in=listed)
             wanted.update(held.values_list("paper", flat=True))
         self._papers = Paper.objects.in_bulk({self._survivors.get(pk, pk) for pk in wanted})
-        works = defaultdict(list)
-        for pk, *work in Identifier.objects.filter(paper__in=self._papers).values_list(
-            "paper", "scheme", "value"
-        ):
-            works[pk].append(WorkId(*work))
+        works = library.works_of(self._papers)
         for pk, paper in sorted(self._papers.items()):
             self.put(paper, works[pk])
 
