@@ -12,33 +12,28 @@ from django.db.models import Q, QuerySet
 from cruxmap import folding
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
-from cruxmap.papers import likeness, merging, names
+from cruxmap.papers import library, likeness, merging, names
 from cruxmap.papers.models import Identifier, Merge, Paper
 from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
 
-_COMPARED = Paper.objects.active().filter(placeholder=False)
+_COMPARED = Paper.objects.active().filter(placeholder=False).order_by()
 # More papers than this by one first author are not all compared with each other.
 _CROWD = 12
+_PAIRS_AT_ONCE = 5000
+# Two papers, and the reason.
+_Twins = tuple[int, int, str]
 
 
 def propose(actor: Actor, papers: Iterable[Paper]) -> int:
     """Propose a merge for each likely twin of these papers. Returns how many are new.
 
-    Call it outside `writing()`: the comparing needs no lock.
+    Each call reads the whole library, so give it all the papers at once. Call it outside
+    `writing()`: the comparing needs no lock.
     """
-    pairs = _candidates({paper.pk for paper in papers})
-    rows = _COMPARED.defer("search_text").in_bulk({pk for pair in pairs for pk in pair})
-    works = defaultdict(list)
-    if rows:
-        for pk, *work in Identifier.objects.values_list("paper", "scheme", "value"):
-            works[pk].append(WorkId(*work))
-    records = {pk: _record(row, works[pk]) for pk, row in rows.items()}
-    found = [
-        (rows[a], rows[b], reason)
-        for a, b in sorted(pairs)
-        if a in rows and b in rows and rows[a].kind == rows[b].kind
-        if (reason := likeness.reason(records[a], records[b]))
-    ]
+    pairs = sorted(_candidates({paper.pk for paper in papers}))
+    found: list[_Twins] = []
+    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+        found += _twins(pairs[start : start + _PAIRS_AT_ONCE])
     return _store(actor, found) if found else 0
 
 
@@ -59,9 +54,17 @@ def better_first(first: Paper, second: Paper) -> tuple[Paper, Paper]:
     return kept, absorbed
 
 
-def _record(paper: Paper, works: list[WorkId]) -> Record:
-    versions = tuple(WorkId(*work) for work in paper.versions)
-    return Record(paper.csl, tuple(works), paper.catalogue, versions=versions)
+def _twins(pairs: list[tuple[int, int]]) -> Iterator[_Twins]:
+    works = library.works_of({pk for pair in pairs for pk in pair})
+    rows = _COMPARED.filter(pk__in=works).values_list("pk", "kind", "csl", "catalogue", "versions")
+    kinds, records = {}, {}
+    for pk, kind, csl, catalogue, versions in rows:
+        others = tuple(WorkId(*work) for work in versions)
+        kinds[pk], records[pk] = kind, Record(csl, tuple(works[pk]), catalogue, versions=others)
+    for a, b in pairs:
+        is_comparable = a in kinds and kinds[a] == kinds.get(b)
+        if is_comparable and (reason := likeness.reason(records[a], records[b])):
+            yield a, b, reason
 
 
 def _candidates(changed: set[int]) -> set[tuple[int, int]]:
@@ -85,7 +88,7 @@ def _candidates(changed: set[int]) -> set[tuple[int, int]]:
 
 def _alike(crowds: list[set[int]], changed: set[int]) -> set[tuple[int, int]]:
     """The pairs in each crowd whose titles share a word that is rare there, and much else."""
-    titles = dict(_COMPARED.order_by().values_list("pk", "title")) if crowds else {}
+    titles = dict(_COMPARED.filter(pk__in=set().union(*crowds)).values_list("pk", "title"))
     pairs = set()
     for crowd in crowds:
         words = {pk: {word[:5] for word in folding.words(titles.get(pk, ""))} for pk in crowd}
@@ -106,7 +109,7 @@ def _alike(crowds: list[set[int]], changed: set[int]) -> set[tuple[int, int]]:
 
 def _keys() -> Iterator[tuple[Hashable, int]]:
     columns = ("pk", "title_key", "versions", "csl__DOI", "csl__author__0")
-    for pk, title, versions, doi, lead in _COMPARED.order_by().values_list(*columns):
+    for pk, title, versions, doi, lead in _COMPARED.values_list(*columns):
         yield from ((WorkId(*work), pk) for work in versions)
         if title:
             yield title, pk
@@ -114,21 +117,22 @@ def _keys() -> Iterator[tuple[Hashable, int]]:
             yield WorkId(DOI, str(doi).lower()), pk
         if isinstance(lead, dict) and names.family_name(lead):
             yield ("author", likeness.surname(lead), folding.letters(lead.get("given", ""))[:1]), pk
-    catalogued = Identifier.objects.filter(scheme__in=(ARXIV, DOI))
+    catalogued = Identifier.objects.filter(scheme__in=(ARXIV, DOI)).order_by()
     for pk, *work in catalogued.values_list("paper", "scheme", "value"):
         yield WorkId(*work), pk
 
 
 @writing()
-def _store(actor: Actor, found: list[tuple[Paper, Paper, str]]) -> int:
+def _store(actor: Actor, found: list[_Twins]) -> int:
     survivors = merging.survivors()
     # What was set apart from a paper is also apart from the paper that has absorbed it.
     known = {
         frozenset(survivors.get(pk, pk) if state == Merge.State.APART else pk for pk in pair)
         for state, *pair in Merge.objects.values_list("state", "kept", "absorbed")
     }
-    new = [row for row in found if frozenset((row[0].pk, row[1].pk)) not in known]
+    new = [row for row in found if frozenset(row[:2]) not in known]
+    papers = Paper.objects.in_bulk({pk for row in new for pk in row[:2]})
     for first, second, reason in new:
-        kept, absorbed = better_first(first, second)
+        kept, absorbed = better_first(papers[first], papers[second])
         log.create(actor, Merge(kept=kept, absorbed=absorbed, reason=reason))
     return len(new)

@@ -9,12 +9,13 @@ from cruxmap.errors import Invalid
 from cruxmap.folding import one_line, storable
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers import library, names
+from cruxmap.papers.catalogues.fields import filled
 from cruxmap.papers.models import Paper
 
 
 @writing()
 def edit(actor: Actor, paper: Paper, *, version: int | None = None, **values: Any) -> None:
-    """Set any of title, authors, year, venue, abstract, kind, tags and retracted."""
+    """Set any of title, subtitle, authors, year, venue, abstract, kind, tags and retracted."""
     paper.refresh_from_db()
     csl, corrected, changes = dict(paper.csl), set(paper.corrected), {}
     for name, value in values.items():
@@ -23,6 +24,11 @@ def edit(actor: Actor, paper: Paper, *, version: int | None = None, **values: An
         if name in ("kind", "tags", "retracted"):
             changes[name] = _checked(name, value)
             corrected |= {name} & {"retracted"}
+            continue
+        if name == "subtitle":
+            # No catalogue gives one apart from the title, so it need not be marked as corrected.
+            custom = filled((csl.pop("custom", None) or {}) | {"subtitle": one_line(value)})
+            csl |= filled({"custom": custom})
             continue
         field, stored = _as_csl(name, value)
         csl.pop(field, None)

@@ -43,17 +43,14 @@ def reason(first: Record, second: Record) -> str | None:
     return found if found and not _set_apart(first, second) else None
 
 
-def named_ids(record: Record) -> set[WorkId]:
-    """Every identifier that the record has, or gives for a version of the work."""
-    works = {*record.identifiers, *record.versions}
-    if doi := record.csl.get("DOI"):
-        works.add(WorkId(DOI, str(doi).lower()))
-    return works
-
-
 def surname(name: names.Name) -> str:
     """The last word of the family name, as copies disagree about particles and compound names."""
     return "".join(folding.words(names.family_name(name))[-1:])
+
+
+def edition(record: Record) -> set[str]:
+    words = folding.words(str(record.csl.get("edition") or "1"))
+    return _numbers(words) or set(words)
 
 
 def _as_copies(first: Record, second: Record) -> str | None:
@@ -127,17 +124,20 @@ def _volumes(first: Record, second: Record) -> bool:
     return len({str(r.csl["volume"]) for r in (first, second) if r.csl.get("volume")}) == 2
 
 
-def edition(record: Record) -> set[str]:
-    words = folding.words(str(record.csl.get("edition") or "1"))
-    return _numbers(words) or set(words)
-
-
 def _numbers(words: list[str]) -> set[str]:
     return {n for word in words for n in re.findall(r"\d+", _NUMERALS.get(word, word))}
 
 
 def _linked(first: Record, second: Record) -> bool:
-    return bool(named_ids(first) & named_ids(second))
+    return bool(_named_ids(first) & _named_ids(second))
+
+
+def _named_ids(record: Record) -> set[WorkId]:
+    """Every identifier that the record has, or gives for a version of the work."""
+    works = {*record.identifiers, *record.versions}
+    if doi := record.csl.get("DOI"):
+        works.add(WorkId(DOI, str(doi).lower()))
+    return works
 
 
 def _is_preprint(record: Record) -> bool:

@@ -1,6 +1,7 @@
 from typing import Any, Self
 
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -8,7 +9,8 @@ from cruxmap import folding
 from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers import names
 from cruxmap.papers.catalogues import markup
-from cruxmap.papers.record import ARXIV, DOI, URL, Record, WorkId, year_of
+from cruxmap.papers.catalogues.fields import with_subtitle
+from cruxmap.papers.record import ARXIV, DOI, URL, Record, WorkId, subtitle_of, year_of
 from cruxmap.papers.titles import title_key
 
 
@@ -55,9 +57,9 @@ class Paper(Recorded):
         "self", models.PROTECT, null=True, blank=True, related_name="merged"
     )
 
-    wants_record = models.BooleanField(default=False, db_index=True)
+    wants_record = models.BooleanField(default=False)
     # New or changed since unsettled citations and possible duplicates were last checked.
-    is_news = models.BooleanField(default=False, db_index=True)
+    is_news = models.BooleanField(default=False)
     full_text = models.CharField(max_length=10, choices=FullText, default=FullText.NONE)
     title = models.TextField(blank=True)
     title_key = models.CharField(max_length=300, blank=True, db_index=True)
@@ -69,6 +71,14 @@ class Paper(Recorded):
     class Meta:
         ordering = ["citekey"]
         constraints = [models.UniqueConstraint(Lower("citekey"), name="citekey_ignoring_case")]
+        # Partial, as SQLite uses no other index for a bare `WHERE flag`.
+        indexes = [
+            models.Index(
+                fields=["citekey", "id"], condition=Q(withdrawn_at=None), name="listed_papers"
+            ),
+            models.Index(fields=["citekey"], condition=Q(wants_record=True), name="papers_wanting"),
+            models.Index(fields=["citekey"], condition=Q(is_news=True), name="papers_in_news"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.citekey
@@ -84,6 +94,15 @@ class Paper(Recorded):
         self.year = year_of(self.csl)
         parts = [self.citekey, self.title, *self.authors, self.venue, self.abstract, *self.tags]
         self.search_text = f" {' '.join(folding.words(' '.join([*parts, str(self.year or '')])))} "
+
+    @property
+    def subtitle(self) -> str:
+        """Only where the record holds it apart from the title, as BibLaTeX does."""
+        return markup.plain(subtitle_of(self.csl))
+
+    @property
+    def whole_title(self) -> str:
+        return with_subtitle(str(self), self.subtitle)
 
     @property
     def authors(self) -> list[str]:
@@ -130,23 +149,26 @@ class Paper(Recorded):
 
     @property
     def arxiv_id(self) -> str | None:
-        return self.record.identifier(ARXIV)
+        return next(iter(self._identified(ARXIV)), None)
 
     @property
     def doi(self) -> str | None:
         # After a merge it may also have its preprint's.
-        own = str(self.csl.get("DOI", "")).lower()
-        return own if WorkId(DOI, own) in self.work_ids else self.record.identifier(DOI)
+        own, held = str(self.csl.get("DOI", "")).lower(), self._identified(DOI)
+        return own if own in held else next(iter(held), None)
 
     @property
     def url(self) -> str | None:
         """Where to read it on the web. Only http(s), as it is shown as a link."""
-        if self.doi:
-            return f"https://doi.org/{self.doi}"
-        if self.arxiv_id:
-            return f"https://arxiv.org/abs/{self.arxiv_id}"
+        if doi := self.doi:
+            return f"https://doi.org/{doi}"
+        if arxiv_id := self.arxiv_id:
+            return f"https://arxiv.org/abs/{arxiv_id}"
         address = str(self.csl.get("URL") or self.record.identifier(URL) or "")
         return address if address.startswith(("http://", "https://")) else None
+
+    def _identified(self, scheme: str) -> list[str]:
+        return [row.value for row in self.identifiers.all() if row.scheme == scheme]
 
 
 class Identifier(models.Model):

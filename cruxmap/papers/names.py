@@ -7,6 +7,7 @@ when in doubt the guess is a person, because there are far more of those.
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 from cruxmap.folding import one_line
 from cruxmap.papers.record import Csl
@@ -83,7 +84,9 @@ def _family_start(words: list[str]) -> int:
 
 def family_name(name: Mapping[str, str]) -> str:
     """The name that a citation uses: "von Oswald", or the whole of an organisation's."""
-    family = _joined(name, "non-dropping-particle", "family")
+    family = (name.get("family") or "").strip()
+    if "non-dropping-particle" in name:
+        family = _joined(name, "non-dropping-particle", "family")
     return name.get("literal") or family or name.get("given", "")
 
 
@@ -103,12 +106,16 @@ def _joined(name: Mapping[str, str], *parts: str) -> str:
     return text.strip()
 
 
+def _named(csl: Csl) -> list[Name]:
+    return csl.get("author") or csl.get("editor") or []
+
+
 def credited(csl: Csl) -> list[Name]:
     """The authors, or the editors of a work that has none."""
-    return [name for name in csl.get("author") or csl.get("editor") or () if family_name(name)]
+    return [name for name in _named(csl) if family_name(name)]
 
 
 def byline(csl: Csl) -> str:
     """Who a citation names: "Wei et al.", "Lake and Baroni", or nobody."""
-    families = [family_name(name) for name in credited(csl)]
+    families = list(islice(filter(None, map(family_name, _named(csl))), 3))
     return f"{families[0]} et al." if len(families) > 2 else " and ".join(families)

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 # One CSL-JSON item, without its "id". What CSL has no field for goes under "custom":
-# "arxiv_version" (int), "arxiv_category", "arxiv_comment", "journal_ref" and "licence".
+# "arxiv_version" (int), "arxiv_category", "arxiv_comment", "journal_ref", "licence" and
+# "subtitle".
 Csl = dict[str, Any]
 
 ARXIV, DOI, URL = "arxiv", "doi", "url"
@@ -58,6 +59,10 @@ class Record:
         for name in ("identifiers", "versions"):
             values[name] = tuple(WorkId(*work) for work in stored[name])
         return cls(**values)
+
+
+def subtitle_of(csl: Csl) -> str:
+    return str((csl.get("custom") or {}).get("subtitle", ""))
 
 
 def year_of(csl: Csl) -> int | None:

@@ -7,9 +7,9 @@ from django.conf import settings
 
 from cruxmap.errors import Unavailable
 from cruxmap.papers.catalogues import http
-from cruxmap.papers.sockets import PublicSession, Unfetchable, is_allowed
+from cruxmap.papers.sockets import PublicSession, Unfetchable
 
-__all__ = ["PAGE", "Fetched", "Unfetchable", "fetch", "is_allowed"]
+__all__ = ["PAGE", "Fetched", "Unfetchable", "fetch"]
 
 PAGE = http.Expected("text/html, application/pdf, */*;q=0.5", seconds=120, megabytes=100)
 

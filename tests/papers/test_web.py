@@ -13,7 +13,7 @@ import pytest
 from cruxmap.corpus import downloads
 from cruxmap.errors import Invalid, Unavailable
 from cruxmap.jobs.models import Job
-from cruxmap.papers import web
+from cruxmap.papers import sockets, web
 from cruxmap.papers.catalogues import http
 from cruxmap.papers.identifiers import web_address
 from tests.support.catalogue import FakeCatalogue
@@ -31,8 +31,8 @@ def test_the_address_rule():
         224.0.0.1 255.255.255.255 :: ::1 fe80::1%eth0 fc00::1 fec0::1 ff0e::1 ::ffff:127.0.0.1
         ::10.0.0.1 64:ff9b::a00:1 2002:7f00:1:: 64:ff9b:1::a00:1 ::ffff:0:a00:1 2001:0:a00:1::1
         192.88.99.1 198.18.0.1 240.0.0.1 3fff::1 168.63.129.16""".split()  # noqa: SIM905
-    assert [one for one in public + others if web.is_allowed(one)] == public
-    assert [one for one in others if web.is_allowed(one, [ip_network("10.1.0.0/16")])] == [
+    assert [one for one in public + others if sockets.is_allowed(one)] == public
+    assert [one for one in others if sockets.is_allowed(one, [ip_network("10.1.0.0/16")])] == [
         "10.1.2.3"
     ]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cruxmap.papers.catalogues.fields import with_subtitle
-from cruxmap.papers.record import Record
+from cruxmap.papers.record import Record, subtitle_of
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -27,7 +27,7 @@ class Entry:
 
 def whole_title(record: Record) -> str:
     """With the subtitle, which BibLaTeX gives apart and CSL has no field for."""
-    return with_subtitle(record.title, str((record.csl.get("custom") or {}).get("subtitle", "")))
+    return with_subtitle(record.title, subtitle_of(record.csl))
 
 
 def with_whole_title(record: Record) -> Record:
