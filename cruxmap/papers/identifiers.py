@@ -43,6 +43,9 @@ _CORE = _pattern(rf"""
     {_SLASH}{_GAP}? (?P<old>\d\d(?:0[1-9]|1[0-2])\d{{3}}) (?![0-9])
   | nature\.com/articles/ (?P<nature> s\d{{5}}-\d{{3}}-\d{{4,5}}-\w | [a-z]{{4,8}}\d{{3,6}} )\b
 """)
+_CORE_DIGITS = _pattern(rf"""[0-9]
+    (?: 0\.{_GAP}?\d{{4}} | \d{{3}}{_BREAK}?\.{_GAP}?\d | \d{{6}} | (?<=[a-z]\d)\d\d )""")
+_LONGEST_CORE = 110
 # What an address may carry after the identifier.
 _REST = r"""(?:[^\s<>()\[\]{}"'“”‘’—,]{0,300}[\w/=])?"""
 _ADDRESS_TAIL = _pattern(rf"(?:\.pdf)?(?:[/?\#&](?=\w){_REST}|/)?")
@@ -104,13 +107,24 @@ def find(text: str) -> list[Found]:
     """
     found: list[Found] = []
     position = 0
-    while core := _CORE.search(text, position):
+    while core := _next_core(text, position):
         before = text[max(found[-1].end if found else 0, core.start() - _LOOK_BACK) : core.start()]
         read = _doi if core["doi"] else _nature if core["nature"] else _arxiv
         if one := read(text, core, before):
             found.append(one)
         position = one.end if one else core.start() + 1
     return found
+
+
+def _next_core(text: str, position: int) -> re.Match[str] | None:
+    """As `_CORE.search`, which is slow, but only around digits that may be part of one."""
+    while digits := _CORE_DIGITS.search(text, position):
+        at = digits.start()
+        core = _CORE.search(text, max(position, at - _LONGEST_CORE), at + _LONGEST_CORE)
+        if core and core.start() <= at:
+            return core
+        position = at + 1
+    return None
 
 
 def parse(text: str) -> WorkId | None:

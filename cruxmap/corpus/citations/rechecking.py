@@ -7,10 +7,11 @@ from cruxmap.corpus.citations import resolving, storing
 from cruxmap.corpus.citations.judging import vocabulary
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
+from cruxmap.history.models import Event
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
-from cruxmap.papers import duplicates
-from cruxmap.papers.models import Paper
+from cruxmap.papers import duplicates, library
+from cruxmap.papers.models import Paper, PaperQuerySet
 from cruxmap.papers.record import ARXIV, DOI, URL
 
 _UNSETTLED = (Citation.State.UNVERIFIED, Citation.State.AMBIGUOUS, Citation.State.UNRESOLVED)
@@ -30,27 +31,37 @@ def run(job: Job) -> None:
     from cruxmap.papers.enquiry import Recollection
 
     actor = Actor("Cruxmap", "look-up")
-    waiting = Paper.objects.filter(is_news=True).prefetch_related("identifiers")
-    while news := list(waiting[:_AT_ONCE]):
+    while True:
+        last = Event.objects.values_list("pk", flat=True).last() or 0
+        if not (news := list(Paper.objects.filter(is_news=True).only("pk"))):
+            return
         duplicates.propose(actor, news)
-        # Nobody has asked for a look-up, so nothing is sent.
-        resolving.Resolver(actor, Recollection()).resolve(_fitting(news), job.report)
-        Paper.objects.filter(pk__in=[paper.pk for paper in news]).update(is_news=False)
+        # A paper that changes meanwhile is still news.
+        changed = Event.objects.filter(pk__gt=last, object_type="paper").values("object_id")
+        for start in range(0, len(news), _AT_ONCE):
+            batch = Paper.objects.filter(
+                pk__in=[paper.pk for paper in news[start : start + _AT_ONCE]]
+            )
+            # Nobody has asked for a look-up, so nothing is sent.
+            resolving.Resolver(actor, Recollection()).resolve(_fitting(batch), job.report)
+            batch.exclude(pk__in=changed).update(is_news=False)
 
 
-def _fitting(papers: list[Paper]) -> list[Citation]:
+def _fitting(papers: PaperQuerySet) -> list[Citation]:
     unsettled = resolving.open_ones().filter(state__in=_UNSETTLED)
-    works = [work for paper in papers for work in paper.work_ids]
+    titles = dict(papers.values_list("pk", "title_key"))
+    works = [work for held in library.works_of(titles).values() for work in held]
     named = (
-        unsettled.filter(title_key__in=[paper.title_key for paper in papers if paper.title_key])
+        unsettled.filter(title_key__in=set(titles.values()) - {""})
         | unsettled.filter(arxiv_id__in=[work.value for work in works if work.scheme == ARXIV])
         | unsettled.filter(doi__in=[work.value for work in works if work.scheme == DOI])
-        | unsettled.filter(paper__in=papers)
+        | unsettled.filter(paper__in=titles)
     )
     found = {citation.pk: citation for citation in named}
     # An essay's citations are few and loose enough to compare by their words.
     loose = list(unsettled.filter(citing__kind=Paper.Kind.ESSAY).exclude(pk__in=named))
-    subjects = [vocabulary.stems(paper.search_text) for paper in papers] if loose else []
+    texts = papers.values_list("search_text", flat=True) if loose else ()
+    subjects = [vocabulary.stems(text) for text in texts]
     has_address = any(work.scheme == URL for work in works)
     for citation in loose:
         written, about = citation.as_written, vocabulary.stems(citation.sentence)
