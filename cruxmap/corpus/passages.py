@@ -36,7 +36,7 @@ def mark(actor: Actor, document: Document, start: int, end: int) -> Passage:
     if not folding.letters(words):
         raise Invalid("Select some words to quote.", "quote")
     check_length(words)
-    start, end = start + len(words) - len(words.lstrip()), start + len(words.rstrip())
+    start, end = _trimmed(document.text, start, end)
     same = document.passages.filter(start=start, end=end, withdrawn_at=None).first()
     return same or log.create(actor, Passage(paper=document.paper, **_at(document, start, end)))
 
@@ -49,19 +49,41 @@ def check_length(words: str) -> None:
 @writing()
 def take_highlights(actor: Actor, document: Document, highlights: Iterable[Highlight]) -> bool:
     """Make passages of what a reader marked in the file. Returns whether any of it was new."""
-    changed = False
+    # Of two at one place, `mark` finds the first.
+    held = {(p.start, p.end): p for p in document.passages.filter(withdrawn_at=None).reverse()}
+    new, changed = [], False
     for start, end, comment in highlights:
         for piece in _pieces(document.text, start, end):
-            words = folding.fingerprint(document.text[slice(*piece)])
-            # From an earlier text, the passage may have moved on to a newer one.
-            moved = document.paper.passages.filter(fingerprint=words).exclude(document=document)
-            passage = None if document.current else moved.filter(highlighted=True).first()
-            passage = passage or mark(actor, document, *piece)
-            values: dict[str, Any] = {"highlighted": True}
-            if comment not in passage.comment:
-                values["comment"] = f"{passage.comment}\n\n{comment}".strip()
-            changed |= bool(log.update(actor, passage, values, action="highlighted"))
-    return changed
+            span = _trimmed(document.text, *piece)
+            passage = _moved_on(document, span) or held.get(span)
+            if not passage:
+                place = _at(document, *span)
+                passage = held[span] = Passage(paper=document.paper, highlighted=True, **place)
+                new.append(passage)
+            said = passage.comment
+            said = said if comment in said else f"{said}\n\n{comment}".strip()
+            if passage.pk:
+                values = {"highlighted": True, "comment": said}
+                changed |= bool(log.update(actor, passage, values, action="highlighted"))
+            else:
+                passage.comment = said
+    Passage.objects.bulk_create(new)
+    Event.objects.bulk_create(log.event(actor, "created", passage) for passage in new)
+    return changed or bool(new)
+
+
+def _moved_on(document: Document, span: tuple[int, int]) -> Passage | None:
+    """The passage that a highlight in an earlier text has become in a newer one."""
+    if document.current:
+        return None
+    words = folding.fingerprint(document.text[slice(*span)])
+    moved = document.paper.passages.filter(fingerprint=words, highlighted=True)
+    return moved.exclude(document=document).first()
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    words = text[start:end]
+    return end - len(words.lstrip()), start + len(words.rstrip())
 
 
 @writing()

@@ -6,6 +6,8 @@ It errs towards "a new one": a wrong join hides a text.
 import re
 from pathlib import PurePath
 
+from django.db.models import Q
+
 from cruxmap import folding
 from cruxmap.corpus import anchors, documents, readers
 from cruxmap.corpus.models import Document, Passage
@@ -70,7 +72,8 @@ def recognise(record: Record, reading: Reading, name: str, file_hash: str) -> Pa
 def _earlier_draft(record: Record, reading: Reading, name: str) -> Paper | None:
     """A paper with the same file name or title, and mostly the same words."""
     stored = Document.objects.filter(current=True, paper__merged_into=None)
-    named = stored.filter(file_name=name) | stored.filter(paper__title_key=title_key(record.title))
+    titled = Paper.objects.filter(title_key=title_key(record.title))
+    named = stored.filter(Q(file_name=name) | Q(paper__in=titled))
     return next((d.paper for d in named if _mostly_same(d.text, reading.text)), None)
 
 
@@ -86,8 +89,8 @@ def _titled(record: Record, reading: Reading) -> Paper | None:
 def _quoted(reading: Reading) -> Paper | None:
     """An essay that a debate file quotes, when most of those quotes are in this text."""
     haystack = anchors.Haystack(reading.text)
-    essays = Paper.objects.filter(kind=Paper.Kind.ESSAY, passages__state=Passage.State.WAITING)
-    for essay in essays.distinct():
+    waiting = Passage.objects.filter(document=None, state=Passage.State.WAITING)
+    for essay in Paper.objects.filter(kind=Paper.Kind.ESSAY, pk__in=waiting.values("paper")):
         prints = list(essay.passages.values_list("fingerprint", flat=True))
         probes = prints[:: max(len(prints) // _PROBES, 1)][:_PROBES]
         if sum(bool(haystack.find_fingerprint(probe)) for probe in probes) > _PROBES // 2:

@@ -1,5 +1,7 @@
 """Putting a verdict, or a person's choice, into the library."""
 
+from typing import Any
+
 from django.db.models import OuterRef, Subquery
 
 from cruxmap.corpus.citations.candidate import Candidate
@@ -48,6 +50,16 @@ def state_with(paper: Paper | None, candidates: object) -> Citation.State:
     if paper:
         return Citation.State.RESOLVED if paper.verified else Citation.State.UNVERIFIED
     return Citation.State.AMBIGUOUS if candidates else Citation.State.UNRESOLVED
+
+
+def followed(entry: Citation) -> dict[str, Any]:
+    """What a short mention copies from its entry."""
+    return {name: getattr(entry, name) for name in ("state", "paper_id", "dismissed", "doubtful")}
+
+
+def follow(entry: Citation) -> None:
+    """Bring the entry's short mentions into line, but for those that a person settled."""
+    Citation.objects.filter(entry=entry, settled_by="").update(**followed(entry))
 
 
 def follow_entries(citations: CitationQuerySet) -> None:

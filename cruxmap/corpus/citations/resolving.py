@@ -114,23 +114,21 @@ class Resolver:
     @writing()
     def _keep(self, citation: Citation, verdict: Verdict) -> None:
         # A person may have settled it, or a new text replaced it, while the catalogues answered.
-        row = open_ones().filter(pk=citation.pk)
-        if not row.exists():
+        if not open_ones().filter(pk=citation.pk).exists():
             return
         paper = None
         if verdict.work:
             paper = linking.paper_for(self._actor, verdict.work, citation.as_written)
         elif verdict.stub:
             paper = linking.stub_for(self._actor, citation.as_written)
-        row.update(
-            state=linking.state_with(paper, verdict.candidates),
-            paper=paper,
-            candidates=[candidate.to_json() for candidate in verdict.candidates],
-            findings=[finding._asdict() for finding in verdict.findings],
-            # A paper that prints its own identifier does not cite itself.
-            dismissed=paper == citation.citing,
-        )
-        linking.follow_entries(citation.mentions.all())
+        citation.state, citation.paper = linking.state_with(paper, verdict.candidates), paper
+        citation.candidates = [candidate.to_json() for candidate in verdict.candidates]
+        citation.findings = [finding._asdict() for finding in verdict.findings]
+        # A paper that prints its own identifier does not cite itself.
+        citation.dismissed = paper == citation.citing
+        decided = ("state", "paper", "candidates", "findings", "dismissed")
+        Citation.objects.filter(pk=citation.pk).update(**{n: getattr(citation, n) for n in decided})
+        linking.follow(citation)
         if paper and may_go_out(citation):
             self.linked[paper.pk] = paper
 

@@ -1,8 +1,10 @@
 """The library and the catalogues, as the places where a citation's work is looked for."""
 
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from django.db import connection
 from django.db.models import Case, Q, Value, When
 
 from cruxmap.corpus.citations.candidate import Candidate
@@ -50,7 +52,7 @@ class LibraryShelves:
         if not whole:
             return []
         exact = self._papers().filter(title_key__in={whole, main})
-        longer = self._papers().filter(title_key__startswith=whole).exclude(title_key=whole)
+        longer = self._papers().filter(_title_begins(whole)).exclude(title_key=whole)
         return [as_candidate(paper) for paper in [*exact[:_MOST_ROWS], *longer[:_MOST_ROWS]]]
 
     def library_about(self, keywords: list[str]) -> list[Candidate]:
@@ -83,6 +85,13 @@ class LibraryShelves:
 
     def _papers(self) -> PaperQuerySet:
         return Paper.objects.listed().filter(placeholder=False).exclude(pk=self._citing.pk)
+
+
+def _title_begins(key: str) -> Q:
+    if connection.vendor == "sqlite":
+        # Its LIKE cannot use the index. Postgres's can, and its order may not be that of the bytes.
+        return Q(title_key__range=(key, key + chr(sys.maxunicode)))
+    return Q(title_key__startswith=key)
 
 
 def _offered(records: Iterable[Record]) -> list[Candidate]:

@@ -62,9 +62,10 @@ def _store(document: Document, mentions: list[Mention]) -> None:
     Citation.objects.bulk_create(row for row, mention in paired if mention.entry is None)
     for row, mention in paired:
         if mention.entry is not None:
-            row.entry = rows[mention.entry]
+            row.entry = entry = rows[mention.entry]
+            if not row.settled_by:
+                vars(row).update(linking.followed(entry))
     Citation.objects.bulk_create(row for row, mention in paired if mention.entry is not None)
-    linking.follow_entries(document.citations.all())
     ask_for_look_up()
 
 

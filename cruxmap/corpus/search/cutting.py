@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cruxmap import sentences
-from cruxmap.corpus.citations.references import lists
 from cruxmap.corpus.readers.reading import Reading
 
 _PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[^\n]++)*+")
@@ -17,6 +16,9 @@ _FEWEST_WORDS = 3
 
 def spans(reading: Reading) -> list[tuple[int, int]]:
     """Where each piece starts and ends. A heading or a short paragraph joins what follows it."""
+    # It is slow to import, and the indexer needs it only in a child process.
+    from cruxmap.corpus.citations.references import lists
+
     text = reading.text
     # Blanked, which keeps the offsets and ends a paragraph on either side.
     kept = list(text)

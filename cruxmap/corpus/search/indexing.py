@@ -5,18 +5,20 @@ list takes too long for a transaction, and vectors are made by another.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from cruxmap import folding
+from cruxmap import folding, isolation, limits
 from cruxmap.corpus.models import Chunk, Document, Vector
 from cruxmap.corpus.search import cutting, meaning, word_index
 from cruxmap.history.log import writing
 from cruxmap.inference import availability
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
+from cruxmap.jobs.steps import Steps, aside
 from cruxmap.papers.models import Paper
 
 _INDEXED_FIELDS = {"csl", "citekey", "tags", "placeholder"}
@@ -73,11 +75,13 @@ def index_words_afresh() -> None:
     )
 
 
-def index_text(job: Job) -> None:
+def index_text(job: Job) -> Steps:
     current = Document.objects.filter(pk=job.key, current=True)
     if not (document := current.first()):
         return
-    spans = cutting.spans(document.reading())
+    seconds = limits.reading_seconds(len(document.text))
+    cut = partial(isolation.call, cutting.spans, document.reading(), seconds=seconds)
+    spans = yield from aside(cut)
     with writing():
         # It may have been replaced, or moved by a merge, while it was being cut.
         if not (paper := current.values_list("paper", flat=True).first()):
