@@ -25,6 +25,8 @@ from cruxmap.claims.reasoning.graph import Kind, Status
 from cruxmap.claims.scope import Scope
 from cruxmap.errors import Invalid
 
+# A link comes with its papers and quotes: a large debate's would take 60 MB all at once.
+_ROWS_AT_A_TIME = 250
 _PAIRS = rf"\A{PAIR}(_{PAIR})*\Z"
 _VIEW: dict[str, forms.Field] = {
     "focus": forms.IntegerField(help_text="The id of the claim to put in the middle."),
@@ -58,8 +60,8 @@ class Maps(Endpoint):
         """The whole graph of the debate and its sub-questions."""
         within = Scope(self.get_object())
         graph = {
-            "claims": within.claims(),
-            "links": LINKS.filter(pk__in=within.links()),
+            "claims": within.claims().iterator(_ROWS_AT_A_TIME),
+            "links": LINKS.filter(pk__in=within.links()).iterator(_ROWS_AT_A_TIME),
             "positions": within.positions,
             "papers": within.papers().prefetch_related("identifiers__notices"),
             "debates": DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),

@@ -1,6 +1,5 @@
 """`serve`."""
 
-import gc
 import os
 import signal
 import socket
@@ -25,6 +24,7 @@ from cruxmap.claims.search import upkeep
 from cruxmap.cli.terminal import say
 from cruxmap.cli.working import child_worker
 from cruxmap.errors import CruxmapError
+from cruxmap.hosting import memory
 
 _USUAL_PORTS = range(8000, 8020)
 _THREADS = 8
@@ -40,6 +40,7 @@ def serve(options: Namespace) -> None:
     settings.ALLOWED_HOSTS.append(host)
     link = _way_in(settings.URL or f"http://{host}:{listener.getsockname()[1]}")
     connection.close()
+    memory.share_between_threads()
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
@@ -48,7 +49,8 @@ def serve(options: Namespace) -> None:
         max_request_body_size=limits.REQUEST,
         **_proxy(),
     )
-    _load_views()
+    import_module(settings.ROOT_URLCONF)
+    memory.keep_what_is_loaded()
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with nullcontext() if settings.REDIS_URL else child_worker():
@@ -57,12 +59,6 @@ def serve(options: Namespace) -> None:
         if not options.no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run()
-
-
-def _load_views() -> None:
-    """What is loaded by now stays for good. Left to the collector, it would stall a page in ten."""
-    import_module(settings.ROOT_URLCONF)
-    gc.freeze()
 
 
 def _way_in(address: str) -> str:
