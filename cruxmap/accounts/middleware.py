@@ -57,7 +57,7 @@ def _refusal(request: HttpRequest) -> HttpResponse | None:
     if not request.user.is_authenticated:
         return signing_in.page(request, _without_token(request) if reading else "/")
     if reason := access.refusal(request, role):
-        return render(request, "people/refused.html", {"reason": reason}, status=403)
+        return render(request, "403.html", {"exception": reason}, status=403)
     return None
 
 

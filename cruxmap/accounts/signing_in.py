@@ -87,4 +87,6 @@ def address_of(request: HttpRequest) -> str:
 def _start(request: HttpRequest, user: User, means: str) -> None:
     login(request, user)
     request.session.pop(_TOKEN, None)
+    # Nothing else would: Django leaves it to a scheduled command.
+    request.session.clear_expired()
     logger.info("%a signed in with %s from %s", user.username, means, address_of(request))

@@ -69,11 +69,6 @@ def find(secret: str) -> Token | None:
     return usable.filter(digest=digest(secret)).first()
 
 
-def user_for(secret: str) -> User | None:
-    token = find(secret)
-    return token.user if token else None
-
-
 def note_use(token: Token) -> None:
     now = timezone.now()
     if not token.last_used_at or now - token.last_used_at > _USE_NOTED_EVERY:

@@ -78,6 +78,8 @@ def is_all_there_is() -> bool:
 
 def remove(actor: Actor) -> None:
     """Withdraw the example, except what a person has edited, added or built on."""
+    # Only a removal that is in the history keeps the first start from loading it.
+    load_if_new(Actor(actor.name))
     actor, content = replace(actor, method=EXAMPLE), _content()
     with standing.in_bulk(actor):
         debates = _found(identity.find(Debate, d.id, question=d.question) for d in content.debates)

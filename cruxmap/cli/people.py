@@ -13,8 +13,7 @@ _USUAL_ADDRESS = "http://127.0.0.1:8000"
 
 
 def token(options: Namespace) -> None:
-    read_only = getattr(options, "read_only", False)
-    print(tokens.issue(tokens.owner(), "Command line", read_only=read_only))
+    print(tokens.issue(tokens.owner(), "Command line", read_only=options.read_only))
 
 
 def invite(options: Namespace) -> None:

@@ -2,6 +2,7 @@ import logging
 from datetime import timedelta
 
 import pytest
+import requests
 from django.db.models import F
 from django.test import Client
 
@@ -124,3 +125,18 @@ def test_the_owner_takes_a_name_and_the_history_keeps_the_old_one(web, editor, s
     assert User.objects.count() == 2
     assert is_in(sign_in("keeper", ANOTHER).client)
     assert not tokens.find(link)
+
+
+def test_the_count_of_wrong_passwords_outlasts_a_killed_server(installation):
+    def tries(count):
+        server, base, _ = installation.serve()
+        browser = requests.Session()
+        browser.get(f"{base}/sign-in/", timeout=60)
+        [csrf] = browser.cookies.values()
+        fields = {"name": "owner", "password": ANOTHER, "csrfmiddlewaretoken": csrf}
+        replies = [browser.post(f"{base}/sign-in/", fields, timeout=60) for _ in range(count)]
+        installation.kill(server)
+        return [reply.status_code for reply in replies]
+
+    assert tries(throttle.FOR_ACCOUNT_AT_ADDRESS - 1) == [403] * 4
+    assert tries(2) == [403, 429]

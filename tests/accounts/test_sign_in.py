@@ -1,4 +1,6 @@
 import pytest
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import Token
@@ -26,8 +28,14 @@ def test_a_new_link_ends_the_last_but_not_api_tokens(db):
     owner = tokens.owner()
     api_token, first = tokens.issue(owner, "notebook"), tokens.issue_for_sign_in(owner)
     second = tokens.issue_for_sign_in(owner)
-    assert [tokens.user_for(t) for t in (api_token, first, second)] == [owner, None, owner]
+    assert [bool(tokens.find(t)) for t in (api_token, first, second)] == [True, False, True]
 
 
 def test_another_hosts_name_is_refused(web):
     assert web.get("/", headers={"host": "elsewhere.example"}).status_code == 400
+
+
+def test_signing_in_clears_away_expired_sessions(client, db):
+    Session.objects.create(session_key="old", expire_date=timezone.now())
+    client.get(f"/?token={tokens.issue_for_sign_in(tokens.owner())}")
+    assert [session.pk for session in Session.objects.all()] == [client.session.session_key]

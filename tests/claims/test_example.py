@@ -6,7 +6,6 @@ import pytest
 from cruxmap import folding
 from cruxmap.claims import example
 from cruxmap.claims.exchange import native
-from cruxmap.claims.exchange.exporting import export_debate
 from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import debates, tagging, withdrawal
@@ -14,7 +13,9 @@ from cruxmap.corpus import files as store
 from cruxmap.corpus import ingest
 from cruxmap.corpus.models import Passage
 from cruxmap.jobs.models import Job
+from cruxmap.keeping import verifying
 from cruxmap.papers.models import Paper
+from tests.support.debate_files import export_debate
 from tests.support.library import make_claim, make_paper
 
 
@@ -109,3 +110,11 @@ def test_the_essays_join_their_records_and_anchor(actor, shipped, shared, essays
     quoted = Passage.objects.filter(paper__full_text="stored")
     assert len({passage.paper_id for passage in quoted}) == 5
     assert {passage.state for passage in quoted} == {"exact"}
+
+
+def test_removed_before_the_first_start_it_stays_out(actor):
+    example.remove(actor)
+    assert not example.load_if_new(actor)
+    assert not Debate.objects.active().exists()
+    assert example.is_all_there_is()
+    assert not list(verifying.problems())

@@ -220,7 +220,7 @@ def test_the_committed_archive_opens():
     }
     essay = Document.objects.get(file_name="bees.txt")
     assert files.load(essay.file_hash) == b"The bees may only follow brightness.\n"
-    editor = tokens.user_for(whole_library.TOKEN)
+    editor = tokens.find(whole_library.TOKEN).user
     assert (editor.role, editor.tokens.get().created_at) == ("editor", whole_library.MOMENT)
     assert Event.objects.filter(object_type="link", action="created").count() == 2
     assert found("wasp") == {"Wasps at dusk"}

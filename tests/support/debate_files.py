@@ -1,6 +1,12 @@
-"""A small debate file, for tests to vary."""
+"""Debate files: a small one for tests to vary, and a debate's own."""
 
 import json
+
+from cruxmap.claims.exchange import formats
+
+
+def export_debate(debate, quotes=True):
+    return formats.export(debate, "json", quotes).text
 
 
 def small_file(**changes):

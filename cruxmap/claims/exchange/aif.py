@@ -9,12 +9,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from cruxmap.claims.exchange import aif_nodes, aif_reading, model, paper_names
+from cruxmap.claims.exchange import aif_nodes, aif_reading, model, native, paper_names
 from cruxmap.claims.exchange.aif_nodes import MARKS
 from cruxmap.claims.exchange.conversion import Converted, Exported, Part, counted, left_out
 from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.errors import Invalid, Unreadable
-from cruxmap.folding import storable
+from cruxmap.errors import Invalid
 
 _INFERENCE = {"type": "RA", "text": "Default Inference"}
 _CONFLICT = {"type": "CA", "text": "Default Conflict"}
@@ -41,7 +40,7 @@ def read(text: str, name: str) -> Converted:
     try:
         return aif_reading.convert(aif_nodes.parse(text), name)
     except Invalid as error:
-        raise Unreadable(storable(f"{name}: {error}.")) from error
+        raise native.refusal(name, error) from error
 
 
 def write(file: model.DebateFile, statuses: Mapping[str, str]) -> Exported:

@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from cruxmap import limits
-from cruxmap.claims.exchange import json_errors
+from cruxmap.claims.exchange import json_text
 from cruxmap.errors import Invalid
 from cruxmap.folding import letters, one_line
 
@@ -40,7 +39,7 @@ class Graph:
 
 def parse(text: str) -> Graph:
     """Raises `Invalid` with the place and the cause."""
-    content = _json(text)
+    content = json_text.load(text)
     if not isinstance(content, dict):
         raise Invalid('it is not AIF, which is an object with "nodes" and "edges"')
     wrapped = content.get("AIF", content.get("aif"))
@@ -59,23 +58,6 @@ def parse(text: str) -> Graph:
     ]
     locutions = body.get("locutions")
     return Graph(nodes, edges, len(locutions) if isinstance(locutions, list) else 0, _marks(body))
-
-
-def _json(text: str) -> Any:
-    if limits.json_is_too_deep(text):
-        raise Invalid(f"its values are {limits.too_deep()}")
-    try:
-        return json.loads(text.lstrip("\ufeff"), strict=False, object_pairs_hook=_object)
-    except ValueError as error:
-        raise json_errors.explain(error) from error
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    content: dict[str, Any] = {}
-    for key, value in pairs:
-        if content.setdefault(key, value) is not value and content[key] != value:
-            raise Invalid(f'an object has two values for "{one_line(key)}"')
-    return content
 
 
 def _objects(body: dict[str, Any], name: str) -> list[tuple[str, dict[str, Any]]]:

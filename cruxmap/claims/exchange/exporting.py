@@ -6,11 +6,13 @@ for nothing, but they go too, so that they can be restored wherever the file is 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any
 
 from django.db.models import Q
 
-from cruxmap.claims.exchange import integrity, model, native
+from cruxmap.claims import reach
+from cruxmap.claims.exchange import integrity, model
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services.claims import DETAILS
 from cruxmap.corpus.models import Citation, Passage
@@ -18,13 +20,11 @@ from cruxmap.history.models import Recorded
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import ENTRY, FORMER_KEY
 
-
-def export_debate(debate: Debate, *, quotes: bool = True) -> str:
-    """The native file. Without quotes, passages are fingerprints and abstracts are left out."""
-    return native.dump(debate_file(debate, quotes=quotes))
+_EVER = datetime.min.replace(tzinfo=UTC)
 
 
 def debate_file(debate: Debate, *, quotes: bool = True) -> model.DebateFile:
+    """Without quotes, passages are fingerprints and abstracts are left out."""
     return _Export(debate, quotes).file()
 
 
@@ -33,9 +33,12 @@ class _Export:
         self.quotes = quotes
         self.debates = _family(root)
         self.positions = list(Position.objects.filter(debate__in=self.debates))
-        claims, links = _behind({position.claim_id for position in self.positions})
+        answers = {position.claim_id for position in self.positions}
+        behind = reach.ever_behind(answers, _EVER)
+        self.links = behind.prefetch_related("passages").in_bulk()
+        links = self.links.keys()
+        claims = answers | {pk for link in self.links.values() if (pk := link.source_claim_id)}
         self.claims = Claim.objects.prefetch_related("definitions").in_bulk(claims)
-        self.links = Link.objects.prefetch_related("passages").in_bulk(links)
         used = {d.pk for claim in self.claims.values() for d in claim.definitions.all()}
         self.definitions = list(Definition.objects.filter(pk__in=used).select_related("passage"))
         self.decisions = Decision.objects.filter(claims__in=claims).distinct()
@@ -165,23 +168,6 @@ def _family(root: Debate) -> list[Debate]:
     for debate in family:
         family += children.pop(debate.pk, [])
     return family
-
-
-def _behind(positions: set[int]) -> tuple[set[int], set[int]]:
-    """These claims with the claims and links that bear on them, in force or not."""
-    aimed_at = defaultdict(list)
-    for arrow in Link.objects.all().arrows():
-        aimed_at[arrow.target_claim, arrow.target_link].append(arrow)
-    claims, links = set(positions), set()
-    targets: list[tuple[int | None, int | None]] = [(claim, None) for claim in positions]
-    while targets:
-        for arrow in aimed_at.pop(targets.pop(), []):
-            links.add(arrow.id)
-            targets.append((None, arrow.id))
-            if arrow.source_claim:
-                claims.add(arrow.source_claim)
-                targets.append((arrow.source_claim, None))
-    return claims, links
 
 
 def _fields(row: Recorded, *names: str) -> dict[str, Any]:

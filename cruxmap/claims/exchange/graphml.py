@@ -12,10 +12,10 @@ from xml.etree.ElementTree import Element, SubElement
 
 from cruxmap.claims.exchange import model, paper_names
 from cruxmap.claims.exchange.conversion import Exported, Part, counted, left_out
+from cruxmap.claims.services.claims import DETAILS
 from cruxmap.papers.record import year_of
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
-_DETAILS = ("scope", "limitations", "falsified_by", "revisit_when")
 _TYPES = {int: "int", bool: "boolean", str: "string"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CARRIED = (
@@ -97,7 +97,7 @@ def _claims(
                 "status": str(statuses.get(claim.id, "")),
                 "position": "\n".join(labels[claim.id]),
                 "question": "\n".join(questions[claim.id]),
-                **{name: getattr(claim, name) for name in _DETAILS},
+                **{name: getattr(claim, name) for name in DETAILS},
             }
         )
         for claim in file.claims

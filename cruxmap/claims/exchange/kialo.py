@@ -4,11 +4,11 @@ import re
 
 from markdown_it import MarkdownIt
 
-from cruxmap.claims.exchange import ids, kialo_outline, model
+from cruxmap.claims.exchange import ids, kialo_outline, model, native
 from cruxmap.claims.exchange.conversion import Builder, Converted, shortened
 from cruxmap.claims.exchange.kialo_outline import Entry, Outline
 from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.errors import Invalid, Unreadable
+from cruxmap.errors import Invalid
 from cruxmap.folding import letters, storable
 from cruxmap.papers import identifiers
 from cruxmap.papers.record import URL
@@ -33,7 +33,7 @@ def read(text: str, name: str) -> Converted:
     try:
         return _convert(kialo_outline.parse(storable(re.sub(r"\r\n?|[\v\f]", "\n", text))), name)
     except Invalid as error:
-        raise Unreadable(f"{name}: {error}.") from error
+        raise native.refusal(name, error) from error
 
 
 def _convert(outline: Outline, name: str) -> Converted:

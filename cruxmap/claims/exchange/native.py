@@ -3,19 +3,19 @@
 import json
 import math
 import re
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
 from cruxmap import limits
-from cruxmap.claims.exchange import integrity, json_errors
+from cruxmap.claims.exchange import integrity, json_text
 from cruxmap.claims.exchange.model import DebateFile
 from cruxmap.errors import Invalid, Unreadable
 
 _FORMAT, _VERSION = "cruxmap", 1
 _DEEPEST = limits.DEBATE_FILE_NESTING
-_TOO_DEEP = f"it is nested more than {_DEEPEST} levels deep"
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _CAUSES = {
     "extra_forbidden": "the format has no such key",
@@ -51,33 +51,25 @@ def dump(file: DebateFile) -> str:
 def _decode(data: bytes) -> Any:
     try:
         text = data.decode(json.detect_encoding(data))
-        if not text.strip():
-            raise Invalid("the file is empty")
-        return json.loads(text, object_pairs_hook=_object)
     except UnicodeDecodeError as error:
         raise Invalid(f"it is not JSON: byte {error.start} is not Unicode text") from error
-    except ValueError as error:
-        raise json_errors.explain(error) from error
-    except RecursionError as error:
-        raise Invalid(_TOO_DEEP) from error
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON lets the later of two equal keys win, which would drop the earlier without a word."""
-    content: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in content:
-            raise Invalid(f'an object has the key "{key}" twice')
-        content[key] = value
-    return content
+    if not text.strip():
+        raise Invalid("the file is empty")
+    return json_text.load(text)
 
 
 def _body(content: Any) -> dict[str, Any]:
-    if not isinstance(content, dict) or content.pop("format", None) != _FORMAT:
+    if not isinstance(content, dict) or "format" not in content:
         raise Invalid(f'it is JSON, but not a debate file: it lacks "format": "{_FORMAT}"')
+    if (named := content.pop("format")) != _FORMAT:
+        raise Invalid(
+            f'it is not a debate file: "format" is {reprlib.repr(named)}, not {_FORMAT!r}'
+        )
     version = content.pop("version", None)
     if type(version) is not int or version < 1:
-        raise Invalid(f"version: it should be a whole number, such as {_VERSION}")
+        raise Invalid(
+            f"version: it should be a whole number, such as {_VERSION}, without quotes or a point"
+        )
     if version > _VERSION:
         raise Invalid(
             f"it is in version {version} of the format, and this Cruxmap reads up to version "
@@ -88,7 +80,7 @@ def _body(content: Any) -> dict[str, Any]:
 
 def _check_storable(value: Any, path: tuple[str | int, ...]) -> None:
     if len(path) > _DEEPEST:
-        raise Invalid(f"{_place(path[:4])}: {_TOO_DEEP}")
+        raise Invalid(f"{_place(path[:4])}: it is nested more than {_DEEPEST} levels deep")
     if isinstance(value, str) and (found := _UNSTORABLE.search(value)):
         what = "a NUL character" if found[0] == "\x00" else "half of a Unicode surrogate pair"
         raise Invalid(f"{_place(path)}: it holds {what}")

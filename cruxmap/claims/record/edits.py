@@ -29,7 +29,7 @@ _LABELS = {
     "verified": "Verified",
     "library_only": "Citations stay in the library",
 }
-_OF_A_RECORD = ("title", "authors", "year", "venue", "abstract")
+_OF_A_RECORD = ("title", "subtitle", "authors", "year", "venue", "abstract")
 
 
 class Edit(NamedTuple):

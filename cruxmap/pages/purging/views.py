@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from cruxmap.accounts import actors
-from cruxmap.accounts.access import needs
-from cruxmap.accounts.models import User
+from cruxmap.accounts.access import for_admins
 from cruxmap.errors import CruxmapError
 from cruxmap.keeping import purging
 from cruxmap.pages.library.finding import paper_or_404
@@ -18,7 +17,7 @@ class _Confirmation(forms.Form):
     citekey = forms.CharField(widget=forms.TextInput({"autocomplete": "off"}))
 
 
-@needs(User.Role.ADMIN)
+@for_admins
 @require_http_methods(["GET", "HEAD", "POST"])
 def purge(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)

@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from cruxmap.accounts import actors
-from cruxmap.accounts.access import needs
-from cruxmap.accounts.models import User
+from cruxmap.accounts.access import for_admins
 from cruxmap.corpus import newer_versions, watching
 from cruxmap.errors import Invalid
 from cruxmap.pages.library.finding import paper_or_404
@@ -27,7 +26,7 @@ def show(request: HttpRequest) -> HttpResponse:
     return render(request, "watching/page.html", context)
 
 
-@needs(User.Role.ADMIN)
+@for_admins
 @require_POST
 def switch(request: HttpRequest) -> HttpResponse:
     match request.POST.get("action"):

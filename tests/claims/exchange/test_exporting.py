@@ -5,7 +5,6 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cruxmap.claims.exchange.exporting import export_debate
 from cruxmap.claims.exchange.importing import import_file
 from cruxmap.claims.models import Claim, Decision, Definition
 from cruxmap.claims.reasoning.graph import Kind
@@ -15,6 +14,7 @@ from cruxmap.errors import Invalid
 from cruxmap.history import log
 from cruxmap.history.models import Event
 from cruxmap.papers import editing
+from tests.support.debate_files import export_debate
 from tests.support.library import OWNER, make_claim, make_debate, make_paper
 
 NUMBERS = st.integers(0, 50)

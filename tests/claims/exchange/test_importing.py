@@ -2,7 +2,6 @@ import pytest
 
 from cruxmap import folding
 from cruxmap.claims.exchange import shelving
-from cruxmap.claims.exchange.exporting import export_debate
 from cruxmap.claims.exchange.importing import import_file
 from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.services import claims, links, withdrawal
@@ -12,7 +11,7 @@ from cruxmap.history.models import Event
 from cruxmap.jobs.models import Job
 from cruxmap.papers import editing
 from cruxmap.papers.models import Paper
-from tests.support.debate_files import encoded, small_file
+from tests.support.debate_files import encoded, export_debate, small_file
 from tests.support.library import add_file, make_paper
 
 

@@ -1,13 +1,14 @@
 import pytest
 
 from cruxmap.claims import flagging
-from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.exchange import importing
 from cruxmap.claims.models import Decision, Definition
 from cruxmap.claims.record.histories import History, open_flags
 from cruxmap.claims.services import claim_merging, claims, decisions, links, tagging, withdrawal
 from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log
 from cruxmap.papers import editing
+from tests.support.debate_files import export_debate
 from tests.support.library import make_claim, make_paper
 from tests.support.record import ada, naps
 
@@ -129,7 +130,7 @@ def test_a_change_of_related_rows_is_a_conflict_and_a_status_or_a_flag_is_none()
 def test_a_debate_file_carries_a_decisions_details():
     n = naps()
     decisions.edit(ada(), n.decision, revisit_when="In May.")
-    file = exporting.export_debate(n.debate).replace(n.decision.uid, "other")
+    file = export_debate(n.debate).replace(n.decision.uid, "other")
     importing.import_file(ada(), file.replace("Buy beds.", "Hire beds.").encode(), "d.json")
     copy = Decision.objects.get(text="Hire beds.")
     assert (copy.alternatives, copy.revisit_when) == ("Sofas.", "In May.")

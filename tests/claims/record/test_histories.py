@@ -3,13 +3,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.exchange import importing
 from cruxmap.claims.models import Claim
 from cruxmap.claims.record.changes import BEGINNING, Changes
 from cruxmap.claims.record.histories import History
 from cruxmap.claims.services import claims, tagging, withdrawal
 from cruxmap.errors import Invalid
 from cruxmap.papers import editing, merging
+from tests.support.debate_files import export_debate
 from tests.support.library import make_claim, make_paper
 from tests.support.record import ada, naps
 
@@ -75,7 +76,7 @@ def test_only_the_withdrawal_that_still_holds_can_be_undone():
 
 def test_an_import_is_one_line():
     n = naps()
-    file = exporting.export_debate(n.debate)
+    file = export_debate(n.debate)
     for row in (n.answer, n.reason, n.debate, n.decision):
         file = file.replace(row.uid, f"copy-{row.uid}").replace(str(row), f"So: {row}")
     debate = importing.import_file(ada(), file.encode(), "d.json").debates[0]

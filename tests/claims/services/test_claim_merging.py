@@ -3,7 +3,6 @@ from contextlib import suppress
 
 import pytest
 
-from cruxmap.claims.exchange.exporting import export_debate
 from cruxmap.claims.exchange.importing import import_file
 from cruxmap.claims.exchange.native import parse
 from cruxmap.claims.models import Attribution, Claim, Decision, Definition, Link, Position
@@ -12,6 +11,7 @@ from cruxmap.claims.services import claim_merging, debates, tagging, withdrawal
 from cruxmap.corpus import passages
 from cruxmap.errors import Invalid
 from tests.claims.test_standing import fresh_statuses
+from tests.support.debate_files import export_debate
 from tests.support.library import make_claim, make_debate, make_paper, status
 
 

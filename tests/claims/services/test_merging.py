@@ -3,7 +3,7 @@ import random
 import pytest
 from django.forms.models import model_to_dict
 
-from cruxmap.claims.exchange import exporting, importing
+from cruxmap.claims.exchange import importing
 from cruxmap.claims.models import Attribution, Claim, Definition, Link
 from cruxmap.claims.reasoning.status import evaluate
 from cruxmap.claims.services import links, tagging, withdrawal
@@ -14,6 +14,7 @@ from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log
 from cruxmap.papers import editing, export, library, merging
 from cruxmap.papers.models import Identifier, Paper
+from tests.support.debate_files import export_debate
 from tests.support.library import OWNER, make_claim, make_debate, make_paper, status
 
 DRAFT = "Owls hear the mouse. Twelve birds were tested in a barn."
@@ -69,7 +70,7 @@ def test_a_copy_of_a_link_does_not_escape_an_undercut(actor, article, preprint):
     kept = tagging.tag(actor, article, "supports", position.claim, note="Replicated.")
     copy = tagging.tag(actor, preprint, "supports", position.claim, passage=quote, note="Small.")
     undercut = tagging.tag(actor, make_paper("The barn was lit"), "undercuts", copy)
-    before = exporting.export_debate(debate)
+    before = export_debate(debate)
     assert status(position.claim) == "supported"
 
     merge(article, preprint)
@@ -78,7 +79,7 @@ def test_a_copy_of_a_link_does_not_escape_an_undercut(actor, article, preprint):
     assert (list(kept.passages.all()), list(kept.links_in.all())) == ([quote], [undercut])
     assert (kept.note, kept.attributions.active().count()) == ("Replicated.\n\nSmall.", 1)
     assert log.events_of(copy).last().action == "folded"
-    for file in (before, exporting.export_debate(debate)):
+    for file in (before, export_debate(debate)):
         assert not importing.import_file(actor, file.encode(), "owls.json").created
     assert status(position.claim) == "open"
 

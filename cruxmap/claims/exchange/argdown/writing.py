@@ -12,12 +12,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from cruxmap.claims.exchange import integrity, model
+from cruxmap.claims.exchange import integrity, model, paper_names
 from cruxmap.claims.exchange.argdown import keepsakes
 from cruxmap.claims.exchange.conversion import Exported, Part, counted, left_out, shortened
 from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.papers import names
-from cruxmap.papers.record import year_of
 
 _SIGNS = {Kind.SUPPORTS: "+", Kind.REBUTS: "-", Kind.UNDERCUTS: "_", Kind.UNDERPINS: "+"}
 _SHOWN = {Part.UNDERCUTS, Part.UNDERPINS}
@@ -82,7 +80,7 @@ class _Writing:
             head = f"{title}: {_escaped(words)}"
             yield self._block(head, {}, {}, [link], (None, uid)) + f"\n  + {self._source(link)}"
         for paper in file.papers:
-            head = f"{self.papers[paper.citekey]}: {_escaped(_reference(paper))}"
+            head = f"{self.papers[paper.citekey]}: {_escaped(paper_names.described(paper))}"
             yield f"{head}\n{_json({keepsakes.KEY: {'papers': [_keys(paper)]}})}"
 
     def _statement(self, claim: model.Claim) -> str:
@@ -130,11 +128,6 @@ class _Writing:
         title = keepsakes.visible(title[0].upper() + title[1:])
         self.taken[title] += 1
         return title if self.taken[title] == 1 else f"{title}, {self.taken[title]}"
-
-
-def _reference(paper: model.Paper) -> str:
-    parts = [names.byline(paper.csl), year_of(paper.csl), paper.csl.get("title")]
-    return ", ".join(str(part) for part in parts if part) or paper.citekey
 
 
 def _escaped(text: str) -> str:
