@@ -70,6 +70,20 @@ def test_the_keyboard_alone_tags_twice(page):
     ]
 
 
+def test_typing_after_a_selection_names_the_claim_and_copying_keeps_the_selection(page):
+    essay = add_file("herons.txt", "Herons wait. They strike once.").paper
+    page.visit(f"/read/{essay.citekey}/")
+    page.evaluate(SELECT, ["They", "once."])
+    expect(page.get_by_role("combobox")).to_be_visible()
+    page.keyboard.press("Control+c")
+    assert page.evaluate("String(getSelection())") == "They strike once."
+    page.keyboard.type("Herons are quick.")
+    expect(page.get_by_role("combobox")).to_have_value("Herons are quick.")
+    page.get_by_role("button", name="Supports").click()
+    expect(page.locator("#outcome")).to_contain_text("Recorded")
+    assert Link.objects.get().passages.get().quote == "They strike once."
+
+
 def test_a_refusal_keeps_the_typed_claim(page):
     essay = add_file("long.txt", "Herons wait and wait. " * 300).paper
     page.visit(f"/read/{essay.citekey}/")

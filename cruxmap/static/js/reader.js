@@ -82,6 +82,12 @@ function pressedInText(event) {
   }
 }
 
+/** The claim's box waits for a letter before it takes the focus, so that a selection can be copied. */
+function startsClaim(event) {
+  const typed = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+  return typed && !event.target.closest("input, select, textarea");
+}
+
 /** Replace only the blocks that differ, and keep the tagged one where it is on the screen. */
 function renew(fresh) {
   const top = () => document.querySelector(`#${passage.block} > [data-start]`).getBoundingClientRect().top;
@@ -153,7 +159,9 @@ for (const type of ["pointerup", "pointercancel"]) {
   });
 }
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !tagger.hidden) close();
+  if (tagger.hidden) return;
+  if (event.key === "Escape") close();
+  else if (!form.hidden && startsClaim(event)) claimInput().focus({ preventScroll: true });
 });
 text.addEventListener("keydown", pressedInText);
 text.addEventListener("mouseover", pointOut);
