@@ -1,6 +1,7 @@
 """The commands and their flags. Each names the function that runs it, as "module.function"."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from typing import NoReturn
 
 from cruxmap import __version__
 
@@ -24,15 +25,21 @@ PAPER_FILTERS = {
 QUEUES = ("fetch", "read", "models")
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The usage line alone names no command, and says nothing of an argument."""
+        super().error(f"{message}\nSee: {self.prog} --help")
+
+
 def parser() -> ArgumentParser:
-    top = ArgumentParser(
+    top = _Parser(
         prog="cruxmap",
         description="Essays in, a checked reading list and an argument map out.",
         epilog="Start with: cruxmap serve",
         allow_abbrev=False,
     )
     top.add_argument("--version", action="version", version=f"cruxmap {__version__}")
-    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    commands = top.add_subparsers(required=True, metavar="COMMAND", title="commands")
 
     def command(name: str, run: str, purpose: str) -> ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
@@ -45,7 +52,7 @@ def parser() -> ArgumentParser:
     serve.add_argument("--no-browser", action="store_true", help="only print the sign-in link")
 
     add = command("add", "adding.add", "add files, bibliographies, arXiv ids, DOIs or addresses")
-    add.add_argument("sources", nargs="+", metavar="SOURCE")
+    add.add_argument("sources", nargs="+", metavar="SOURCE", help="one of those, or a folder")
     add.add_argument(
         "--kind",
         choices=["essay", "research"],
@@ -65,7 +72,7 @@ def parser() -> ArgumentParser:
     add.add_argument("--json", action="store_true", help="print each source's outcome as JSON")
 
     citations = command("citations", "citations.show", "list a document's citations")
-    citations.add_argument("citekey")
+    citations.add_argument("citekey", help="the document's, as `cruxmap add` printed it")
     citations.add_argument("--json", action="store_true", help="print them as JSON")
 
     export = command("export", "exporting.export", "print a bibliography or a debate file")
@@ -91,7 +98,7 @@ def parser() -> ArgumentParser:
     example.add_argument("action", choices=["load", "remove"])
 
     publish = command("publish", "publishing.publish", "write a debate as a static site")
-    publish.add_argument("slug", help="the debate; its sub-questions go with it")
+    publish.add_argument("slug", help="the debate, as in its address; sub-questions go with it")
     publish.add_argument("folder", help="new, empty, or holding a site to replace")
     publish.add_argument("--no-quotes", action="store_true", help="leave out quotes and abstracts")
 
@@ -122,7 +129,7 @@ def parser() -> ArgumentParser:
     )
 
     command("backup", "archiving.backup", "write the whole library to one file").add_argument(
-        "file"
+        "file", help="such as library.zip; an older backup of that name is replaced"
     )
     restore = command("restore", "archiving.restore", "load a backup into an empty library")
     restore.add_argument("file")

@@ -77,6 +77,13 @@ def test_a_bad_setting_is_named(installation, name, value):
     assert name in installation.run("token", status=1).stderr
 
 
+@pytest.mark.parametrize("words", [[], ["publish"]])
+def test_a_command_that_lacks_something_says_where_its_help_is(installation, words):
+    said = installation.run(*words, status=2).stderr
+    assert "are required" in said
+    assert said.endswith(f"See: {' '.join(['cruxmap', *words])} --help\n")
+
+
 def test_with_redis_the_work_is_done_by_a_celery_worker(server_installation):
     library = server_installation
     library.run("token")
