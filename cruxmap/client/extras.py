@@ -10,5 +10,5 @@ def need(name: str) -> Any:
     except ModuleNotFoundError as error:
         raise ImportError(
             f"This needs {name}. Install Cruxmap with its `notebook` extra: in its folder, "
-            "run `pip install '.[notebook]'`. Client.get works without it."
+            "run `pip install -e '.[notebook]'`. Client.get works without it."
         ) from error
