@@ -1,5 +1,6 @@
 """Every paper out as BibTeX, and that file into an empty library and back into its own."""
 
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from benchmarks.speed.figures import BULK, Figure, seconds
 from benchmarks.speed.library import Library, Member
 from benchmarks.speed.starting import web_memory
 from benchmarks.speed.works import works
-from tests.support.servers import OwnRedis
+from tests.support.servers import OwnRedis, eventually
 
 _ADDRESS = "/api/v1/bibliography/"
 _OTHER_FORMATS = ("biblatex", "ris", "csl-json", "csv", "apa")
@@ -58,7 +59,11 @@ def _imported(library: Library, file: Path, entries: int, new: int) -> float:
     """The seconds until every job is done: the papers are indexed, and compared for duplicates."""
     before = _count(library, "papers_paper")
     if library.is_server:
-        library.start("worker")
+        ask = [*library.program, "health", "worker"]
+        library.start("worker", stderr=subprocess.DEVNULL)
+        eventually(
+            lambda: not subprocess.run(ask, env=library.environment, capture_output=True).returncode
+        )
     start = time.perf_counter()
     [result] = library.json("add", file)
     taken = time.perf_counter() - start

@@ -8,9 +8,8 @@ importing one again changes nothing, whatever a person has edited since.
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from cruxmap.history import log
+from cruxmap.history import bulk, log
 from cruxmap.history.log import Actor, writing
-from cruxmap.history.models import Event
 from cruxmap.papers import library
 from cruxmap.papers.bibliography import biblatex, bibtex, csl_json, format_reading, ris, table
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem, whole_title, with_whole_title
@@ -77,13 +76,13 @@ class _Batch:
     def save(self) -> None:
         if not self._unsaved:
             return
-        papers = Paper.objects.bulk_create(paper for paper, _ in self._unsaved)
-        Identifier.objects.bulk_create(
+        papers = bulk.insert(paper for paper, _ in self._unsaved)
+        bulk.insert(
             Identifier(paper=paper, **work._asdict())
             for paper, works in self._unsaved
             for work in works
         )
-        Event.objects.bulk_create(
+        bulk.insert(
             log.event(self._actor, "created", paper, reason=self._reason) for paper in papers
         )
         # All are marked as news, so word of one is enough to have them compared with the library.
