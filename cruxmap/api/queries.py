@@ -13,6 +13,7 @@ from rest_framework.pagination import PageNumberPagination
 
 from cruxmap.claims.models import Attribution
 from cruxmap.errors import Invalid
+from cruxmap.history.paging import Pager
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
@@ -21,6 +22,7 @@ _TRUTHS = {"true": True, "false": False}
 
 
 class Pages(PageNumberPagination):
+    django_paginator_class = Pager
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000

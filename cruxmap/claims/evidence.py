@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from cruxmap.claims import reach
+from cruxmap.claims import grounds
 from cruxmap.claims.models import Position
 from cruxmap.claims.reasoning import evidence
 from cruxmap.claims.reasoning.evidence import Mark, Verdict
 from cruxmap.claims.reasoning.graph import Arrow, Side
-from cruxmap.claims.reasoning.sides import sides
 from cruxmap.papers.models import Paper
 
 
@@ -41,11 +40,8 @@ class Row:
 
 def table(positions: list[Position]) -> list[Row]:
     """A row for each paper that bears on any of them, the deciding papers first."""
-    behind = reach.behind([position.claim_id for position in positions])
-    links = list(behind.values_list("defeated", *Arrow._fields))
-    arrows = [Arrow(*link[1:]) for link in links]
-    defeated = {link[1] for link in links if link[0]}
-    columns = [(position, sides(arrows, position.claim_id, defeated)) for position in positions]
+    behind = grounds.of(position.claim_id for position in positions)
+    columns = [(position, behind.sides.paths(position.claim_id)) for position in positions]
     ids = {id for _, found in columns for papers in found.values() for id in papers}
     rows = [
         Row(paper, [_cell(paper.pk, *column) for column in columns])

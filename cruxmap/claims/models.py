@@ -10,6 +10,13 @@ from cruxmap.corpus.models import Document, Passage
 from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers.models import Paper
 
+_ENDS = ("source_paper", "source_claim", "target_claim")
+
+
+def _standing_rows(name: str) -> models.Index:
+    """A list counts and turns its pages through this, without reading the rows."""
+    return models.Index(fields=["id"], condition=Q(withdrawn_at=None), name=f"standing_{name}")
+
 
 def _exactly_one(first: str, second: str) -> Q:
     one, other = f"{first}__isnull", f"{second}__isnull"
@@ -60,6 +67,7 @@ class Claim(Recorded):
 
     class Meta:
         ordering = ["id"]
+        indexes = [_standing_rows("claims")]
 
     def __str__(self) -> str:
         return self.text
@@ -116,7 +124,11 @@ class LinkQuerySet(RecordedQuerySet["Link"]):
         return self.filter(in_force=True)
 
     def arrows(self) -> list[Arrow]:
-        return [Arrow(*row) for row in self.order_by("id").values_list(*Arrow._fields)]
+        return list(map(Arrow._make, self.order_by("id").values_list(*Arrow._fields)))
+
+    def with_ends(self) -> Self:
+        """With all that is needed to put each link into words."""
+        return self.select_related(*_ENDS, *(f"target_link__{end}" for end in _ENDS))
 
 
 class Link(Recorded):
@@ -145,6 +157,7 @@ class Link(Recorded):
 
     class Meta:
         ordering = ["id"]
+        indexes = [_standing_rows("links")]
         constraints = [
             models.CheckConstraint(
                 condition=_exactly_one("source_paper", "source_claim"), name="link_has_one_source"
@@ -202,6 +215,7 @@ class Attribution(Recorded):
 
     class Meta:
         ordering = ["id"]
+        indexes = [_standing_rows("attributions")]
         constraints = [
             models.CheckConstraint(
                 condition=_exactly_one("claim", "link"), name="attribution_has_one_subject"

@@ -9,7 +9,9 @@ class Openness:
     """Read once, in one query."""
 
     def __init__(self) -> None:
-        self._debates = Debate.objects.defer("description", "note").in_bulk()
+        # A private debate that is no part of another opens nothing, and most are such.
+        rows = Debate.objects.exclude(public=False, parent=None)
+        self._debates = rows.defer("description", "note").in_bulk()
 
     def through(self, debate: Debate) -> Debate | None:
         """The highest public debate that this one is, or is a standing part of."""

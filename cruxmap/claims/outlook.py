@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cruxmap.claims import reach
+from cruxmap.claims import grounds
 from cruxmap.claims.models import Claim, Debate, Position
 from cruxmap.claims.reasoning import what_if
-from cruxmap.claims.reasoning.cruxes import Crux, cruxes
+from cruxmap.claims.reasoning.cruxes import Crux
 from cruxmap.claims.reasoning.graph import Side, Status
-from cruxmap.claims.reasoning.weak_spots import Spot, weak_spots
+from cruxmap.claims.reasoning.weak_spots import Spot
 from cruxmap.claims.remembering import remembered
 from cruxmap.claims.scope import Scope
 from cruxmap.errors import Invalid
@@ -64,18 +64,16 @@ class Outlook:
         return {paper.pk: paper for paper in Paper.objects.filter(pk__in=ids).order_by("citekey")}
 
     def cruxes(self) -> list[Crux]:
-        claims = list(self.positions)
-        return remembered("cruxes", claims, lambda: cruxes(reach.behind(claims).arrows(), claims))
+        return grounds.of(self.positions).cruxes
 
     def weak_spots(self) -> list[Spot]:
-        claims = list(self.all_positions)
-        return remembered("weak-spots", claims, lambda: weak_spots(self._scope.arrows, claims))
+        return grounds.of(self.all_positions).weak_spots
 
     def timeline(self) -> dict[int, list[what_if.Year]]:
         claims = list(self.positions)
 
         def compute() -> dict[int, list[what_if.Year]]:
-            arrows = reach.behind(claims).arrows()
+            arrows = grounds.of(claims).arrows
             papers = Paper.objects.filter(pk__in={link.source_paper for link in arrows})
             return what_if.timeline(arrows, claims, dict(papers.values_list("pk", "year")))
 

@@ -1,5 +1,6 @@
 """Following links through the database, in one query however long the chains are."""
 
+import json
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -12,13 +13,12 @@ from cruxmap.claims.models import Link, LinkQuerySet
 
 # `near` is a link already reached and `far` the next. UNION drops repeats, so cycles end.
 _WALK = """
-WITH RECURSIVE reached(id) AS (
-    SELECT id FROM claims_link WHERE id IN ({seeds})
+WITH RECURSIVE near(id, source_claim_id, target_claim_id, target_link_id) AS (
+    {seeds}
     UNION
-    SELECT far.id FROM reached
-    JOIN claims_link near ON near.id = reached.id
-    JOIN claims_link far ON ({step}) AND ({counts})
-) SELECT id FROM reached
+    SELECT far.id, far.source_claim_id, far.target_claim_id, far.target_link_id
+    FROM near JOIN claims_link far ON ({step}) AND ({counts})
+) SELECT id FROM near
 """
 _UP = "far.target_claim_id = near.source_claim_id OR far.target_link_id = near.id"
 _DOWN = "far.source_claim_id = near.target_claim_id OR far.id = near.target_link_id"
@@ -26,7 +26,7 @@ _DOWN = "far.source_claim_id = near.target_claim_id OR far.id = near.target_link
 
 def behind(claims: Iterable[int]) -> LinkQuerySet:
     """Every link in force that bears on these claims, however indirectly."""
-    return _walk(Link.objects.counting().filter(target_claim__in=claims), _UP)
+    return upwards(Link.objects.counting().filter(target_claim__in=claims))
 
 
 def ever_behind(claims: Iterable[int], since: datetime) -> LinkQuerySet:
@@ -37,16 +37,29 @@ def ever_behind(claims: Iterable[int], since: datetime) -> LinkQuerySet:
     return _walk(stood.filter(target_claim__in=claims), _UP, counts, time)
 
 
+def upwards(links: LinkQuerySet) -> LinkQuerySet:
+    """These links, and every link in force that their standing could depend on."""
+    return _walk(links, _UP)
+
+
 def onwards(links: LinkQuerySet) -> LinkQuerySet:
     """These links, and every link in force whose standing could depend on them."""
     return _walk(links, _DOWN)
 
 
+def among(ids: Iterable[int]) -> RawSQL:
+    """For `__in`: any number of ids as one parameter, where a list would need one for each."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
+
+
 def _walk(
     seeds: LinkQuerySet, step: str, counts: str = "far.in_force", *values: object
 ) -> LinkQuerySet:
+    rows = seeds.order_by().values_list("id", "source_claim", "target_claim", "target_link")
     try:
-        sql, params = seeds.order_by().values("id").query.sql_with_params()
+        sql, params = rows.query.sql_with_params()
     except EmptyResultSet:
         return Link.objects.none()
     walk = _WALK.format(seeds=sql, step=step, counts=counts)

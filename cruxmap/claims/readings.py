@@ -85,10 +85,12 @@ def debate_showing(paper: Paper) -> Debate | None:
     """The first debate in which essays read this paper in opposite ways."""
     onwards = reach.onwards(paper.links.filter(in_force=True))
     speakers = voices.voices(Attribution.objects.filter(link__in=onwards))
-    found = reasoning.oppositions(onwards.arrows(), speakers.values())
+    found = reasoning.oppositions(onwards.arrows() if speakers else (), speakers.values())
     at_issue = [
         id for one in found if one.paper == paper.pk for id in (one.claim, *one.other_claims)
     ]
+    if not at_issue:
+        return None
     further = reach.onwards(Link.objects.counting().filter(source_claim__in=at_issue))
     reached = Q(claim__in=at_issue) | Q(claim__in=further.values("target_claim"))
     first = scope.positions().filter(reached).select_related("debate").order_by("debate_id").first()

@@ -5,8 +5,10 @@ from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
-from cruxmap.claims import reach
+from cruxmap.claims import grounds, reach
+from cruxmap.claims.grounds import Grounds
 from cruxmap.claims.models import Attribution, Claim, Debate, Link, LinkQuerySet, Position
+from cruxmap.claims.reach import among
 from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.corpus.models import Citation
 from cruxmap.papers.models import Paper, PaperQuerySet
@@ -19,7 +21,17 @@ def positions() -> QuerySet[Position]:
 
 def positions_reached(links: LinkQuerySet) -> QuerySet[Position]:
     """The positions that these links bear on, however indirectly."""
-    return positions().filter(claim__in=reach.onwards(links.counting()).values("target_claim"))
+    return positions().filter(_reached_by(links))
+
+
+def positions_of(claim: Claim) -> QuerySet[Position]:
+    """The positions that the claim is, or bears on."""
+    reached = Q(claim=claim) | _reached_by(Link.objects.filter(source_claim=claim))
+    return positions().filter(reached).select_related("debate")
+
+
+def _reached_by(links: LinkQuerySet) -> Q:
+    return Q(claim__in=reach.onwards(links.counting()).values("target_claim"))
 
 
 class Scope:
@@ -42,22 +54,25 @@ class Scope:
         return list(positions().filter(debate__in=self.debates).select_related("claim", "debate"))
 
     @cached_property
-    def arrows(self) -> list[Arrow]:
-        return reach.behind([position.claim_id for position in self.positions]).arrows()
+    def grounds(self) -> Grounds:
+        return grounds.of(position.claim_id for position in self.positions)
 
-    @cached_property
+    @property
+    def arrows(self) -> list[Arrow]:
+        return self.grounds.arrows
+
+    @property
     def claim_ids(self) -> set[int]:
-        sources = {arrow.source_claim for arrow in self.arrows if arrow.source_claim}
-        return sources | {position.claim_id for position in self.positions}
+        return self.grounds.claim_ids
 
     def links(self) -> LinkQuerySet:
-        return Link.objects.filter(pk__in=[arrow.id for arrow in self.arrows])
+        return Link.objects.filter(pk__in=among(self.grounds.link_ids))
 
     def claims(self) -> QuerySet[Claim]:
-        return Claim.objects.filter(pk__in=self.claim_ids)
+        return Claim.objects.filter(pk__in=among(self.claim_ids))
 
     def attributions(self) -> QuerySet[Attribution]:
-        about = Q(claim__in=self.claim_ids) | Q(link__in=[arrow.id for arrow in self.arrows])
+        about = Q(claim__in=among(self.claim_ids)) | Q(link__in=among(self.grounds.link_ids))
         return Attribution.objects.active().filter(about, paper__withdrawn_at=None)
 
     def papers(self) -> PaperQuerySet:
@@ -66,4 +81,4 @@ class Scope:
         ids.update(self.attributions().exclude(paper=None).values_list("paper", flat=True))
         cited = Citation.objects.shown().filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
         ids.update(cited.exclude(paper=None).values_list("paper", flat=True))
-        return Paper.objects.listed().filter(pk__in=ids)
+        return Paper.objects.listed().filter(pk__in=among(ids))

@@ -1,11 +1,12 @@
 """The papers for and against a position, each with the path of links that puts it there."""
 
-from django.db.models import F, Q
+from django.db.models import Exists, OuterRef, Q
 
-from cruxmap.claims import reach
-from cruxmap.claims.models import Attribution, LinkQuerySet, Position
-from cruxmap.claims.reasoning import sides as reasoning
+from cruxmap.claims import grounds, reach
+from cruxmap.claims.grounds import Grounds
+from cruxmap.claims.models import Attribution, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
+from cruxmap.claims.reasoning.sides import Sides
 
 # The reader that stands for each paper's own authors.
 AUTHORS = "authors"
@@ -14,24 +15,24 @@ USER_PREFIX = "user:"
 
 def paths(position: Position, reader: str = "") -> dict[Side, dict[int, tuple[Arrow, ...]]]:
     """For each side, paper id to path. A reader is an essay's citekey, `user:NAME` or `authors`."""
-    rows = list(followed([position], reader).values_list("defeated", *Arrow._fields))
-    arrows = [Arrow(*row[1:]) for row in rows]
-    defeated = {row[1] for row in rows if row[0]}
-    return reasoning.sides(arrows, position.claim_id, defeated)
+    behind = grounds.of([position.claim_id])
+    if not reader:
+        return behind.sides.paths(position.claim_id)
+    read = followed(behind, reader).arrows()
+    return Sides(read, behind.standing.defeated).paths(position.claim_id)
 
 
-def followed(positions: list[Position], reader: str) -> LinkQuerySet:
-    """The links behind these positions: all of them, or one reader's."""
-    links = reach.behind([position.claim_id for position in positions])
+def followed(behind: Grounds, reader: str) -> LinkQuerySet:
+    """All of these links, or one reader's."""
+    links = Link.objects.filter(pk__in=reach.among(behind.link_ids))
     return links.filter(_read_by(reader)) if reader else links
 
 
 def _read_by(reader: str) -> Q:
-    said = Attribution.objects.active().exclude(link=None)
+    said = Attribution.objects.active().filter(link=OuterRef("pk"))
     if reader == AUTHORS:
         # Authors speak only for the step from their paper; the steps onwards are anybody's.
-        own = said.filter(paper=F("link__source_paper"))
-        return Q(pk__in=own.values("link")) | Q(source_paper=None)
+        return Q(source_paper=None) | Q(Exists(said.filter(paper=OuterRef("source_paper"))))
     if reader.startswith(USER_PREFIX):
-        return Q(pk__in=said.filter(user=reader.removeprefix(USER_PREFIX)).values("link"))
-    return Q(pk__in=said.filter(paper__citekey=reader).values("link"))
+        return Q(Exists(said.filter(user=reader.removeprefix(USER_PREFIX))))
+    return Q(Exists(said.filter(paper__citekey=reader)))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from cruxmap.claims import flagging, reach
 from cruxmap.claims.models import Claim, Link, LinkQuerySet
@@ -36,20 +36,17 @@ _deferring = ContextVar("deferring", default=False)
 @writing()
 def refresh(actor: Actor, changed: LinkQuerySet) -> None:
     """Update what depends on links that are new or changed, or whose ends have changed."""
-    changed.filter(OUT_OF_FORCE, in_force=True).update(in_force=False)
-    changed.filter(in_force=False).exclude(OUT_OF_FORCE).update(in_force=True)
+    changed.filter(in_force=OUT_OF_FORCE).update(in_force=~F("in_force"))
     if _deferring.get():
         return
-    affected = list(reach.onwards(changed).values_list("pk", flat=True))
+    affected = dict(reach.onwards(changed).values_list("pk", "target_claim"))
     if len(affected) > _BATCH:
         _refresh_everything(actor)
         return
-    links = Link.objects.filter(pk__in=affected)
-    claims = Claim.objects.filter(pk__in=links.values("target_claim"))
-    feeding = Q(pk__in=affected) | Q(target_claim__in=claims) | Q(target_link__in=affected)
+    open_links, open_claims = set(affected), set(filter(None, affected.values()))
+    feeding = Q(pk__in=open_links) | Q(target_claim__in=open_claims) | Q(target_link__in=open_links)
     rows = Link.objects.counting().filter(feeding).order_by()
     columns = (*Arrow._fields, "live", "firm", "source_claim__live", "source_claim__firm")
-    open_links, open_claims = set(affected), set(claims.values_list("pk", flat=True))
     arrows, fixed_links, fixed_claims = [], {}, {}
     for *fields, live, firm, source_live, source_firm in rows.values_list(*columns):
         arrows.append(arrow := Arrow(*fields))
@@ -57,6 +54,7 @@ def refresh(actor: Actor, changed: LinkQuerySet) -> None:
             fixed_links[arrow.id] = Standing(live, firm)
         if arrow.source_claim and arrow.source_claim not in open_claims:
             fixed_claims[arrow.source_claim] = Standing(source_live, source_firm)
+    claims, links = Claim.objects.filter(pk__in=open_claims), Link.objects.filter(pk__in=open_links)
     _store(actor, evaluate(arrows, open_claims, fixed_claims, fixed_links), claims, links)
 
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch
 
-from cruxmap.claims import sides
+from cruxmap.claims import grounds, sides
 from cruxmap.claims.models import Attribution, Claim, Link, Position
-from cruxmap.claims.reasoning import sides as reasoning
 from cruxmap.claims.reasoning.graph import Arrow, Side
+from cruxmap.claims.reasoning.sides import Sides
 from cruxmap.corpus.models import Passage
 from cruxmap.papers.bibliography import markdown
 
@@ -37,7 +37,8 @@ class Section:
 class Survey:
     def __init__(self, positions: list[Position], reader: str = "") -> None:
         self._positions = positions
-        links = sides.followed(positions, reader).select_related(
+        behind = grounds.of(position.claim_id for position in positions)
+        links = sides.followed(behind, reader).select_related(
             "source_paper", "source_claim", "target_claim"
         )
         quoted = Prefetch("passages", Passage.objects.active().select_related("paper"))
@@ -86,7 +87,7 @@ class Survey:
             for link in behind
         ]
         defeated = {link.pk for link in behind if link.defeated}
-        found = reasoning.sides(arrows, position.claim_id, defeated)
+        found = Sides(arrows, defeated).papers(position.claim_id)
         placed = {pk for ids in found.values() for pk in ids}
         evidence: dict[Side | None, list[Link]] = {
             side: [self._links[pk] for pk in ids] for side, ids in found.items()

@@ -10,8 +10,6 @@ from cruxmap.claims.reasoning.voice import Voice
 from cruxmap.corpus.models import Passage
 from cruxmap.papers.models import Paper
 
-_ENDS = ("source_paper", "source_claim", "target_claim")
-
 
 def of_essays(attributions: QuerySet[Attribution]) -> QuerySet[Attribution]:
     return attributions.filter(
@@ -38,9 +36,8 @@ def voices(attributions: QuerySet[Attribution]) -> dict[int, Voice]:
 
 def quoted_links(ids: Collection[int]) -> dict[int, Link]:
     """With all that is needed to put each into words, and only its standing `passages`."""
-    rows = Link.objects.select_related(*_ENDS, *(f"target_link__{end}" for end in _ENDS))
     quotes = Prefetch("passages", Passage.objects.active().select_related("paper"))
-    return rows.prefetch_related(quotes).in_bulk(ids)
+    return Link.objects.with_ends().prefetch_related(quotes).in_bulk(ids)
 
 
 class Words:

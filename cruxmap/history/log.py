@@ -7,6 +7,7 @@ edit moved a status.
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
@@ -21,6 +22,7 @@ from cruxmap.history.models import Event, Recorded
 
 _R = TypeVar("_R", bound=Recorded)
 _WRITE_LOCK = 0x43525501
+_holds_lock = ContextVar("holds_lock", default=False)
 # The action of a paper whose texts were destroyed, and of each record that lost a quote with them.
 PURGED = "purged"
 
@@ -42,10 +44,14 @@ def writing() -> Iterator[None]:
     Do slow work, such as fetching or parsing, before entering.
     """
     with transaction.atomic():
-        if connection.vendor == "postgresql":
+        if connection.vendor == "postgresql" and not _holds_lock.get():
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
-        yield
+        outer = _holds_lock.set(True)
+        try:
+            yield
+        finally:
+            _holds_lock.reset(outer)
 
 
 def create(actor: Actor, record: _R, reason: str = "") -> _R:

@@ -9,8 +9,8 @@ from django.urls import reverse
 
 from cruxmap.accounts import actors
 from cruxmap.claims import scope
-from cruxmap.claims.models import Claim, Link, LinkQuerySet
-from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.services import claims
 from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
@@ -18,6 +18,7 @@ from cruxmap.pages.forms import saving
 from cruxmap.pages.publishing.public import public_of
 
 _PER_PAGE = 25
+_LISTS = ("supports", "rebuts", "qualifies", "onward", "uncounted")
 
 
 class _ClaimForm(forms.Form):
@@ -43,10 +44,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     )
     if adding.add_to(claim):
         return redirect("claim", id)
-    inward = Link.objects.counting().filter(target_claim=claim)
-    onward = Link.objects.counting().filter(source_claim=claim)
-    reached = Q(claim=claim) | Q(pk__in=scope.positions_reached(onward))
-    positions = scope.positions().filter(reached).select_related("debate")
+    positions = scope.positions_of(claim)
     readings = summaries.attributions().filter(claim=claim)
     if public := public_of(request):
         positions = positions.filter(debate__in=public.debate_ids)
@@ -62,7 +60,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
         "papers": summaries.paper_counts([claim.pk])[claim.pk],
         "positions": positions.order_by("debate_id", "id"),
         "forms": adding.forms,
-        **_lists(request, claim, inward, onward),
+        **_lists(request, claim),
     }
     return render(request, "debates/claim.html", context, status=adding.status)
 
@@ -85,36 +83,36 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
     return edit_page(request, claim, _ClaimForm, claims.edit, back=back, title="Edit the claim")
 
 
-def _lists(
-    request: HttpRequest, claim: Claim, inward: LinkQuerySet, onward: LinkQuerySet
-) -> dict[str, object]:
+def _lists(request: HttpRequest, claim: Claim) -> dict[str, object]:
     """The page's lists of links. They turn their pages together."""
-    lists = {k.value: inward.filter(kind=k) for k in Kind if not k.points_at_link}
-    lists["onward"] = onward
-    lists["uncounted"] = Link.objects.active().filter(target_claim=claim, in_force=False)
     public = public_of(request)
-    lists = {name: links.order_by(*summaries.STRONGEST_FIRST) for name, links in lists.items()}
-    ends = {
-        name: [
-            row
-            for row in links.values_list("pk", "source_paper", "source_claim")
-            if not public or row[0] in public.link_ids
-        ]
-        for name, links in lists.items()
-    }
+    near = Link.objects.active().filter(
+        Q(target_claim=claim) | Q(source_claim=claim, in_force=True)
+    )
+    lists: dict[str, list[Arrow]] = {name: [] for name in _LISTS}
+    ranked = near.order_by(*summaries.STRONGEST_FIRST)
+    for counts, *fields in ranked.values_list("in_force", *Arrow._fields):
+        link = Arrow(*fields)
+        if not public or link.id in public.link_ids:
+            inward = link.kind if counts else "uncounted"
+            lists["onward" if link.source_claim == claim.pk else inward].append(link)
     decisions = claim.decisions.filter(withdrawn_at=None).order_by("-needs_review", "-id")
-    longest = max(0 if public else decisions.count(), *map(len, ends.values()))
+    longest = max(0 if public else decisions.count(), *map(len, lists.values()))
     page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
     rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    ids = [link.id for found in lists.values() for link in found[rows]]
+    read = (
+        public.with_evidence(ids)
+        if public
+        else summaries.with_evidence(Link.objects.filter(pk__in=ids))
+    )
+    shown = {link.pk: link for link in read}
     context: dict[str, object] = {"page": page, "decisions": decisions[rows]}
-    for name, found in ends.items():
-        ids = [id for id, _, _ in found[rows]]
+    for name, found in lists.items():
         context[name] = {
             "count": len(found),
-            "papers": len({paper for _, paper, _ in found if paper}),
-            "claims": len({source for _, _, source in found if source}),
-            "links": public.with_evidence(ids)
-            if public
-            else summaries.with_evidence(lists[name].filter(pk__in=ids)),
+            "papers": len({link.source_paper for link in found} - {None}),
+            "claims": len({link.source_claim for link in found} - {None}),
+            "links": [shown[link.id] for link in found[rows]],
         }
     return context

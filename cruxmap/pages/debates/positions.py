@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from cruxmap import folding
-from cruxmap.claims import reach, scope, sides
-from cruxmap.claims.models import Debate, Link, Position
+from cruxmap.claims import grounds, reach, scope, sides
+from cruxmap.claims.models import Attribution, Debate, Link, Position
 from cruxmap.claims.services import debates
 from cruxmap.pages.debates import summaries
 from cruxmap.pages.debates.editing import edit_page
@@ -83,7 +83,7 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
         for side, papers in found.items()
     }
     ids = {arrow.id for paths in shown.values() for path in paths for arrow in path}
-    links = summaries.with_ends(Link.objects.all()).in_bulk(ids)
+    links = Link.objects.with_ends().in_bulk(ids)
     return {
         "readers": readers,
         "reader": reader,
@@ -105,9 +105,13 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
 
 def _readers(position: Position) -> dict[str, str]:
     """The values that `sides.paths` takes for this position, with their names."""
-    said = summaries.attributions().filter(link__in=reach.behind([position.claim_id]))
-    essays = Paper.objects.filter(kind=Paper.Kind.ESSAY, pk__in=said.values("paper"))
-    users = said.exclude(user="").order_by("user").values_list("user", flat=True).distinct()
+    behind = reach.among(grounds.of([position.claim_id]).link_ids)
+    said = Attribution.objects.active().filter(link__in=behind)
+    speakers = list(said.order_by("user").values_list("user", "paper").distinct())
+    users = [user for user, _ in speakers if user]
+    essays = Paper.objects.active().filter(
+        kind=Paper.Kind.ESSAY, pk__in=[paper for _, paper in speakers if paper]
+    )
     return {
         "": "Everyone",
         **{essay.citekey: essay.short_name for essay in essays},

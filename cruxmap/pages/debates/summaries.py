@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
-from cruxmap.claims import scope, strength
+from cruxmap.claims import grounds, scope, strength
 from cruxmap.claims.models import Attribution, Debate, Link, LinkQuerySet, Position
 from cruxmap.corpus.models import Passage
 
-_ENDS = ("source_paper", "source_claim", "target_claim")
+_SOURCES = ("source_paper", "source_claim")
 STRONGEST_FIRST = ("defeated", "-firm", "-live", "id")
 
 
@@ -59,7 +59,7 @@ def summarise(positions: list[Position]) -> list[Summary]:
 def balances(claim_ids: Collection[int]) -> dict[int, Balance]:
     cases = strength.cases(claim_ids)
     firsts = [one.link for c in cases.values() for one in (*c.reasons[:1], *c.objections[:1])]
-    links = with_ends(Link.objects.all()).in_bulk(firsts)
+    links = Link.objects.with_ends().in_bulk(firsts)
 
     def strongest(ranked: list[strength.Weighed]) -> Strongest | None:
         return Strongest(links[ranked[0].link], ranked[0].papers, len(ranked)) if ranked else None
@@ -72,7 +72,8 @@ def balances(claim_ids: Collection[int]) -> dict[int, Balance]:
 
 def paper_counts(claim_ids: Collection[int]) -> dict[int, dict[str, int]]:
     """For each claim, the number of distinct papers on each side of it."""
-    return {claim: case.papers for claim, case in strength.cases(claim_ids).items()}
+    behind = grounds.of(claim_ids)
+    return {claim: behind.tally(claim) for claim in claim_ids}
 
 
 def with_positions(debates: QuerySet[Debate]) -> QuerySet[Debate]:
@@ -82,16 +83,15 @@ def with_positions(debates: QuerySet[Debate]) -> QuerySet[Debate]:
 
 
 def with_ends(links: LinkQuerySet) -> LinkQuerySet:
-    """With all that is needed to put each link into words."""
-    return links.select_related(*_ENDS, *(f"target_link__{end}" for end in _ENDS))
+    return links.with_ends()
 
 
 def with_evidence(links: LinkQuerySet) -> LinkQuerySet:
     """Each link gains `quotes`, `readings`, and `remarks`: the links that point at it."""
-    return with_ends(links).prefetch_related(
+    return links.with_ends().prefetch_related(
         Prefetch("passages", Passage.objects.active().select_related("paper"), "quotes"),
         Prefetch("attributions", attributions(), "readings"),
-        Prefetch("links_in", with_ends(Link.objects.counting()), "remarks"),
+        Prefetch("links_in", Link.objects.counting().select_related(*_SOURCES), "remarks"),
     )
 
 

@@ -1,31 +1,22 @@
 """What a paper bears on: its own links, the claims it makes, and the positions it reaches."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
-from cruxmap.claims import reach, scope
+from cruxmap.claims import reach, scope, stored
 from cruxmap.claims.models import Attribution, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
-from cruxmap.claims.reasoning.sides import sides
+from cruxmap.claims.reasoning.sides import Sides
 from cruxmap.corpus.models import Passage
 from cruxmap.papers.models import Paper
-
-# What library/link.html reads from a link.
-LINK_ENDS = (
-    "source_paper",
-    "source_claim",
-    "target_claim",
-    "target_link__source_paper",
-    "target_link__source_claim",
-    "target_link__target_claim",
-)
 
 
 class Stand(NamedTuple):
     position: Position
     side: Side
-    path: list[Link]
+    path: tuple[Arrow, ...]
 
 
 def standing_links() -> LinkQuerySet:
@@ -40,7 +31,7 @@ def standing_links() -> LinkQuerySet:
 def links(paper: Paper) -> LinkQuerySet:
     quotes = Prefetch("passages", Passage.objects.active().select_related("paper"), "quotes")
     own = standing_links().filter(source_paper=paper)
-    return own.select_related(*LINK_ENDS).prefetch_related(quotes)
+    return own.with_ends().prefetch_related(quotes)
 
 
 def assertions(paper: Paper) -> QuerySet[Attribution]:
@@ -51,15 +42,19 @@ def assertions(paper: Paper) -> QuerySet[Attribution]:
 def stands(paper: Paper) -> list[Stand]:
     """Every path from the paper lies among the links onwards from it, so one read serves all."""
     own = Link.objects.counting().filter(source_paper=paper)
-    rows = list(reach.onwards(own).values_list("defeated", *Arrow._fields))
-    arrows, defeated = [Arrow(*row[1:]) for row in rows], {row[1] for row in rows if row[0]}
-    found = [
-        (position, side, papers[paper.pk])
-        for position in scope.positions_reached(own).select_related("debate", "claim")
-        for side, papers in sides(arrows, position.claim_id, defeated).items()
+    arrows, standing = stored.read(reach.onwards(own))
+    sides = Sides(arrows, standing.defeated)
+    claims = reach.among({link.target_claim for link in arrows if link.target_claim})
+    reached = scope.positions().filter(claim__in=claims).select_related("debate", "claim")
+    return [
+        Stand(position, side, papers[paper.pk])
+        for position in reached.order_by("debate_id", "id")
+        for side, papers in sides.paths(position.claim_id).items()
         if paper.pk in papers
     ]
-    steps = {arrow.id for _, _, path in found for arrow in path}
-    link = Link.objects.select_related(*LINK_ENDS).in_bulk(steps)
-    found.sort(key=lambda stand: (stand[0].debate_id, stand[0].pk))
-    return [Stand(position, side, [link[a.id] for a in path]) for position, side, path in found]
+
+
+def in_words(stands: Sequence[Stand]) -> list[tuple[Stand, list[Link]]]:
+    """Each with the links of its path."""
+    links = Link.objects.with_ends().in_bulk({link.id for stand in stands for link in stand.path})
+    return [(stand, [links[link.id] for link in stand.path]) for stand in stands]

@@ -1,9 +1,11 @@
 """Citations on a paper's page and in the reader: who cites it, and what it cites."""
 
 import re
+from collections.abc import Sequence
 
 from django.core.paginator import Paginator
-from django.db.models import Min, QuerySet
+from django.db.models import Min
+from django.db.models.fields.json import KT
 from django.urls import reverse
 
 from cruxmap.corpus.citations import review
@@ -15,16 +17,26 @@ from cruxmap.pages.library.typesetting import Cite
 from cruxmap.papers.models import Paper
 
 _REFERENCES_PER_PAGE = 25
+_LONG = (Form.REFERENCE, Form.DESCRIPTION)
 _LONGEST_WHOLE_LINK = 40
 _OPENING_WORDS = re.compile(r"\S+(?:\s+\S+){0,3}")
 
 
-def received(paper: Paper) -> QuerySet[Citation]:
-    """Each sentence once, however often it names the paper. Essays come first."""
+def received(paper: Paper) -> list[int]:
+    """The ids of its citations: each sentence once, however often it names the paper.
+
+    Essays come first.
+    """
     places = Citation.objects.shown().filter(paper=paper, citing__withdrawn_at=None)
-    firsts = places.order_by().values("citing", "sentence").annotate(first=Min("pk"))
-    once = Citation.objects.filter(pk__in=firsts.values("first")).select_related("citing")
-    return once.order_by("citing__kind", "citing__citekey", "start", "pk")
+    sentences = places.values("citing__kind", "citing__citekey", "sentence")
+    firsts = sentences.annotate(first=Min("pk"), at=Min("start"))
+    ranked = firsts.order_by("citing__kind", "citing__citekey", "at", "first")
+    return list(ranked.values_list("first", flat=True))
+
+
+def in_order(ids: Sequence[int]) -> list[Citation]:
+    found = Citation.objects.select_related("citing").in_bulk(list(ids))
+    return [found[id] for id in ids if id in found]
 
 
 def made(paper: Paper, page: str | None) -> dict[str, object]:
@@ -41,27 +53,35 @@ def made(paper: Paper, page: str | None) -> dict[str, object]:
 def links(document: Document) -> list[Cite]:
     if not document.pk:
         return []
+    cited = document.citations.shown().filter(paper__isnull=False, paper__withdrawn_at=None)
+    rows = cited.values_list(
+        "pk", "start", "end", "form", KT("written__title"), "paper__citekey", "paper__title"
+    )
     return [
         Cite(
-            *_linked(document.text, c),
-            reverse("paper", args=[c.paper.citekey]),
-            str(c.paper),
-            reverse("citation-preview", args=[c.pk]),
+            *(_title(document.text, start, end, written) if form in _LONG else (start, end)),
+            reverse("paper", args=[citekey]),
+            title or citekey,
+            reverse("citation-preview", args=[pk]),
         )
-        for c in document.citations.shown().select_related("paper")
-        if c.paper and not c.paper.withdrawn_at
+        for pk, start, end, form, written, citekey, title in rows
     ]
 
 
-def _linked(text: str, citation: Citation) -> tuple[int, int]:
+def _title(text: str, start: int, end: int, title: str | None) -> tuple[int, int]:
     """Of a reference entry or a description, only the title, or else the opening words."""
-    start, end = citation.start, citation.end
-    if citation.form not in (Form.REFERENCE, Form.DESCRIPTION):
-        return start, end
     if end - start <= _LONGEST_WHOLE_LINK:
         return start, end
-    words = re.findall(r"[^\W_]+", citation.as_written.title)
-    title = re.compile(r"[\W_]*".join(words), re.IGNORECASE)
-    found = title.search(text, start, end) if words else None
-    found = found or _OPENING_WORDS.search(text, start, end)
-    return found.span() if found else (start, end)
+    # Letters alone are compared. A pattern for each title would take far longer to compile.
+    places = [at for at in range(start, end) if text[at].isalnum()]
+    wanted = _letters(title or "")
+    first = _letters(text[start:end]).find(wanted)
+    if wanted and first >= 0:
+        return places[first], places[first + len(wanted) - 1] + 1
+    opening = _OPENING_WORDS.search(text, start, end)
+    return opening.span() if opening else (start, end)
+
+
+def _letters(words: str) -> str:
+    """One for each letter or digit. “İ” is the only one whose lower case is longer."""
+    return "".join(filter(str.isalnum, words)).replace("İ", "I").lower()

@@ -1,6 +1,5 @@
 """The library as a filtered list, and the same list as a bibliography."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from cruxmap.claims import bibliographies, selection
 from cruxmap.claims.models import Debate, Position
 from cruxmap.errors import Invalid
+from cruxmap.history.paging import Pager
 from cruxmap.papers.models import Paper
 
 _PER_PAGE = 40
@@ -43,7 +43,7 @@ def papers(request: HttpRequest) -> HttpResponse:
         if (value := request.GET.get(name))
     ]
     context = {
-        "page": Paginator(chosen, _PER_PAGE).get_page(request.GET.get("page")),
+        "page": Pager(chosen, _PER_PAGE).get_page(request.GET.get("page")),
         "error": error,
         "chosen": request.GET,
         "is_filtered": any(value for name, value in request.GET.items() if name != "page"),

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cruxmap.claims.models import Attribution, Link
 from cruxmap.corpus.models import Document, Passage
-from cruxmap.pages.library.bearing import LINK_ENDS, standing_links
+from cruxmap.pages.library.bearing import standing_links
 from cruxmap.papers.models import Paper
 
 # About as many characters of text as fill the height of one note.
@@ -33,16 +33,18 @@ def notes(document: Document) -> list[Note]:
     if not document.pk:
         return []
     here = Q(passage__document=document, passage__withdrawn_at=None)
-    quoted = Link.passages.through.objects.filter(here, link__in=standing_links())
-    ends = [f"link__{end}" for end in LINK_ENDS]
-    found = [Note(row.passage, row.link) for row in quoted.select_related("passage", *ends)]
+    quoted = list(Link.passages.through.objects.filter(here).select_related("passage"))
+    sayings = Attribution.objects.active().filter(here, claim__withdrawn_at=None)
+    said = list(sayings.select_related("passage", "claim"))
+    ids = {row.link_id for row in quoted} | {one.link_id for one in said if one.link_id}
+    links = standing_links().with_ends().in_bulk(ids)
+    found = [Note(row.passage, links[row.link_id]) for row in quoted if row.link_id in links]
     evidence = {(note.passage, note.link) for note in found}
-    stands = Q(claim__isnull=False, claim__withdrawn_at=None) | Q(link__in=standing_links())
-    said = Attribution.objects.active().filter(here, stands)
-    for attribution in said.select_related("passage", "claim", *ends):
+    for one in said:
+        link = links.get(one.link_id)
         # An essay asserts every link that it is the evidence of, which needs no second note.
-        if attribution.passage and (attribution.passage, attribution.link) not in evidence:
-            found.append(Note(attribution.passage, attribution.link, attribution))
+        if one.passage and (link or one.claim) and (one.passage, link) not in evidence:
+            found.append(Note(one.passage, link, one))
     tagged = {note.passage for note in found}
     highlighted = document.passages.filter(highlighted=True, withdrawn_at=None)
     found += [Note(passage) for passage in highlighted if passage.comment or passage not in tagged]

@@ -1,11 +1,14 @@
 """A paper's page: what it bears on, its record and its citations."""
 
+from __future__ import annotations
+
 from io import BytesIO
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
+from django.db.models import prefetch_related_objects
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -32,6 +35,7 @@ class _TagForm(ClaimPickerForm):
 
 def show(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
+    prefetch_related_objects([paper], "identifiers")
     if public := public_of(request):
         return _record(request, paper, public)
     form = _TagForm(request.POST if request.method == "POST" else None)
@@ -46,14 +50,18 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
             return redirect("paper", paper.citekey)
     elif not form.is_bound and citekey != paper.citekey:
         return redirect("paper", paper.citekey)
-    lists: dict[str, Any] = {
-        "links": bearing.links(paper),
-        "assertions": bearing.assertions(paper),
-        "stands": bearing.stands(paper),
-        "highlights": margin.highlights(paper),
-        "cited_by": citations.received(paper),
-    }
-    context: dict[str, object] = {
+    pages = _turned(
+        request,
+        links=bearing.links(paper),
+        assertions=bearing.assertions(paper),
+        stands=bearing.stands(paper),
+        highlights=margin.highlights(paper),
+        cited_by=citations.received(paper),
+    )
+    context = {
+        **pages,
+        "stands_shown": bearing.in_words(pages["stands"]),
+        "cited_at": citations.in_order(pages["cited_by"]),
         "paper": paper,
         "form": form,
         "document": paper.documents.filter(current=True).defer("text", "links").first(),
@@ -62,24 +70,32 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         **citations.made(paper, request.GET.get("cites")),
         "origin": full_text.origin(paper),
     }
-    for name, rows in lists.items():
-        context[name] = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
     return render(request, "library/paper.html", context, status=400 if form.errors else 200)
 
 
 def _record(request: HttpRequest, paper: Paper, public: Public) -> HttpResponse:
     """Its record, and what it bears on in the debates that are shown."""
-    lists: dict[str, Any] = {
-        "links": public.with_evidence(paper.links.values_list("pk", flat=True)),
-        "assertions": [
-            a for a in bearing.assertions(paper) if a.claim_id in public.contents.claims
-        ],
-        "stands": [s for s in bearing.stands(paper) if s.position.debate_id in public.debate_ids],
+    pages = _turned(
+        request,
+        links=public.with_evidence(paper.links.values_list("pk", flat=True)),
+        assertions=[a for a in bearing.assertions(paper) if a.claim_id in public.contents.claims],
+        stands=[s for s in bearing.stands(paper) if s.position.debate_id in public.debate_ids],
+    )
+    context = {
+        **pages,
+        "stands_shown": bearing.in_words(pages["stands"]),
+        "paper": paper,
+        "bibtex": as_bibtex([paper]).strip(),
     }
-    context: dict[str, object] = {"paper": paper, "bibtex": as_bibtex([paper]).strip()}
-    for name, rows in lists.items():
-        context[name] = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
     return render(request, "library/paper.html", context)
+
+
+def _turned(request: HttpRequest, **lists: Any) -> dict[str, Page[Any]]:
+    """Each list turns its own pages, by a parameter of its name."""
+    return {
+        name: Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
+        for name, rows in lists.items()
+    }
 
 
 def original(request: HttpRequest, pk: int) -> HttpResponseBase:

@@ -4,10 +4,10 @@ from django import template
 from django.conf import settings
 from django.urls import reverse
 
+from cruxmap.claims import scope
 from cruxmap.claims.models import Claim, Debate
 from cruxmap.claims.openness import Openness
 from cruxmap.corpus.models import Passage
-from cruxmap.pages.publishing import visiting
 from cruxmap.pages.publishing.public import Public
 from cruxmap.papers.models import Paper
 
@@ -38,9 +38,11 @@ def public_through(debate: Debate) -> Debate | None:
 
 @register.filter
 def is_public(record: Debate | Claim) -> bool:
+    openness = Openness()
     if isinstance(record, Debate):
-        return bool(public_through(record))
-    return any(record.pk in one.claims for one in visiting.shown().by_debate.values())
+        return bool(openness.through(record))
+    reached = scope.positions_of(record) if openness.tops() else ()
+    return any(openness.through(position.debate) for position in reached)
 
 
 @register.simple_tag(takes_context=True)

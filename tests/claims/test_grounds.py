@@ -1,0 +1,104 @@
+import random
+from contextlib import suppress
+
+import pytest
+from django.db import transaction
+
+from cruxmap.claims import grounds, reach
+from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.services import claim_merging, links, withdrawal
+from cruxmap.errors import CruxmapError
+from cruxmap.papers import editing, merging
+from tests.support.library import make_claim, make_paper
+from tests.support.written import record
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_kept_grounds_equal_the_library_after_any_changes(actor, seed):
+    chance = random.Random(seed)
+    papers = [make_paper(f"Paper {n}") for n in range(5)]
+    claims, made, merges = [make_claim(f"Claim {n}") for n in range(8)], [], []
+    asked, sizes = [claim.pk for claim in claims[:2]], set()
+
+    def connect():
+        kind = chance.choice([Kind.SUPPORTS, *Kind] if made else [Kind.SUPPORTS])
+        target = chance.choice(made if kind.points_at_link else claims)
+        made.append(links.connect(actor, chance.choice(papers + claims), kind, target))
+
+    def merge_papers():
+        merges.append(merging.pair(actor, *chance.sample(papers, 2)))
+        merging.accept(actor, merges[-1])
+
+    others = [
+        lambda: withdrawal.withdraw(actor, chance.choice(made + claims[2:])),
+        lambda: withdrawal.restore(actor, chance.choice(made + claims)),
+        lambda: links.edit(actor, chance.choice(made), basis="argument"),
+        lambda: editing.edit(actor, chance.choice(papers), retracted=chance.random() < 0.5),
+        lambda: editing.withdraw(actor, chance.choice(papers)),
+        lambda: editing.restore(actor, chance.choice(papers)),
+        lambda: claim_merging.merge(actor, chance.choice(claims[2:]), chance.choice(claims)),
+        lambda: claim_merging.undo(actor, chance.choice(claims)),
+        lambda: merges and merging.undo(actor, merges[-1]),
+        merge_papers,
+    ]
+    for step in range(70):
+        with suppress(CruxmapError):
+            chance.choice(others if step > 15 and chance.random() < 0.6 else [connect])()
+        if chance.random() < 0.7:
+            kept, behind = grounds.of(asked), reach.behind(asked)
+            assert kept.arrows == behind.arrows()
+            assert kept.standing.defeated == {link.pk for link in behind if link.defeated}
+            stored = Claim.objects.filter(pk__in=kept.claim_ids)
+            assert all(kept.standing.status(claim.pk) == claim.status for claim in stored)
+            sizes.add(len(kept.arrows))
+    assert len(sizes) > 3
+
+
+def test_a_change_elsewhere_costs_one_query(actor, django_assert_num_queries):
+    made = record("p1 supports c1; p1 supports c2")
+    before = grounds.of([made.claims[1].pk])
+    links.connect(actor, make_paper("Another"), "rebuts", made.claims[2])
+    links.edit(actor, made.links[1], note="A note changes no status.")
+    with django_assert_num_queries(1):
+        assert grounds.of([made.claims[1].pk]) is before
+
+
+def test_a_new_link_brings_all_that_is_behind_it(actor):
+    made = record("p1 supports c1; p2 supports c3; c3 supports c2; p3 undercuts l3")
+    assert grounds.of([made.claims[1].pk]).link_ids == {made.links[1].pk}
+    links.connect(actor, made.claims[2], "rebuts", made.claims[1])
+    assert grounds.of([made.claims[1].pk]).arrows == Link.objects.arrows()
+
+
+def test_what_was_rolled_back_is_not_kept(actor):
+    made = record("p1 supports c1")
+    claim, paper = made.claims[1], made.papers[1]
+    with transaction.atomic():
+        links.connect(actor, paper, "rebuts", claim)
+        assert len(grounds.of([claim.pk]).arrows) == 2
+        transaction.set_rollback(True)
+    # On SQLite these take the ids that were given back.
+    links.connect(actor, paper, "qualifies", claim)
+    make_claim("A later one.")
+    assert [link.kind for link in grounds.of([claim.pk]).arrows] == ["supports", "qualifies"]
+
+
+def test_more_changes_than_are_read_back(actor, monkeypatch):
+    monkeypatch.setattr(grounds, "_MOST_EVENTS_READ", 3)
+    made = record("p1 supports c1")
+    grounds.of([made.claims[1].pk])
+    withdrawal.withdraw(actor, made.links[1])
+    for n in range(3):
+        make_claim(f"Later {n}.")
+    assert grounds.of([made.claims[1].pk]).arrows == []
+
+
+def test_the_longest_unused_make_room(db, monkeypatch):
+    monkeypatch.setattr(grounds, "_MOST_LINKS_KEPT", 150)
+    a, b, c = ([make_claim(text).pk] for text in "abc")
+    first, second = grounds.of(a), grounds.of(b)
+    grounds.of(a)
+    grounds.of(c)
+    assert grounds.of(a) is first
+    assert grounds.of(b) is not second
