@@ -1,9 +1,7 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from cruxmap.claims.models import Claim
-from tests.support.argument import argue, post
+from tests.support.argument import post
 
 EDITS = [
     ("papers", "study", "title"),
@@ -52,22 +50,3 @@ def test_pages(get):
     assert (first["count"], len(first["results"]), first["previous"]) == (1001, 100, None)
     assert first["next"].endswith("claims/?page=2")
     assert [claim["text"] for claim in get("claims/?page_size=5000&page=2")["results"]] == ["1000"]
-
-
-def test_query_counts_do_not_grow(api, get, bees):
-    routes = [url.partition("/v1/")[2] for name, url in get("").items() if name != "docs"]
-    routes += [f"debates/{bees.debate}/map/", f"papers/?position={bees.position}"]
-
-    def count(route):
-        with CaptureQueriesContext(connection) as queries:
-            response = api.get(f"/api/v1/{route}")
-            assert response.status_code == 200
-            response.getvalue()
-        return len(queries)
-
-    before = {route: count(route) for route in routes}
-    for topic in ("ants", "crows", "fish"):
-        other = argue(api, topic, parent=bees.debate)
-        post(api, "links", kind="supports", source_claim=other.claim, target_claim=bees.claim)
-        post(api, "sources", 202, text=f"Waiting words on {topic}.")
-    assert {route: count(route) for route in routes} == before

@@ -13,10 +13,18 @@ from cruxmap.corpus.models import Passage
 from cruxmap.papers.models import Paper
 
 
-class Stand(NamedTuple):
+class Route(NamedTuple):
     position: Position
     side: Side
     path: tuple[Arrow, ...]
+
+
+class Stand(NamedTuple):
+    """A route with its links read, to be shown."""
+
+    position: Position
+    side: Side
+    path: list[Link]
 
 
 def standing_links() -> LinkQuerySet:
@@ -39,7 +47,7 @@ def assertions(paper: Paper) -> QuerySet[Attribution]:
     return said.select_related("claim", "passage__paper")
 
 
-def stands(paper: Paper) -> list[Stand]:
+def routes(paper: Paper) -> list[Route]:
     """Every path from the paper lies among the links onwards from it, so one read serves all."""
     own = Link.objects.counting().filter(source_paper=paper)
     arrows, standing = stored.read(reach.onwards(own))
@@ -47,14 +55,13 @@ def stands(paper: Paper) -> list[Stand]:
     claims = reach.among({link.target_claim for link in arrows if link.target_claim})
     reached = scope.positions().filter(claim__in=claims).select_related("debate", "claim")
     return [
-        Stand(position, side, papers[paper.pk])
+        Route(position, side, papers[paper.pk])
         for position in reached.order_by("debate_id", "id")
         for side, papers in sides.paths(position.claim_id).items()
         if paper.pk in papers
     ]
 
 
-def in_words(stands: Sequence[Stand]) -> list[tuple[Stand, list[Link]]]:
-    """Each with the links of its path."""
-    links = Link.objects.with_ends().in_bulk({link.id for stand in stands for link in stand.path})
-    return [(stand, [links[link.id] for link in stand.path]) for stand in stands]
+def stands(routes: Sequence[Route]) -> list[Stand]:
+    links = Link.objects.with_ends().in_bulk({link.id for route in routes for link in route.path})
+    return [Stand(position, side, [links[a.id] for a in path]) for position, side, path in routes]

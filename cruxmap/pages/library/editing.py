@@ -29,6 +29,7 @@ class _Lines(forms.CharField):
 class _RecordForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     title = forms.CharField()
+    subtitle = forms.CharField(required=False)
     authors = _Lines(required=False, widget=forms.Textarea({"rows": 4}), help_text="One a line.")
     year = forms.IntegerField(required=False)
     venue = forms.CharField(required=False)

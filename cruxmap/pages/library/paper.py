@@ -1,13 +1,12 @@
 """A paper's page: what it bears on, its record and its citations."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -50,18 +49,12 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
             return redirect("paper", paper.citekey)
     elif not form.is_bound and citekey != paper.citekey:
         return redirect("paper", paper.citekey)
-    pages = _turned(
-        request,
-        links=bearing.links(paper),
-        assertions=bearing.assertions(paper),
-        stands=bearing.stands(paper),
-        highlights=margin.highlights(paper),
-        cited_by=citations.received(paper),
-    )
     context = {
-        **pages,
-        "stands_shown": bearing.in_words(pages["stands"]),
-        "cited_at": citations.in_order(pages["cited_by"]),
+        "links": _page(request, "links", bearing.links(paper)),
+        "assertions": _page(request, "assertions", bearing.assertions(paper)),
+        "stands": _page(request, "stands", bearing.routes(paper), bearing.stands),
+        "highlights": _page(request, "highlights", margin.highlights(paper)),
+        "cited_by": _page(request, "cited_by", citations.received(paper), citations.in_order),
         "paper": paper,
         "form": form,
         "document": paper.documents.filter(current=True).defer("text", "links").first(),
@@ -75,27 +68,24 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
 
 def _record(request: HttpRequest, paper: Paper, public: Public) -> HttpResponse:
     """Its record, and what it bears on in the debates that are shown."""
-    pages = _turned(
-        request,
-        links=public.with_evidence(paper.links.values_list("pk", flat=True)),
-        assertions=[a for a in bearing.assertions(paper) if a.claim_id in public.contents.claims],
-        stands=[s for s in bearing.stands(paper) if s.position.debate_id in public.debate_ids],
-    )
+    links = public.with_evidence(paper.links.values_list("pk", flat=True))
+    said = [one for one in bearing.assertions(paper) if one.claim_id in public.contents.claims]
+    routes = [one for one in bearing.routes(paper) if one.position.debate_id in public.debate_ids]
     context = {
-        **pages,
-        "stands_shown": bearing.in_words(pages["stands"]),
+        "links": _page(request, "links", links),
+        "assertions": _page(request, "assertions", said),
+        "stands": _page(request, "stands", routes, bearing.stands),
         "paper": paper,
         "bibtex": as_bibtex([paper]).strip(),
     }
     return render(request, "library/paper.html", context)
 
 
-def _turned(request: HttpRequest, **lists: Any) -> dict[str, Page[Any]]:
-    """Each list turns its own pages, by a parameter of its name."""
-    return {
-        name: Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
-        for name, rows in lists.items()
-    }
+def _page(request: HttpRequest, name: str, rows: Any, read: Callable[[Any], Any] = list) -> object:
+    """Each list turns its own pages, by a parameter of its name. `read` loads a page's rows."""
+    page = Paginator(rows, _PER_PAGE).get_page(request.GET.get(name))
+    page.object_list = read(page.object_list)
+    return page
 
 
 def original(request: HttpRequest, pk: int) -> HttpResponseBase:

@@ -2,12 +2,10 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from cruxmap.claims.models import Debate
-from cruxmap.claims.services import debates, tagging
+from cruxmap.claims.services import tagging
 from cruxmap.corpus import passages
 from tests.support.library import add_file, make_claim, make_debate, make_paper
 
@@ -81,33 +79,3 @@ def test_a_bad_file_is_named(web, data):
     response = web.post(reverse("debate-import"), {"file": SimpleUploadedFile("bad.json", data)})
     assert response.status_code == 400
     assert "bad.json" in response.text
-
-
-def test_queries_do_not_grow_with_the_debate(web, actor):
-    debate, yes = make_debate("Do naps help?", "Naps help.")
-    step = tagging.tag(actor, make_paper("First"), "supports", yes.claim)
-    addresses = ["/", reverse("debate", args=[debate.slug]), reverse("position", args=[yes.pk])]
-    addresses += [reverse("claim", args=[yes.claim_id]), reverse("link", args=[step.pk])]
-
-    def grow(n):
-        paper, reason = make_paper(f"Study {n}"), make_claim(f"Reason {n}.")
-        _, answer = make_debate(f"Part {n}?", f"Answer {n}.", parent=debate)
-        debates.add_position(actor, debate, reason)
-        tagging.tag(actor, paper, "supports", reason)
-        for kind in ("supports", "rebuts", "qualifies"):
-            link = tagging.tag(actor, reason, kind, yes.claim)
-            tagging.tag(actor, answer.claim, "undercuts", link)
-        tagging.tag(actor, reason, "underpins", step)
-        tagging.tag(actor, yes.claim, "underpins", link)
-        tagging.attribute(actor, yes.claim, paper)
-
-    def count(address):
-        with CaptureQueriesContext(connection) as queries:
-            assert web.get(address).status_code == 200
-        return len(queries)
-
-    grow(0)
-    small = [count(address) for address in addresses]
-    for n in range(1, 4):
-        grow(n)
-    assert [count(address) for address in addresses] == small

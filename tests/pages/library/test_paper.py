@@ -3,6 +3,7 @@ import pytest
 from cruxmap.claims.models import Claim
 from cruxmap.claims.services import tagging
 from cruxmap.corpus.models import Citation
+from cruxmap.keeping import purging
 from cruxmap.papers import editing
 from cruxmap.papers.models import Paper
 from tests.support.library import add_file, make_claim, make_debate, make_paper, run_jobs, status
@@ -51,6 +52,23 @@ def test_an_edit_from_an_older_copy_is_shown_beside_the_newer(web, actor, paper)
     web.post(f"/paper/edit/{paper.citekey}/", typed)
     paper.refresh_from_db()
     assert (paper.title, paper.kind, paper.tags) == ("Mine", "essay", ["a, b", "c"])
+
+
+def test_a_subtitle_is_edited_and_shown(web, paper):
+    typed = {"version": paper.version, "title": "Otters", "subtitle": "A study", "kind": "essay"}
+    shown = web.post(f"/paper/edit/{paper.citekey}/", typed, follow=True)
+    assert "<h1>Otters: A study</h1>" in shown.text
+
+
+def test_a_purged_text_is_told_from_one_that_was_never_found(web, actor, paper):
+    purged = add_file("notes.txt", "Stones matter. So do shells.").paper
+    purging.purge(actor, purged)
+    Paper.objects.filter(pk=paper.pk).update(full_text=Paper.FullText.MISSING)
+    for address in (f"/papers/{purged.citekey}/", "/add/"):
+        text = web.get(address).text
+        assert "Purged by an admin" in text
+        assert "No PDF is available" not in text
+    assert "No PDF is available" in web.get(f"/papers/{paper.citekey}/").text
 
 
 def test_fetching_then_downloading_the_pdf(web, paper, catalogue):
