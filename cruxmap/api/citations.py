@@ -47,10 +47,7 @@ def _candidate(citation: Citation, place: int) -> Paper | Record:
 
 
 def _with_finding(rows: CitationQuerySet, _: str, kind: str) -> QuerySet[Citation]:
-    # Some findings are worked out from the cited paper as it stands now, and are in no column.
-    each = rows.prefetch_related(None).iterator()
-    found = [c.pk for c in each if any(f["kind"] == kind for f in report.findings(c))]
-    return rows.filter(pk__in=found)
+    return report.with_finding(rows, kind)
 
 
 def _unsettled(rows: CitationQuerySet, _: str, value: str) -> QuerySet[Citation]:

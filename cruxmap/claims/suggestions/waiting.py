@@ -16,8 +16,9 @@ _ENDS = ("paper", "source_paper", "source_claim", "target_claim")
 def queue(*, paper: Paper | None = None, claim: Claim | None = None) -> QuerySet[Suggestion]:
     """Best first. A link comes after the suggested claims that it joins."""
     rows = _open()
+    claims = _waiting(("paper",)).filter(~_is_tagged())
     for side in ("source", "target"):
-        end = Exists(_open().filter(pk=OuterRef(f"{side}_suggestion")))
+        end = Exists(claims.filter(pk=OuterRef(f"{side}_suggestion")))
         settled = Q((f"{side}_suggestion", None)) | Q((f"{side}_claim__isnull", False))
         rows = rows.filter(settled | Q(end))
     early = Q(source_suggestion__isnull=False, source_claim=None) | Q(
@@ -44,10 +45,23 @@ def about(
 
 def in_library() -> Q:
     """Holds for a suggestion whose passage is tagged already, or whose link is there."""
-    links = Link.objects.active().exclude(target_claim__withdrawn_at__isnull=False)
-    quoting = links.filter(
-        passages__paper=OuterRef("paper"), passages__fingerprint=OuterRef("fingerprint")
+    aimed = Link.objects.active().filter(
+        kind=OuterRef("kind"), target_claim=OuterRef("target_claim")
     )
+    from_paper = Q(Exists(aimed.filter(source_paper=OuterRef("source_paper")))) | Q(
+        Exists(_quoting().filter(target_claim=OuterRef("target_claim")))
+    )
+    from_claim = Exists(aimed.filter(source_claim=OuterRef("source_claim")))
+    # Each test of a column spares the subqueries that follow it.
+    return (
+        (Q(kind=Suggestion.CLAIM) & _is_tagged())
+        | (Q(source_paper__isnull=False) & from_paper)
+        | (Q(source_claim__isnull=False) & Q(from_claim))
+    )
+
+
+def _is_tagged() -> Q:
+    """Of a suggested claim."""
     said = Attribution.objects.active().filter(
         claim__isnull=False,
         claim__withdrawn_at=None,
@@ -60,25 +74,23 @@ def in_library() -> Q:
         paper=OuterRef("paper"),
         fingerprint=OuterRef("fingerprint"),
     )
-    tagged = (Q(Exists(said)) | Q(Exists(quoting))) & ~Q(Exists(sibling))
-    aimed = Link.objects.active().filter(
-        kind=OuterRef("kind"), target_claim=OuterRef("target_claim")
-    )
-    return (
-        (Q(kind=Suggestion.CLAIM) & tagged)
-        | Q(Exists(aimed.filter(source_paper=OuterRef("source_paper"))))
-        | Q(Exists(aimed.filter(source_claim=OuterRef("source_claim"))))
-        | Q(
-            Exists(quoting.filter(target_claim=OuterRef("target_claim"))),
-            source_paper__isnull=False,
-        )
+    return (Q(Exists(said)) | Q(Exists(_quoting()))) & ~Q(Exists(sibling))
+
+
+def _quoting() -> QuerySet[Link]:
+    return Link.objects.active().filter(
+        target_claim__withdrawn_at=None,
+        passages__paper=OuterRef("paper"),
+        passages__fingerprint=OuterRef("fingerprint"),
     )
 
 
 def _open() -> QuerySet[Suggestion]:
-    standing = {f"{end}__withdrawn_at": None for end in _ENDS}
     # A merge can leave a link with the same claim at both ends.
     apart = Q(source_claim=None) | Q(target_claim=None) | ~Q(source_claim=F("target_claim"))
-    return Suggestion.objects.filter(
-        apart, ~in_library(), state=Suggestion.State.WAITING, **standing
-    )
+    return _waiting(_ENDS).filter(apart, ~in_library())
+
+
+def _waiting(ends: tuple[str, ...]) -> QuerySet[Suggestion]:
+    standing = {f"{end}__withdrawn_at": None for end in ends}
+    return Suggestion.objects.filter(state=Suggestion.State.WAITING, **standing)

@@ -14,13 +14,14 @@ from cruxmap.papers.models import Paper
 class Audit:
     # The full citations, each with `mention_count` and `all_findings`.
     works: list[Citation]
+    # Those and the short mentions, in the order of the text.
+    places: list[Citation]
     states: Counter[str]
     findings: list[tuple[Citation, dict[str, str]]]
 
 
 def rows(paper: Paper) -> CitationQuerySet:
-    citations = Citation.objects.shown().filter(citing=paper).select_related("paper", "citing")
-    return citations.prefetch_related("paper__identifiers")
+    return paper.citations.shown().select_related("paper").prefetch_related("paper__identifiers")
 
 
 def of(paper: Paper) -> list[dict[str, Any]]:
@@ -54,6 +55,15 @@ def findings(citation: Citation) -> list[dict[str, str]]:
     return [*citation.findings, *([auditing.retracted(str(paper))._asdict()] if retracted else [])]
 
 
+def with_finding(citations: CitationQuerySet, kind: str) -> CitationQuerySet:
+    if kind == "retracted":
+        return citations.full().filter(paper__retracted=True)
+    flagged = Citation.objects.exclude(findings=[]).order_by().values_list("pk", "findings")
+    return citations.filter(
+        pk__in=[pk for pk, stored in flagged if any(one["kind"] == kind for one in stored)]
+    )
+
+
 def audit(paper: Paper) -> Audit:
     citations = list(rows(paper))
     mentions = Counter(citation.entry_id for citation in citations)
@@ -61,12 +71,14 @@ def audit(paper: Paper) -> Audit:
     for work in works:
         vars(work).update(mention_count=mentions[work.pk], all_findings=findings(work))
     flagged = [(work, finding) for work in works for finding in findings(work)]
-    return Audit(works, Counter(work.state for work in works), flagged)
+    return Audit(works, citations, Counter(work.state for work in works), flagged)
 
 
 def summary(paper: Paper) -> str:
     """Such as "citations: 19 resolved, 1 pending; 2 findings". Empty if there are none."""
-    result = audit(paper)
-    counts = [f"{result.states[s]} {s}" for s in Citation.State.values if result.states[s]]
-    flagged = f"; {len(result.findings)} finding{'s' * (len(result.findings) > 1)}"
-    return f"citations: {', '.join(counts)}{flagged * bool(result.findings)}" if counts else ""
+    works = paper.citations.shown().full().values_list("state", "findings", "paper__retracted")
+    states = Counter(state for state, _, _ in works)
+    found = sum(len(stored) + bool(retracted) for _, stored, retracted in works)
+    counts = [f"{states[state]} {state}" for state in Citation.State.values if states[state]]
+    flagged = f"; {found} finding{'s' * (found > 1)}" if found else ""
+    return f"citations: {', '.join(counts)}{flagged}" if counts else ""

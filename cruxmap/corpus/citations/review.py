@@ -21,14 +21,15 @@ from cruxmap.papers import identifiers, library
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import Record
 
-_UNSETTLED = (Citation.State.AMBIGUOUS, Citation.State.UNRESOLVED, Citation.State.UNVERIFIED)
+_NEED_NOBODY = (Citation.State.RESOLVED, Citation.State.PENDING)
 _MOST_RESULTS = 9
 
 
 def unsettled() -> CitationQuerySet:
     """The citations in essays that want a person. A plain web link does not."""
-    rows = Citation.objects.shown().full().filter(state__in=_UNSETTLED, settled_by="")
-    rows = rows.filter(citing__kind=Paper.Kind.ESSAY, citing__withdrawn_at=None)
+    rows = Citation.objects.shown().filter(citing__kind=Paper.Kind.ESSAY, citing__withdrawn_at=None)
+    # Negated, so that SQLite starts from the few essays and not from an index that most rows match.
+    rows = rows.exclude(entry__isnull=False).exclude(state__in=_NEED_NOBODY).filter(settled_by="")
     return rows.exclude(document=None).exclude(form=Form.ADDRESS, title_key="")
 
 

@@ -33,7 +33,7 @@ class Work:
 class ReadingList:
     def __init__(self, paper: Paper) -> None:
         audit = report.audit(paper)
-        self.works = _works(paper, audit.works)
+        self.works = _works(audit)
         self.states = Counter(work.citation.state for work in self.works)
         self.faults = _of_kinds(audit, *_FAULTS)
         self.unchecked = _of_kinds(audit, "not-found")
@@ -64,14 +64,14 @@ def _of_kinds(audit: report.Audit, *kinds: str) -> list[tuple[Citation, dict[str
     ]
 
 
-def _works(paper: Paper, full: list[Citation]) -> list[Work]:
+def _works(audit: report.Audit) -> list[Work]:
     """Those in the library come first, each part in the order of the text."""
     works: dict[tuple[int | None, int], Work] = {}
     of_entry = {}
-    for citation in full:
+    for citation in audit.works:
         key = (citation.paper_id, 0 if citation.paper_id else citation.pk)
         of_entry[citation.pk] = works.setdefault(key, Work(citation, []))
-    for place in paper.citations.shown().exclude(document=None).defer("candidates", "written"):
-        if work := of_entry.get(place.entry_id or place.pk):
+    for place in audit.places:
+        if place.document_id and (work := of_entry.get(place.entry_id or place.pk)):
             work.places.append(place)
     return sorted(works.values(), key=lambda work: not work.citation.paper_id)

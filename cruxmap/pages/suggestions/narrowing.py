@@ -1,6 +1,10 @@
 """The part of the queue that an address asks for, and the counts beside each filter."""
 
-from django.db.models import Count, QuerySet
+from collections import Counter
+from functools import cached_property
+from itertools import starmap
+from typing import NamedTuple
+
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -9,6 +13,7 @@ from cruxmap.claims.models import Claim, Suggestion
 from cruxmap.claims.services import claim_merging
 from cruxmap.claims.suggestions import offering, waiting
 from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.papers.models import Paper
 
 FILTERS = ("paper", "claim", "method", "kind")
 _MOST_PAPERS = 50
@@ -21,7 +26,16 @@ def number(request: HttpRequest, name: str) -> int | None:
     return int(given) if given else None
 
 
+class _Row(NamedTuple):
+    pk: int
+    kind: str
+    method: str
+    paper: str | None
+
+
 class Narrowed:
+    """As the queue stood when it was first asked for."""
+
     def __init__(self, request: HttpRequest) -> None:
         citekey, claim = request.GET.get("paper"), number(request, "claim")
         self.paper = paper_or_404(citekey) if citekey else None
@@ -34,33 +48,42 @@ class Narrowed:
         return bool(self.paper or self.claim or self.method or self.kind)
 
     def ids(self) -> list[int]:
-        return list(self._rows().values_list("pk", flat=True))
+        return [row.pk for row in self._rows()]
+
+    def total(self) -> int | None:
+        """How many wait in the whole library, if that has been read."""
+        return None if self.claim else len(self._waiting)
 
     def kinds(self) -> list[tuple[str, int]]:
         """Rebuts is listed even at nought, so that its absence is seen."""
-        counts = dict(
-            self._rows(besides="kind").order_by().values_list("kind").annotate(Count("pk"))
-        )
+        counts = Counter(row.kind for row in self._rows(besides="kind"))
         kinds = (Suggestion.CLAIM, *offering.LINK_KINDS)
-        return [(k, counts.get(k, 0)) for k in kinds if k in counts or k != "qualifies"]
+        return [(kind, counts[kind]) for kind in kinds if kind in counts or kind != "qualifies"]
 
     def methods(self) -> list[tuple[str, int]]:
-        rows = self._rows(besides="method").order_by("method")
-        return _with_chosen(list(rows.values_list("method").annotate(Count("pk"))), self.method)
+        counts = Counter(row.method for row in self._rows(besides="method"))
+        unused = [(self.method, 0)] if self.method and self.method not in counts else []
+        return [*sorted(counts.items()), *unused]
 
     def papers(self) -> list[tuple[str, str, int]]:
-        rows = self._rows(besides="paper").exclude(paper=None)
-        counted = rows.values_list("paper__citekey", "paper__title").annotate(n=Count("pk"))
-        found = list(counted.order_by("-n", "paper__citekey")[:_MOST_PAPERS])
-        if self.paper and all(citekey != self.paper.citekey for citekey, *_ in found):
-            found.append((self.paper.citekey, self.paper.title, self._rows().count()))
-        return found
+        counts = Counter(row.paper for row in self._rows(besides="paper") if row.paper)
+        shown = sorted(counts, key=lambda citekey: (-counts[citekey], citekey))[:_MOST_PAPERS]
+        if self.paper and self.paper.citekey not in shown:
+            shown.append(self.paper.citekey)
+        titles = dict(Paper.objects.filter(citekey__in=shown).values_list("citekey", "title"))
+        return [(citekey, titles[citekey], counts[citekey]) for citekey in shown]
 
-    def _rows(self, besides: str = "") -> QuerySet[Suggestion]:
-        rows = waiting.queue(paper=None if besides == "paper" else self.paper, claim=self.claim)
-        wanted = {"method": self.method, "kind": self.kind}
-        return rows.filter(**{name: v for name, v in wanted.items() if v and name != besides})
+    @cached_property
+    def _waiting(self) -> list[_Row]:
+        """Read once for the list and all its counts, as the queue is costly to work out."""
+        rows = waiting.queue(claim=self.claim)
+        return list(starmap(_Row, rows.values_list("pk", "kind", "method", "paper__citekey")))
 
-
-def _with_chosen(counts: list[tuple[str, int]], chosen: str) -> list[tuple[str, int]]:
-    return [*counts, (chosen, 0)] if chosen and chosen not in dict(counts) else counts
+    def _rows(self, besides: str = "") -> list[_Row]:
+        wanted = {"kind": self.kind, "method": self.method}
+        wanted["paper"] = self.paper.citekey if self.paper else ""
+        rows = self._waiting
+        for name, value in wanted.items():
+            if value and name != besides:
+                rows = [row for row in rows if getattr(row, name) == value]
+        return rows

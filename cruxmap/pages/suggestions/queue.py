@@ -91,7 +91,8 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
         return _to_queue(request, pk)
     earlier = [other for other in request.session.get(_DECIDED, []) if other != pk]
     request.session[_DECIDED] = [*earlier, pk][-_UNDO_DEPTH:]
-    later, left = before[before.index(pk) + 1 :] if pk in before else [], set(narrowed.ids())
+    later = before[before.index(pk) + 1 :] if pk in before else []
+    left = set(narrowing.Narrowed(request).ids())
     return _to_queue(request, next((other for other in later if other in left), None))
 
 
@@ -140,6 +141,7 @@ def _page(request: HttpRequest, pk: int | None, form: _Decision | None = None) -
     context: dict[str, object] = {
         "narrowed": narrowed,
         "left": len(queue),
+        "suggestions_waiting": narrowed.total(),
         "last_decided": next(reversed(request.session.get(_DECIDED, [])), None),
     }
     if pk or queue:

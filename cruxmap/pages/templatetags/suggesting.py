@@ -8,6 +8,7 @@ register = template.Library()
 register.filter("plain_method", methods.plain)
 
 
-@register.simple_tag
-def suggestions_waiting() -> int:
-    return waiting.queue().count()
+@register.simple_tag(takes_context=True)
+def suggestions_waiting(context: template.Context) -> int:
+    """The queue's own page has counted them already."""
+    return context.get("suggestions_waiting") or waiting.queue().count()
