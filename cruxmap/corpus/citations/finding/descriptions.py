@@ -133,7 +133,6 @@ def mark(sheet: Sheet) -> None:
 
 
 def _description(sheet: Sheet, start: int, sentence: str) -> re.Match[str] | None:
-    firmer = any(not sheet.mentions[i].doubtful for i in sheet.owners(start, start + len(sentence)))
     for shape in _SHAPES:
         match = shape.search(sentence)
         if not match or _NOT_REAL.search(sentence[: match.start()][-60:]):
@@ -148,10 +147,19 @@ def _description(sheet: Sheet, start: int, sentence: str) -> re.Match[str] | Non
         if parts.get("further"):
             cited = bool(sheet.owners(left, start + len(sentence)))
         else:
+            # A dated study is another work than those that are cited beyond a semicolon.
+            first, last = _clause(match) if _DATE.search(match[0]) else (0, len(sentence))
+            beside = sheet.owners(start + first, start + last)
+            firmer = any(not sheet.mentions[index].doubtful for index in beside)
             cited = firmer or bool(sheet.owners(left, right))
         if not cited:
             return match
     return None
+
+
+def _clause(match: re.Match[str]) -> tuple[int, int]:
+    sentence = match.string
+    return sentence.rfind(";", 0, match.start()) + 1, f"{sentence};".index(";", match.end())
 
 
 def _written(sentence: str, match: re.Match[str]) -> Written:

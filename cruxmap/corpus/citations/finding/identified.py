@@ -24,7 +24,9 @@ def mark(sheet: Sheet) -> None:
     for found in identifiers.find(sheet.text):
         if not _held(sheet, found.start, found.end, found):
             start, written = attachment.before(sheet, found.start, found.end)
-            _add(sheet, start, found.end, written, found)
+            words = sheet.text[start : found.end]
+            closes = words.count("(") > words.count(")") and sheet.text.startswith(")", found.end)
+            _add(sheet, start, found.end + closes, written, found)
     for start, end, url in sheet.reading.links:
         for found in identifiers.find(url):
             if start < end and not _held(sheet, start, end, found):

@@ -1,5 +1,7 @@
 """Judging a citation that gives neither identifier nor title."""
 
+from dataclasses import replace
+
 from cruxmap import folding
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement, questions, ranking
@@ -11,11 +13,7 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
     """An author and year, or a study spoken of. Only the first can be linked without a person."""
     written, context = case.written, case.context
     by_name = case.form != Form.DESCRIPTION
-    own = [
-        c
-        for c in case.cited
-        if _is_credited(written, c) and agreement.all_authors(written, c.record)
-    ]
+    own = [c for c in case.cited if _is_credited(written, c)]
     # Whoever gives an identifier is citing afresh, and may well mean a namesake.
     if by_name and len(own) == 1 and not written.identifiers:
         return Verdict(own[0])
@@ -24,26 +22,32 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
     if by_name or not case.has_references:
         found += shelves.arxiv(questions.arxiv_query(written, context))
         found += shelves.crossref(questions.crossref_query(written, context))
+    credited = ranking.distinct(c for c in found if _is_credited(written, c))
+    named = [c for c in credited if _is_named_before(case, c)]
+    if by_name and written.year and len(named) == 1:
+        return Verdict(named[0])
     # One surname and a year fit too many works that no search has shown.
-    if by_name and len(written.authors) > 1 and written.year and not written.more_authors:
-        exact = ranking.distinct(
-            c
-            for c in found
-            if _is_credited(written, c) and agreement.all_authors(written, c.record)
-        )
-        if len(exact) == 1 and ranking.touches(context, exact[0]):
-            return Verdict(exact[0])
-    if written.identifiers and (meant := _behind_wrong_identifier(case, found)):
+    if by_name and written.year and ranking.names_a_team(written):
+        if len(credited) == 1 and ranking.touches(context, credited[0]):
+            return Verdict(credited[0])
+        if not credited:
+            # The year may be what is wrong.
+            found += shelves.arxiv(questions.arxiv_query(replace(written, year=None), context))
+    if written.identifiers and (meant := _behind_wrong_identifier(case, credited)):
         return Verdict(meant)
     return Verdict(candidates=case.ranked(found))
 
 
-def _behind_wrong_identifier(case: Case, found: list[Candidate]) -> Candidate | None:
+def _is_named_before(case: Case, work: Candidate) -> bool:
+    """As in "FinNet (Lee et al., 2020)", of a work called "FinNet: Counting fish"."""
+    # With its capitals, or any topic would name the paper that is called after it.
+    name, lead = agreement.main_title(work.title), f" {folding.one_line(case.context.before)}"
+    return lead.endswith((f" {name} (", f" {name} ["))
+
+
+def _behind_wrong_identifier(case: Case, credited: list[Candidate]) -> Candidate | None:
     """These authors' work whose identifier was mistyped, or else that the sentence echoes."""
     written = case.written
-    credited = ranking.distinct(
-        c for c in found if _is_credited(written, c) and agreement.all_authors(written, c.record)
-    )
     mistyped = [
         c
         for c in credited
@@ -66,4 +70,5 @@ def _is_slip(typed: str, true: str) -> bool:
 def _is_credited(written: Written, work: Candidate) -> bool:
     gap = written.year - work.year if written.year and work.year else 0
     near = gap == 0 or (gap == 1 and bool(work.arxiv_id))
-    return near and bool(agreement.first_author(written, work.record))
+    first = agreement.first_author(written, work.record)
+    return bool(near and first) and agreement.all_authors(written, work.record)

@@ -111,6 +111,11 @@ def stands_out(context: Context, works: list[Candidate]) -> Candidate | None:
     return works[index] if best >= max(3, next_best + 2) else None
 
 
+def names_a_team(written: Written) -> bool:
+    """Whether several authors are given, and all of them. Few works share such a list."""
+    return len(written.authors) > 1 and not written.more_authors
+
+
 def distinct(found: Iterable[Candidate]) -> list[Candidate]:
     """The first of each work, taking a preprint and an article of one title for one."""
     seen: set[object] = set()
@@ -136,6 +141,8 @@ def _heading(candidate: Candidate) -> str:
 def _is_possible(written: Written, candidate: Candidate) -> bool:
     if written.title:
         return agreement.title(written.title, candidate.title) > agreement.Likeness.OTHER
+    if names_a_team(written) and agreement.all_authors(written, candidate.record):
+        return True
     people = any("family" in name for name in written.authors)
     # A formal citation may give the year of the venue, long after the preprint's.
     latest = 2 if people else 1

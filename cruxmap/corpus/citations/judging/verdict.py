@@ -6,6 +6,7 @@ where exactly one work fits.
 
 from dataclasses import replace
 
+from cruxmap import folding
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement, audit, by_description, by_title, ranking
 from cruxmap.corpus.citations.judging.agreement import Likeness
@@ -111,7 +112,20 @@ def _rejoined(case: Case, shelves: Shelves) -> list[Candidate]:
 
 def _is_certain(case: Case, work: Candidate) -> bool:
     """Whether the words around an identifier leave no doubt that it is the work meant."""
-    return _is_credible(case, work) and case.likeness(work) != Likeness.RELATED
+    credible = _is_credible(case, work) and case.likeness(work) != Likeness.RELATED
+    return credible or _is_misread(case, work)
+
+
+def _is_misread(case: Case, work: Candidate) -> bool:
+    """Whether a reference has the work's whole title, though other words were taken for it."""
+    title = folding.letters(work.title)
+    return (
+        case.form == Form.REFERENCE
+        and is_distinctive(work.title)
+        and title in folding.letters(case.context.sentence)
+        and title not in folding.letters(case.written.title)
+        and agreement.first_author(case.written, work.record) is not False
+    )
 
 
 def _is_credible(case: Case, work: Candidate) -> bool:
@@ -127,6 +141,8 @@ def _is_credible(case: Case, work: Candidate) -> bool:
 def _contradicts(case: Case, work: Candidate) -> bool:
     """Whether the words name some other work. Link text alone is too loose to tell."""
     written = case.written
+    if _is_misread(case, work):
+        return False
     # A common surname turns up by chance among many authors, so the year must bear it out.
     coauthor = agreement.any_author(written, work.record) and (
         agreement.first_author(written, work.record)

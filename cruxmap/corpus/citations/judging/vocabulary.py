@@ -37,7 +37,10 @@ def keywords(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    """Crude, but the same for "generalise", "generalized" and "generalization"."""
+    """Crude, but the same for "generalise", "generalized" and "generalization".
+
+    Unlike search's stems, it is always the start of the word, and is looked for as such.
+    """
     for ending in _ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             return word.removesuffix(ending)[:_STEM]

@@ -210,3 +210,13 @@ def test_a_study_without_its_title(text, by):
 )
 def test_what_describes_no_study_of_its_own(text):
     assert [m for m in found(text) if m.form is Form.DESCRIPTION] == []
+
+
+def test_a_dated_study_beyond_a_semicolon_is_another_work():
+    text = "Naps help (arXiv:2101.00001); and rest does in Ruiz and\nLee's 2016 study of nurses."
+    assert [credit(m.written) for m in found(text)][1:] == ["Ruiz; Lee 2016"]
+
+
+def test_a_bracketed_identifier_keeps_both_brackets():
+    [mention] = found(text := "Ruiz et al. (arXiv:2101.00001) show it.")
+    assert text[mention.start : mention.end] == "Ruiz et al. (arXiv:2101.00001)"

@@ -74,7 +74,7 @@ class Catalogues:
 
 def outcome(title="", authors="", year=None, id="", form=Form.REFERENCE, about="", **more):
     """The linked identifier, "stub", "?" for candidates or "-", then the kinds of the findings."""
-    doubtful = more.pop("doubtful", False)
+    doubtful, before = more.pop("doubtful", False), more.pop("before", "")
     written = Written(
         authors=tuple(split_name(name) for name in authors.split("; ") if name),
         year=year,
@@ -82,7 +82,9 @@ def outcome(title="", authors="", year=None, id="", form=Form.REFERENCE, about="
         identifiers=(WorkId("doi" if id.startswith("10.") else "arxiv", id),) if id else (),
         **more,
     )
-    verdict = judge(Case(form, written, Context(sentence=about), doubtful), Catalogues())
+    verdict = judge(
+        Case(form, written, Context(sentence=about, before=before), doubtful), Catalogues()
+    )
     found = verdict.work.record.identifiers[0].value if verdict.work else None
     otherwise = "stub" if verdict.stub else "?" if verdict.candidates else "-"
     return " ".join([found or otherwise, *(finding.kind for finding in verdict.findings)])
@@ -95,6 +97,9 @@ def case(name, expected, *args, **options):
 OWL, MOTH = "2101.00001", "2101.00003"
 ET_AL = {"more_authors": True}
 AT_A_CONFERENCE = {"venue": "Proceedings of Owls", "type": "paper-conference"}
+IN_BRACKETS = {"form": Form.AUTHOR_YEAR, **ET_AL}
+AFTER_ITS_NAME = {"before": "As in Hunting without\nany light (", **IN_BRACKETS}
+AFTER_ITS_SUBJECT = {"before": "They are hunting without any light (", **IN_BRACKETS}
 CASES = [
     case("all agrees", OWL, OWLS, "E. Müller", 2021, OWL),
     case("identifier alone", OWL, id=OWL),
@@ -179,6 +184,11 @@ CASES = [
         about="Tax.",
     ),
     case("one name and a year", "?", "", "Müller", 2021, form=Form.AUTHOR_YEAR, more_authors=True),
+    case("its name before the bracket", OWL, "", "Müller", 2021, **AFTER_ITS_NAME),
+    case("its name before another's", "?", "", "Roy", 2021, **AFTER_ITS_NAME),
+    case("its subject before the bracket", "?", "", "Müller", 2021, **AFTER_ITS_SUBJECT),
+    case("two names in another year", "?", "", "Müller; Ito", 2016, form=Form.AUTHOR_YEAR),
+    case("names read as the title", OWL, "Müller and Ito", id=OWL, about=f"Müller and Ito, {OWLS}"),
     case("a description", "?", form=Form.DESCRIPTION, about=HEARING),
     case(
         "a DOI cut by a line break",
