@@ -96,6 +96,12 @@ def reopen(actor: Actor, suggestion: Suggestion) -> None:
     _name_in_links(suggestion)
 
 
+def has_ends(suggestion: Suggestion) -> bool:
+    """Whether what a suggested link joins is in the library, and no longer only suggested."""
+    source = suggestion.source_paper_id or suggestion.source_claim_id
+    return bool(source and suggestion.target_claim_id)
+
+
 def _accept_claim(
     actor: Actor,
     suggestion: Suggestion,

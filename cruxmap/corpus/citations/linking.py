@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
-
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.mention import Written
-from cruxmap.corpus.models import Citation, CitationQuerySet
+from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
 from cruxmap.papers import identifiers, library
 from cruxmap.papers.models import Paper
@@ -60,12 +58,3 @@ def followed(entry: Citation) -> dict[str, Any]:
 def follow(entry: Citation) -> None:
     """Bring the entry's short mentions into line, but for those that a person settled."""
     Citation.objects.filter(entry=entry, settled_by="").update(**followed(entry))
-
-
-def follow_entries(citations: CitationQuerySet) -> None:
-    """Give the short mentions among these the state and the paper of their entries."""
-    entry = Citation.objects.filter(pk=OuterRef("entry_id"))
-    following = ("state", "paper", "dismissed", "doubtful")
-    citations.exclude(entry=None).filter(settled_by="").update(
-        **{name: Subquery(entry.values(name)) for name in following}
-    )

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Q
-
 from cruxmap.corpus import full_text, lookup
 from cruxmap.corpus.citations import discussion, linking
 from cruxmap.corpus.citations.candidate import Candidate
@@ -14,6 +12,7 @@ from cruxmap.corpus.citations.mention import Form, Written
 from cruxmap.corpus.citations.shelves import LibraryShelves, as_candidate
 from cruxmap.corpus.citations.storing import ask_for_look_up
 from cruxmap.corpus.models import Citation, CitationQuerySet
+from cruxmap.corpus.signals import citations_changed
 from cruxmap.errors import Invalid
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -25,9 +24,12 @@ _NEED_NOBODY = (Citation.State.RESOLVED, Citation.State.PENDING)
 _MOST_RESULTS = 9
 
 
-def unsettled() -> CitationQuerySet:
+def unsettled(citing: Paper | None = None) -> CitationQuerySet:
     """The citations in essays that want a person. A plain web link does not."""
-    rows = Citation.objects.shown().filter(citing__kind=Paper.Kind.ESSAY, citing__withdrawn_at=None)
+    essays = Paper.objects.active().filter(kind=Paper.Kind.ESSAY)
+    rows = Citation.objects.shown().filter(
+        citing__in=essays.filter(pk=citing.pk) if citing else essays
+    )
     # Negated, so that SQLite starts from the few essays and not from an index that most rows match.
     rows = rows.exclude(entry__isnull=False).exclude(state__in=_NEED_NOBODY).filter(settled_by="")
     return rows.exclude(document=None).exclude(form=Form.ADDRESS, title_key="")
@@ -142,9 +144,12 @@ def _settle(actor: Actor, citation: Citation, outcome: str, **values: Any) -> No
         for name in ("paper", "state", "findings", "settled_by")
     }
     Citation.objects.filter(pk=citation.pk).update(**{"settled_by": actor.name, **values})
-    linking.follow_entries(Citation.objects.filter(Q(entry=citation) | Q(pk=citation.pk)))
+    citation.refresh_from_db()
+    linking.follow(citation.entry or citation)
     discussion.check(citation.citing)
+    citations_changed.send(Citation, citing=citation.citing)
     reason = f"“{citation.text[:200]}” {outcome}"
     before["citation"] = citation.pk
     log.event(actor, "citation", citation.citing, before=before, reason=reason).save()
+    # The check may have changed its findings.
     citation.refresh_from_db()

@@ -21,7 +21,7 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
     context = {
         "paper": paper,
         "listed": listed,
-        "to_review": review.unsettled().filter(citing=paper).count(),
+        "to_review": review.unsettled(paper).count(),
         "dismissed": paper.citations.full().filter(dismissed=True),
         "page": Paginator(listed.works, _PER_PAGE).get_page(request.GET.get("page")),
     }

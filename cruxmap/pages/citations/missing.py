@@ -26,12 +26,12 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         _look_up(request, _chosen(request, Citation.objects.all()))
         return redirect(request.get_full_path())
-    papers = Scope(debate).papers()
+    texts = list(Scope(debate).papers().prefetch_related(None).values_list("full_text", flat=True))
     context = {
         "debate": debate,
         "page": Paginator(gaps.missing(debate), _PER_PAGE).get_page(request.GET.get("page")),
-        "papers": papers.count(),
-        "read": papers.filter(full_text=Paper.FullText.STORED).count(),
+        "papers": len(texts),
+        "read": texts.count(Paper.FullText.STORED),
     }
     return render(request, "citations/missing.html", context)
 

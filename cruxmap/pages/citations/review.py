@@ -4,8 +4,9 @@ The address holds the place: `citation` is the one shown, `essay` narrows the qu
 `back=audit` returns to the audit after one correction. The session holds what can be undone.
 """
 
+from collections import Counter
+
 from django.contrib import messages
-from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -30,15 +31,16 @@ _MENTIONS_SHOWN = 3
 
 @require_safe
 def show(request: HttpRequest) -> HttpResponse:
-    queue = _queue(request)
-    asked = request.GET.get("citation", "")
+    asked, essay = request.GET.get("citation", ""), _essay(request)
     if asked and not asked.isdecimal():
         raise Http404
-    counts = review.unsettled().order_by("citing__title", "citing__citekey")
+    waiting = review.unsettled().values_list("pk", "citing__citekey", "citing__title")
+    queue = [pk for pk, citekey, _ in waiting if not essay or citekey == essay.citekey]
+    counts = Counter((title, citekey) for _, citekey, title in waiting)
     context: dict[str, object] = {
         "left": len(queue),
-        "essay": _essay(request),
-        "essays": counts.values_list("citing__citekey", "citing__title").annotate(Count("pk")),
+        "essay": essay,
+        "essays": [(citekey, title, n) for (title, citekey), n in sorted(counts.items())],
         "can_undo": bool(request.session.get(_SETTLED)),
     }
     if asked or queue:
@@ -119,7 +121,12 @@ def _offered(citation: Citation) -> dict[str, Candidate]:
     return {
         folding.fingerprint(f"{one.title} {one.byline} {one.year} {one.arxiv_id} {one.doi}"): one
         for one in candidate.of(citation)
+        if not (citation.paper and _is_record_of(one, citation.paper))
     }
+
+
+def _is_record_of(one: Candidate, paper: Paper) -> bool:
+    return one.citekey == paper.citekey or bool(set(one.record.identifiers) & set(paper.work_ids))
 
 
 def _card(citation: Citation, queue: list[int]) -> dict[str, object]:
@@ -152,10 +159,7 @@ def _essay(request: HttpRequest) -> Paper | None:
 
 
 def _queue(request: HttpRequest) -> list[int]:
-    waiting: QuerySet[Citation] = review.unsettled()
-    if essay := _essay(request):
-        waiting = waiting.filter(citing=essay)
-    return list(waiting.values_list("pk", flat=True))
+    return list(review.unsettled(_essay(request)).values_list("pk", flat=True))
 
 
 def _to_review(request: HttpRequest, pk: int | None, **more: str) -> HttpResponse:

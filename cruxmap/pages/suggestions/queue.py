@@ -86,7 +86,9 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
             outcome = _apply(actors.of_request(request), suggestion, action, form)
     if form.errors:
         return _page(request, pk, form)
-    messages.success(request, f"{outcome}: “{Truncator(str(suggestion)).chars(90)}”")
+    messages.success(
+        request, f"{outcome}: “{Truncator(str(suggestion.claim or suggestion)).chars(90)}”"
+    )
     if action not in ("accept", "reject"):
         return _to_queue(request, pk)
     earlier = [other for other in request.session.get(_DECIDED, []) if other != pk]
@@ -159,6 +161,7 @@ def _card(suggestion: Suggestion, form: _Decision | None) -> dict[str, object]:
         "form": form,
         "wording": form.data.get("text", suggestion.text),
         "speaker": form.data.get("speaker", suggestion.speaker),
+        "too_early": not (suggestion.is_claim or deciding.has_ends(suggestion)),
         "can_flip": suggestion.kind in deciding.OPPOSITES,
     }
     if suggestion.paper and suggestion.quote:

@@ -41,10 +41,15 @@ def test_wording_drops_lead_ins_but_no_negation_or_hedge(sentence, claim):
 
 
 @pytest.mark.parametrize(
-    ("bracket", "kept"), [("(Roy, 2020)", False), ("(but not in winter: Roy, 2020)", True)]
+    ("bracket", "kept"),
+    [
+        ("(Roy, 2020)", False),
+        ("(https://example.org/by/Roy)", False),
+        ("(but not in winter: Roy, 2020)", True),
+    ],
 )
 def test_only_brackets_that_merely_cite_are_dropped(bracket, kept):
-    [claim] = drafted(f"{COOL} {bracket}.", Roy=7).claims
+    [claim] = drafted(f"{COOL}\n{bracket}.", Roy=7).claims
     assert claim.text == (f"{COOL} {bracket}." if kept else f"{COOL}.")
     assert claim.voice.work == 7
 

@@ -37,6 +37,15 @@ def test_a_new_essay_is_drafted_once(api, catalogue):
     assert Suggestion.objects.count() == 4
 
 
+def test_one_mark_may_cite_a_known_work_and_an_unknown_one(settings):
+    settings.LIBRARY_ONLY = True
+    known = make_paper("Shade in cities", arxiv="2101.00001")
+    listed = "[1] A. Roy. Shade in cities. arXiv:2101.00001\n\n[2] B. Lee. Old roads. Tidal, 1999."
+    text = f"Street trees cool the pavement in summer [1, 2].\n\nReferences\n\n{listed}"
+    add_file("a.txt", text)
+    assert Suggestion.objects.get().cites == known
+
+
 def test_a_sentence_too_long_for_a_claim_costs_no_other():
     add_file("long.md", f"Trees can cool {'very' * 2000} many streets. Shade can save old roads.")
     assert [s.text for s in Suggestion.objects.all()] == ["Shade can save old roads."]

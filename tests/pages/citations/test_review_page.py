@@ -67,3 +67,10 @@ def test_unknown_addresses(web, query):
 )
 def test_surroundings(text, before, after):
     assert around(text, text.index("X"), text.index("X") + 1) == (before, "X", after)
+
+
+def test_the_linked_paper_is_not_offered_again(web, queue):
+    linked = cite(queue[0].citing, "Lima", make_paper("Otter stones"))
+    make_paper("Otter dams")
+    offered = _post(web, linked, route="search/", q="otter").context["candidates"]
+    assert [work.title for work in offered.values()] == ["Otter dams"]

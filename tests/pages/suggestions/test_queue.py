@@ -76,3 +76,12 @@ def test_a_paper_that_is_not_cited_for_the_claim_can_be_left_out(web, o):
     web.post(f"{QUEUE}{o.tools.pk}/", {"uncited": "on"})
     o.tools.refresh_from_db()
     assert (o.tools.state, o.study.links.count()) == ("accepted", 0)
+
+
+def test_a_link_cannot_be_accepted_before_its_claims(web, o):
+    page = f"{QUEUE}?suggestion={o.joining.pk}"
+    assert "joins first" in web.get(page).text
+    web.post(f"{QUEUE}{o.habit.pk}/")
+    reply = web.post(f"{QUEUE}{o.tools.pk}/", {"text": "Otters wield stones."}, follow=True)
+    assert "Accepted: “Otters wield stones.”" in reply.text
+    assert "joins first" not in web.get(page).text

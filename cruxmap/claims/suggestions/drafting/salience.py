@@ -30,7 +30,7 @@ _CUES = [
             r"\b(?:because|therefore|thus|hence|means|implies|consequently|if)\b|^so\b|, so\b",
         ),
         (0.5, "draws a contrast", r"^(?:but|yet|however)\b|\b(?:rather than|instead of)\b"),
-        (0.5, "denies something", r"\b(?:not|no|never|cannot|fail\w*|without)\b|n['’]t\b"),
+        (0.5, "has a negative word", r"\b(?:not|no|never|cannot|fail\w*|without)\b|n['’]t\b"),
         (0.5, "says what can or must be", r"\b(?:can|cannot|must|should|might|may|requires?)\b"),
         (
             0.5,

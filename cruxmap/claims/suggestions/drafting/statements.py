@@ -51,7 +51,11 @@ class Statement:
 
 def of(reading: Reading, citations: Sequence[Cited]) -> list[Statement]:
     """Every sentence but those of headings, captions, source lines and reference lists."""
-    text, headings, citations = reading.text, sorted(reading.sections), sorted(citations)
+    text, headings, citations = (
+        reading.text,
+        sorted(reading.sections),
+        sorted(citations, key=lambda cited: cited[:2]),
+    )
     breaks = [gap.start() for gap in re.finditer(r"\n[^\S\n]*\n", text)]
     heading_starts, cited_starts = [h.start for h in headings], [c.start for c in citations]
     reach = {bisect_right(breaks, cited.start) for cited in citations if cited.listed}

@@ -39,9 +39,9 @@ _REPORT = re.compile(
     r"(?: also| then| further)? (?:show(?:s|ed)?|finds?|found|argue[sd]?|prove[sd]?|says?"
     r"|demonstrate[sd]?|conclude[sd]?|report(?:s|ed)?|claim(?:s|ed)?|observe[sd]?) that,? "
 )
-_BRACKETS = re.compile(r" ?(?:\[\^[^\]]+\]|\([^()]*\)|\[[^\[\]]*\])")
+_BRACKETS = re.compile(r"\s?(?:\[\^[^\]]+\]|\([^()]*\)|\[[^\[\]]*\])")
 _SOURCE_ONLY = re.compile(
-    r"(?:[A-ZÀ-Þ][\w'’.-]*|\d[\w./-]*|arXiv|doi|et|al|and|see|also|cf|pp?|van|de|von"
+    r"(?:https?://[^\s)\]]+|[A-ZÀ-Þ][\w'’.-]*|\d[\w./-]*|arXiv|doi|et|al|and|see|also|cf|pp?|van|de|von"
     r"|\^[\w-]+|@[\w:-]+|[\W_])*+"
 )
 _DENIAL = re.compile(r"\b(?:not?|never|none|maybe|perhaps|probably)\b", re.IGNORECASE)
