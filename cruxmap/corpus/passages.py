@@ -267,9 +267,9 @@ def _check_unsettled(passage: Passage) -> None:
 
 
 def _locate(haystack: anchors.Haystack, passage: Passage) -> tuple[str, int, int]:
-    if passage.prefix or passage.suffix or (passage.document_id and passage.state != "waiting"):
-        anchored = haystack.reanchor(passage.quote, passage.prefix, passage.suffix)
-        return anchored.state, anchored.start or 0, anchored.end or 0
+    was_placed = passage.document_id and passage.state != Passage.State.WAITING
+    if passage.prefix or passage.suffix or was_placed:
+        return haystack.reanchor(passage.quote, passage.prefix, passage.suffix)
     # With no context to go by, only words that stand in one place are certain.
     found = haystack.find_fingerprint(passage.fingerprint)
     if not found:

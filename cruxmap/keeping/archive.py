@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -22,6 +23,7 @@ _LARGEST_MANIFEST = 100 * 2**20
 _MOST_BYTES = 2**30
 # `backup` compresses lightly, and so cannot pack even a run of one letter as tightly as this.
 _TIGHTEST = 300
+_BLOCK = 2**20
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
 
@@ -36,7 +38,8 @@ class Archive:
 
     def rows(self, table: str) -> Iterator[list[Any]]:
         said, count = self.manifest.tables[table], 0
-        with self._zip.open(manifest.table_path(table)) as member:
+        # A member's own buffer is so small that most lines would be put together in Python.
+        with BufferedReader(self._zip.open(manifest.table_path(table)), _BLOCK) as member:
             while line := member.readline(_MOST_BYTES):
                 count += 1
                 row = json.loads(line)
@@ -120,7 +123,7 @@ def is_backup(path: Path) -> bool:
 
 def _digest(file: IO[bytes]) -> str:
     digest = hashlib.sha256()
-    while block := file.read(2**20):
+    while block := file.read(_BLOCK):
         digest.update(block)
     return digest.hexdigest()
 

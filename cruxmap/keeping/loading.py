@@ -32,6 +32,7 @@ def load(archive: Archive) -> int:
     shape = {name: sorted(rows.fields(model)) for name, model in models.items()}
     if shape != {name: sorted(table.columns) for name, table in tables.items()}:
         raise damaged(archive.path, "its tables are not those that its migrations make")
+    rows.enlarge_cache()
     for model in models.values():
         rows.clear(model)
     changed = 0

@@ -4,7 +4,7 @@ A JSON column travels as its text, so nothing is parsed, and JSON's null stays a
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import (
     AutoField,
+    BinaryField,
     BooleanField,
     CharField,
     Field,
@@ -46,6 +47,12 @@ def snapshot() -> Iterator[None]:
             yield
         finally:
             connection.connection.rollback()
+
+
+def enlarge_cache() -> None:
+    """For a command that goes through whole indexes, which SQLite's usual 2 MB cannot hold."""
+    if connection.vendor == "sqlite":
+        _run("PRAGMA cache_size = -32000")
 
 
 def fields(table: type[Model]) -> "dict[str, Field[Any, Any]]":
@@ -84,14 +91,10 @@ def clear(table: type[Model]) -> None:
     _run(f"DELETE FROM {_name(table)}")
 
 
-def write(table: type[Model], columns: list[str], rows: Iterable[Sequence[Any]], last: int) -> int:
+def write(table: type[Model], columns: list[str], rows: Iterable[list[Any]], last: int) -> int:
     """Fill an empty table. Returns how many values Postgres could not hold as they were."""
     named = fields(table)
-    readers = [_reader(named[column]) for column in columns]
-    values = (
-        [None if value is None else take(value) for take, value in zip(readers, row, strict=True)]
-        for row in rows
-    )
+    values = _checked([named[column] for column in columns], rows)
     into = f"{_name(table)} ({', '.join(map(connection.ops.quote_name, columns))})"
     changed = 0
     if connection.vendor == "postgresql":
@@ -107,26 +110,34 @@ def write(table: type[Model], columns: list[str], rows: Iterable[Sequence[Any]],
     return changed
 
 
-def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any]:
-    """Checks a value, as SQLite would store anything anywhere, and makes it the database's own."""
-    column = field.column
-    while isinstance(field, ForeignKey):
-        field = field.target_field
-    kind = next((kind for family, kind in _PLAIN.items() if isinstance(field, family)), None)
-    database = transaction.get_connection()
+def _checked(columns: "list[Field[Any, Any]]", rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
+    """SQLite would store anything anywhere. Values such as times become the database's own."""
+    database, stored = transaction.get_connection(), list(map(_stored_as, columns))
+    kinds = [
+        next((kind for family, kind in _PLAIN.items() if isinstance(field, family)), None)
+        for field in stored
+    ]
+    parsed = [(place, stored[place]) for place, kind in enumerate(kinds) if not kind]
+    # Rows differ in their types only by which values are null, so few need looking into.
+    sound = set()
+    for row in rows:
+        if (types := tuple(map(type, row))) not in sound:
+            for column, kind, value in zip(columns, kinds, row, strict=True):
+                if kind and value is not None and type(value) is not kind:
+                    raise ValueError(f"{column.column} cannot be {value!r:.40}")
+            sound.add(types)
+        for place, field in parsed:
+            if row[place] is not None:
+                value = field.to_python(row[place])
+                if isinstance(field, BinaryField):
+                    row[place] = bytes(memoryview(value))
+                else:
+                    row[place] = field.get_db_prep_save(value, database)
+        yield row
 
-    def plain(value: Any) -> Any:
-        if type(value) is not kind:
-            raise ValueError(f"{column} cannot be {value!r:.40}")
-        return value
 
-    def parsed(value: Any) -> Any:
-        value = field.to_python(value)
-        if field.get_internal_type() == "BinaryField":
-            return bytes(memoryview(value))
-        return field.get_db_prep_save(value, database)
-
-    return plain if kind else parsed
+def _stored_as(field: "Field[Any, Any]") -> "Field[Any, Any]":
+    return _stored_as(field.target_field) if isinstance(field, ForeignKey) else field
 
 
 def _copy(into: str, is_json: list[bool], rows: Iterable[list[Any]]) -> int:
@@ -147,9 +158,9 @@ def _copy(into: str, is_json: list[bool], rows: Iterable[list[Any]]) -> int:
 
 def _fit(text: str, is_json: bool) -> str:
     """Postgres holds no NUL and no half of a surrogate pair. One sign for one keeps the offsets."""
-    if is_json:
+    if is_json and "\\u" in text:
         return _JSON_ESCAPE.sub(lambda found: r"\ufffd" if found[1] else found[0], text)
-    return text.replace("\0", "\ufffd")
+    return text if is_json else text.replace("\0", "\ufffd")
 
 
 def _count_from(table: type[Model], last: int) -> None:

@@ -127,7 +127,14 @@ def _record_entry(chunk: Chunk, paper: Paper) -> word_index.Entry:
 
 def _details(paper: Paper) -> str:
     return " ".join(
-        [*paper.authors, paper.venue, *paper.tags, paper.citekey, f"{paper.year or ''}"]
+        [
+            paper.subtitle,
+            *paper.authors,
+            paper.venue,
+            *paper.tags,
+            paper.citekey,
+            f"{paper.year or ''}",
+        ]
     )
 
 

@@ -1,12 +1,14 @@
 """Narrowing a list. Every word must begin some word of the row, whatever its case or accents."""
 
-from typing import TypeVar
-
-from django.db.models import Model, QuerySet
+from typing import TYPE_CHECKING, TypeVar
 
 from cruxmap import folding
 
-_Rows = TypeVar("_Rows", bound=QuerySet[Model])
+# The processes that cut texts import this package, and have no other use for Django.
+if TYPE_CHECKING:
+    from django.db.models import Model, QuerySet
+
+_Rows = TypeVar("_Rows", bound="QuerySet[Model]")
 _MOST_WORDS = 30
 
 

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 
-import snowballstemmer
-
 from cruxmap import folding
 
 Phrase = tuple[str, ...]
@@ -78,6 +76,9 @@ def is_empty(word: str) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 def stem(word: str) -> str:
+    # It loads some thirty languages, which most commands should not wait for.
+    import snowballstemmer
+
     # A stemmer holds state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("z", word)))
 

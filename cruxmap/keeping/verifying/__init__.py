@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db import DatabaseError
 
-from cruxmap.keeping.rows import snapshot
+from cruxmap.keeping.rows import enlarge_cache, snapshot
 from cruxmap.keeping.verifying import database, history, offsets, originals, search, statuses
 from cruxmap.keeping.verifying.problem import Problem
 
@@ -14,6 +14,7 @@ __all__ = ["Problem", "problems"]
 def problems() -> Iterator[Problem]:
     """Everything that is wrong. Write nothing on this connection until the last is taken."""
     try:
+        enlarge_cache()
         with snapshot():
             for check in (database, offsets, statuses, history, search):
                 yield from check.problems()

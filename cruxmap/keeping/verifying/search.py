@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q
-
 from cruxmap.corpus.models import Chunk, Document
-from cruxmap.corpus.search import cutting
+from cruxmap.corpus.search import cutting, word_index
 from cruxmap.jobs.models import Job
 from cruxmap.keeping.verifying.problem import Problem
 from cruxmap.papers.models import Paper
@@ -26,14 +23,15 @@ def _records() -> Iterator[str]:
 
 
 def _texts() -> Iterator[str]:
-    outdated = Q(document__current=False) | ~Q(document__paper=F("paper"))
-    chunks = Chunk.objects.exclude(document=None).filter(outdated)
-    for citekey in chunks.values_list("paper__citekey", flat=True).distinct():
+    current = dict(Document.objects.filter(current=True).values_list("pk", "paper"))
+    # Compared here, as SQLite would read through a document's text for each of its chunks.
+    held = set(Chunk.objects.exclude(document=None).values_list("document", "paper").distinct())
+    outdated = {paper for _, paper in held - current.items()}
+    for citekey in Paper.objects.filter(pk__in=outdated).values_list("citekey", flat=True):
         yield f"The index holds a text that is not the current one of {citekey}."
     jobs = Job.objects.filter(kind="index-text").exclude(state=Job.State.DONE)
     queued = set(jobs.values_list("key", flat=True))
-    uncut = Document.objects.filter(~Exists(Chunk.objects.filter(document=OuterRef("pk"))))
-    for pk in uncut.filter(current=True).values_list("pk", flat=True):
+    for pk in sorted(current.keys() - {document for document, _ in held}):
         if str(pk) not in queued:
             document = Document.objects.get(pk=pk)
             # A text may have no prose to index.
@@ -42,10 +40,5 @@ def _texts() -> Iterator[str]:
 
 
 def _words() -> Iterator[str]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT count(*) FROM corpus_chunk c"
-            " WHERE NOT EXISTS (SELECT 1 FROM corpus_words w WHERE w.rowid = c.id)"
-        )
-        if count := cursor.fetchone()[0]:
-            yield f"The index lacks the words of {count:,} of its paragraphs."
+    if count := word_index.count_lacking():
+        yield f"The index lacks the words of {count:,} of its paragraphs."

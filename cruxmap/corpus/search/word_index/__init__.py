@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     chunk: int
     title: str
     body: str
-    # Authors, venue and the like.
+    # Subtitle, authors, venue and the like.
     details: str
 
 
@@ -48,6 +48,16 @@ def remove(chunks: Sequence[int]) -> None:
 def replace_all(entries: Iterable[Entry]) -> None:
     """In the caller's transaction. `entries` may read the database as it goes."""
     _engine().replace_all(_rows(entries))
+
+
+def count_lacking() -> int:
+    """How many chunks are not in the index."""
+    [(count,)] = _ask(
+        "SELECT count(*) FROM corpus_chunk c"
+        " WHERE NOT EXISTS (SELECT 1 FROM corpus_words w WHERE w.rowid = c.id)",
+        [],
+    )
+    return int(count)
 
 
 def best(
