@@ -1,6 +1,5 @@
 """The large debate's map beside Argdown's, and the pages that reason about the whole debate."""
 
-import random
 import re
 import shutil
 import subprocess
@@ -15,7 +14,6 @@ from urllib.parse import urljoin
 
 from benchmarks.speed.figures import Figure, seconds
 from benchmarks.speed.library import Library, Member
-from benchmarks.speed.pages import tag
 
 _ROUNDS = 5
 _SIGNS = {"supports": "+", "rebuts": "-"}
@@ -74,25 +72,30 @@ def _argdown(text: str) -> tuple[float, int]:
         return taken, Path(folder, "debate.svg").read_text().count('class="node"')
 
 
+def _slowest(member: Member, link: int, address: str) -> float:
+    """In milliseconds. Withdrawing a link and restoring it leaves the server nothing to reuse."""
+    times = []
+    for _ in range(_ROUNDS):
+        member.delete(f"/api/v1/links/{link}/")
+        member.post(f"/api/v1/links/{link}/restore/")
+        times.append(seconds(partial(_open, member, address)))
+    return 1000 * max(times)
+
+
 def measure(library: Library) -> Iterator[Figure]:
-    rng, debate = random.Random(0), f"/debates/{library.built['debate']}"
+    debate = f"/debates/{library.built['debate']}"
+    with library.serving() as link:
+        first = seconds(partial(_open, Member(link), f"{debate}/cruxes/"))
+        yield Figure("Cruxes page, the first after a start", 1000 * first, "ms", under=1000)
     with library.serving() as link:
         member = Member(link)
-
-        def slowest(address: str) -> float:
-            """In milliseconds. A write comes before each round, so nothing is remembered."""
-            times = []
-            for _ in range(_ROUNDS):
-                tag(member, library, rng)
-                times.append(seconds(partial(_open, member, address)))
-            return 1000 * max(times)
-
         first = 1000 * seconds(partial(_open, member, f"{debate}/map/"))
+        yield Figure("Map, the first after a start", first, "ms")
+        ours = {"the first after a start": first}
         graph = member.get(f"/api/v1{debate}/map/").json()
+        slowest = partial(_slowest, member, graph["links"][0]["id"])
         views = {"as it opens": f"{debate}/map/"}
         views["fully unfolded"] = _fully_unfolded(member, f"{debate}/map/")
-        ours = {"the first after a start": first}
-        yield Figure("Map, the first after a start", first, "ms")
         for name, address in views.items():
             ours[name] = slowest(address)
             yield Figure(f"Map, {name}", ours[name], "ms")

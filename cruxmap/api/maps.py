@@ -1,5 +1,6 @@
 """A debate's map: the whole graph as data, and any view of it as a picture."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django import forms
@@ -7,8 +8,8 @@ from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from cruxmap.api.claims import ClaimSerializer
 from cruxmap.api.debates import DEBATES, DebateSerializer
@@ -25,8 +26,7 @@ from cruxmap.claims.reasoning.graph import Kind, Status
 from cruxmap.claims.scope import Scope
 from cruxmap.errors import Invalid
 
-# A link comes with its papers and quotes: a large debate's would take 60 MB all at once.
-_ROWS_AT_A_TIME = 250
+_ROWS_AT_A_TIME = 100
 _PAIRS = rf"\A{PAIR}(_{PAIR})*\Z"
 _VIEW: dict[str, forms.Field] = {
     "focus": forms.IntegerField(help_text="The id of the claim to put in the middle."),
@@ -48,6 +48,16 @@ class MapSerializer(serializers.Serializer[Any]):
     debates = DebateSerializer(many=True)
 
 
+def _as_json(graph: Mapping[str, Iterable[Any]]) -> Iterator[bytes]:
+    """Row by row: as models and then as dictionaries, a large debate would take 60 MB."""
+    render = JSONRenderer().render
+    lists: Mapping[str, Any] = MapSerializer().fields
+    for place, (name, listed) in enumerate(lists.items()):
+        rows = (render(listed.child.to_representation(row)) for row in graph[name])
+        yield b"%s%s:[%s]" % (b"," if place else b"{", render(name), b",".join(rows))
+    yield b"}"
+
+
 class Maps(Endpoint):
     queryset = Debate.objects.all()
     lookup_field = "slug"
@@ -56,7 +66,7 @@ class Maps(Endpoint):
 
     @extend_schema(responses=MapSerializer)
     @action(detail=True)
-    def map(self, request: Request, **_: Any) -> Response:
+    def map(self, request: Request, **_: Any) -> HttpResponse:
         """The whole graph of the debate and its sub-questions."""
         within = Scope(self.get_object())
         graph = {
@@ -66,7 +76,7 @@ class Maps(Endpoint):
             "papers": within.papers().prefetch_related("identifiers__notices"),
             "debates": DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
         }
-        return Response(MapSerializer(graph).data)
+        return HttpResponse(_as_json(graph), JSONRenderer.media_type)
 
     @extend_schema(operation_id="debates_map_svg", responses={(200, "image/svg+xml"): str})
     @action(detail=True, url_path="map.svg")

@@ -17,7 +17,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 5, 5)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 2)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Bibliographies and JSON are UTF-8, whatever the terminal's code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

@@ -28,6 +28,8 @@ from cruxmap.hosting import memory
 
 _USUAL_PORTS = range(8000, 8020)
 _THREADS = 8
+# Waitress keeps this much of a streamed reply in memory, even the part that it has sent.
+_REPLY_BUFFER = 2 * 2**20
 
 
 def serve(options: Namespace) -> None:
@@ -47,10 +49,11 @@ def serve(options: Namespace) -> None:
         threads=_THREADS,
         ident="Cruxmap",
         max_request_body_size=limits.REQUEST,
+        outbuf_high_watermark=_REPLY_BUFFER,
         **_proxy(),
     )
     import_module(settings.ROOT_URLCONF)
-    memory.keep_what_is_loaded()
+    memory.Sweeper().start()
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with nullcontext() if settings.REDIS_URL else child_worker():

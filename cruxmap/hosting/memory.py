@@ -3,6 +3,9 @@
 import ctypes
 import gc
 import platform
+import threading
+
+from django.core.signals import request_finished, request_started
 
 # From glibc's malloc.h.
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
@@ -21,6 +24,23 @@ def share_between_threads() -> None:
         libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
 
 
-def keep_what_is_loaded() -> None:
-    """The collector would otherwise walk every module again, and stall one page in ten."""
-    gc.freeze()
+class Sweeper:
+    """Collects garbage between requests. Left to itself, Python would stall one page in ten."""
+
+    def __init__(self) -> None:
+        self._busy: set[int] = set()
+
+    def start(self) -> None:
+        # What is loaded by now stays for good, and need never be looked at again.
+        gc.freeze()
+        request_started.connect(self.started, weak=False)
+        request_finished.connect(self.finished, weak=False)
+
+    def started(self, **_: object) -> None:
+        self._busy.add(threading.get_ident())
+
+    def finished(self, **_: object) -> None:
+        self._busy.discard(threading.get_ident())
+        # Another request's rows would survive, and then wait for a rare, full collection.
+        if not self._busy:
+            gc.collect(1)
