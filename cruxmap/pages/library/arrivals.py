@@ -8,6 +8,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Min, Q
 from django.utils import timezone
 
+from cruxmap.corpus.citations import review
 from cruxmap.corpus.models import Citation, Source
 from cruxmap.corpus.progress import Progress
 from cruxmap.jobs import queue
@@ -26,6 +27,7 @@ class Arrival:
     cited: dict[int, Paper] = field(default_factory=dict)
     pending: set[str] = field(default_factory=set)
     unmatched: dict[str, Citation] = field(default_factory=dict)
+    to_review: int = 0
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
             arrival.pending.add(citation.arxiv_id or citation.doi or citation.text)
         else:
             arrival.unmatched[citation.text] = citation
+    for citing in review.unsettled().filter(citing__in=latest).values_list("citing", flat=True):
+        latest[citing].to_review += 1
     return {
         "page": page,
         "arrivals": arrivals,

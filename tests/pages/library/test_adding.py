@@ -41,6 +41,14 @@ def test_a_cited_paper_appears_before_its_pdf(web, catalogue):
     assert 'hx-trigger="every 1s"' in text
 
 
+def test_an_essay_with_open_citations_leads_to_their_review(web, catalogue):
+    web.post("/add/", {"text": "Otters use stones (Roy, 2021). See https://example.org/otters."})
+    run_jobs()
+    text = web.get("/add/").text
+    assert f'href="/review/?essay={Paper.objects.get().citekey}">Review 1 citation<' in text
+    assert "Not matched" in text
+
+
 def test_an_outage_is_explained_and_can_be_retried(web, catalogue, settings):
     catalogue.add_preprint("2101.00001", "Stone use", ["Mia Roy"])
     settings.OFFLINE = True
