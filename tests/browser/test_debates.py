@@ -29,6 +29,16 @@ def test_a_claim_is_picked_by_keyboard_then_withdrawn_and_brought_back(page):
     expect(standing).to_contain_text("Opposed")
 
 
+def test_add_evidence_opens_the_forms_for_a_claim_and_for_a_paper(page):
+    claim = make_claim("Naps help.")
+    tagging.tag(OWNER, make_paper("Sleep inertia"), "rebuts", claim)
+    page.visit(f"/claims/{claim.pk}/")
+    expect(page.get_by_label("A paper that bears on").first).to_be_hidden()
+    page.get_by_role("link", name="Add evidence").click()
+    for source in ("A claim", "A paper"):
+        expect(page.get_by_role("combobox", name=f"{source} that bears on")).to_be_visible()
+
+
 def test_typing_over_a_picked_claim_makes_a_new_one(page):
     claim = make_claim("Naps help.")
     make_claim("Nappers snore.")
@@ -45,7 +55,7 @@ def test_the_picker_works_when_htmx_inserts_it(page):
     claim = make_claim("Naps help.")
     page.visit("/")
     page.evaluate(
-        "address => htmx.ajax('GET', address, {target: 'main', select: '#add'})",
+        "address => htmx.ajax('GET', address, {target: 'main', select: '#add form:first-child'})",
         f"/claims/{claim.pk}/",
     )
     page.wait_for_selector("search-picker:defined")
