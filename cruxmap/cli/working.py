@@ -27,7 +27,7 @@ def work(options: Namespace) -> None:
     if options.queues or options.concurrency:
         raise Invalid("--queues and --concurrency are for Celery: set CRUXMAP_REDIS_URL.")
     # The pipeline hands its jobs back on the way out, so nobody waits for the lease to end.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, _stop)
     orphaned = threading.Event()
     if options.child:
         # Ctrl-C reaches the whole process group; the parent decides when this one stops.
@@ -63,6 +63,12 @@ def child_worker() -> Iterator[None]:
     finally:
         stopping.set()
         supervisor.join()
+
+
+def _stop(*_: object) -> None:
+    # A second signal, such as the parent's after the group's, must not interrupt the way out.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit()
 
 
 def _watch_parent(orphaned: threading.Event) -> None:

@@ -35,8 +35,8 @@ def describe(reading: Reading, name: str, kind: str, url: str = "") -> Record:
     if url:
         csl |= {"URL": url} | ({} if reading.format == "pdf" else {"type": "webpage"})
     works = list(reading.identifiers)
-    if folding.letters(reading.text):
-        works.append(WorkId(TEXT, folding.fingerprint(reading.text)))
+    if (fingerprint := folding.fingerprint(reading.text)) != folding.fingerprint(""):
+        works.append(WorkId(TEXT, fingerprint))
     return Record(csl, tuple(works))
 
 
@@ -71,10 +71,10 @@ def recognise(record: Record, reading: Reading, name: str, file_hash: str) -> Pa
 
 def _earlier_draft(record: Record, reading: Reading, name: str) -> Paper | None:
     """A paper with the same file name or title, and mostly the same words."""
-    stored = Document.objects.filter(current=True, paper__merged_into=None)
     titled = Paper.objects.filter(title_key=title_key(record.title))
-    named = stored.filter(Q(file_name=name) | Q(paper__in=titled))
-    return next((d.paper for d in named if _mostly_same(d.text, reading.text)), None)
+    named = Document.objects.filter(Q(file_name=name) | Q(paper__in=titled), current=True)
+    drafts = (d.paper for d in named if _mostly_same(d.text, reading.text))
+    return next((paper for paper in drafts if not paper.merged_into_id), None)
 
 
 def _titled(record: Record, reading: Reading) -> Paper | None:

@@ -3,9 +3,10 @@
 The surest forms go first, so that the works they bring in are there for the vaguer ones.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 _BEFORE, _AFTER = 300, 700
 _A_READING_LIST = 5
+_QUICK_AT_ONCE = 10
 
 
 def open_ones() -> CitationQuerySet:
@@ -66,15 +68,27 @@ class Resolver:
                 ):
                     phrases.append(questions.title_phrase(citation.as_written.title))
         self._enquiry.gather_titles(phrases)
-        for done, citation in enumerate(sorted(citations, key=_vagueness)):
-            if done % 10 == 0:
-                report(f"Checking citations ({done + 1} of {len(citations)})")
+        done = 0
+        for batch in _batches(sorted(citations, key=_vagueness)):
+            report(f"Checking citations ({done + 1} of {len(citations)})")
+            done += len(batch)
             try:
-                self._keep(citation, self._judge(citation))
+                self._settle(batch)
             except Unavailable as error:
                 self.trouble = self.trouble or error
-        for essay in {citation.citing for citation in citations}:
-            discussion.check(essay)
+        for citing in {citation.citing for citation in citations}:
+            if citing.kind == Paper.Kind.ESSAY:
+                discussion.check(citing)
+
+    def _settle(self, batch: list[Citation]) -> None:
+        ahead = {one.pk: self._judge(one) for one in batch if not _is_quick(one)}
+        with writing():
+            # A person may have settled one, or a new text replaced it, since they were listed.
+            listed = open_ones().filter(pk__in=[one.pk for one in batch])
+            still_open = set(listed.order_by().values_list("pk", flat=True))
+            for one in batch:
+                if one.pk in still_open:
+                    self._keep(one, ahead.get(one.pk) or self._judge(one))
 
     def _judge(self, citation: Citation) -> Verdict:
         case = self._case(citation)
@@ -111,11 +125,7 @@ class Resolver:
         onwards = citation.sentence[max(citation.sentence.find(citation.text), 0) :]
         return Context(onwards, citation.sentence, before, after)
 
-    @writing()
     def _keep(self, citation: Citation, verdict: Verdict) -> None:
-        # A person may have settled it, or a new text replaced it, while the catalogues answered.
-        if not open_ones().filter(pk=citation.pk).exists():
-            return
         paper = None
         if verdict.work:
             paper = linking.paper_for(self._actor, verdict.work, citation.as_written)
@@ -131,6 +141,18 @@ class Resolver:
         linking.follow(citation)
         if paper and may_go_out(citation):
             self.linked[paper.pk] = paper
+
+
+def _is_quick(citation: Citation) -> bool:
+    """Whether the library's indexes can settle it, so that it may be judged under the lock."""
+    return bool(citation.title_key) and not may_go_out(citation)
+
+
+def _batches(citations: list[Citation]) -> Iterator[list[Citation]]:
+    """What is settled in one transaction. A commit takes longer than a quick one's verdict."""
+    for is_quick, alike in groupby(citations, _is_quick):
+        while batch := list(islice(alike, _QUICK_AT_ONCE if is_quick else 1)):
+            yield batch
 
 
 def _vagueness(citation: Citation) -> tuple[bool, int]:

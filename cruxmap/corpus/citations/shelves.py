@@ -51,9 +51,11 @@ class LibraryShelves:
         whole, main = title_key(title), title_key(agreement.main_title(title))
         if not whole:
             return []
-        exact = self._papers().filter(title_key__in={whole, main})
-        longer = self._papers().filter(_title_begins(whole)).exclude(title_key=whole)
-        return [as_candidate(paper) for paper in [*exact[:_MOST_ROWS], *longer[:_MOST_ROWS]]]
+        fitting = self._papers().filter(Q(title_key=main) | _title_begins(whole))
+        # The two exact titles begin the longer ones, and so come first.
+        found = list(fitting.order_by("title_key", "citekey")[: 2 * _MOST_ROWS])
+        found.sort(key=lambda paper: (paper.title_key not in (whole, main), paper.citekey))
+        return [as_candidate(paper) for paper in found]
 
     def library_about(self, keywords: list[str]) -> list[Candidate]:
         """The papers that hold most of these words, the earlier words counting for more.
