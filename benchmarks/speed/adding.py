@@ -1,9 +1,11 @@
 """`cruxmap add` on a folder of PDFs, beside pypdf and PDFium extracting their text on one core.
 
-The time is the whole command's. On a laptop it does the work itself, and on a server it waits for a
-Celery worker that is running but has had no job yet. Memory is that of whichever does the work
-with all its descendants, at the moment when it is most. Pages that processes share are divided
-between them (PSS), since Celery's are forked; the plain sum (RSS) is given too.
+The time runs from the command's start until the last text, chunk, reference and index entry is
+stored. The command then looks for duplicate papers, so its whole time is given too. On a laptop it
+does the work itself; on a server it waits for a Celery worker that has had no job yet.
+
+Memory is that of whichever does the work and all its descendants, when it is most. Pages that
+processes share are divided between them (PSS), as Celery's are forked; the plain sum is given too.
 """
 
 import io
@@ -16,6 +18,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 
 import psutil
@@ -28,6 +31,8 @@ from benchmarks.speed.pdfs import pdfs
 from tests.support.servers import eventually
 
 _SECONDS_BETWEEN_LOOKS = 0.3
+# For how many seconds a look-up rests, having found that it may not ask for the papers' records.
+_OFFLINE_WAIT = 60
 
 
 class _Memory(threading.Thread):
@@ -68,13 +73,23 @@ def _peers(files: tuple[bytes, ...]) -> tuple[int, float, float]:
     )
 
 
-def _start_worker(library: Library) -> int:
+def start_worker(library: Library) -> int:
     pid: int = library.start("worker", stderr=subprocess.DEVNULL).pid
     ask = [*library.program, "health", "worker"]
     eventually(
         lambda: not subprocess.run(ask, env=library.environment, capture_output=True).returncode
     )
     return pid
+
+
+def _stored_at(library: Library) -> float:
+    """When the last of the storing jobs ended, which is when it is due, less any wait."""
+    kinds = ("read-source", "find-citations", "look-up", "index-text")
+    ends = []
+    for due, state in library.sql(f"SELECT due_at, state FROM jobs_job WHERE kind IN {kinds}"):
+        due = due if library.is_server else datetime.fromisoformat(due).replace(tzinfo=UTC)
+        ends.append(due.timestamp() - _OFFLINE_WAIT * (state == "waiting"))
+    return float(max(ends))
 
 
 def _check(library: Library, citekeys: list[str], pages: int) -> None:
@@ -110,18 +125,20 @@ def measure(library: Library) -> Iterator[Figure]:
             shutil.copy(path, folder)
     pages, by_pypdf, by_pdfium = _peers(tuple(path.read_bytes() for path in given))
 
-    worker = _start_worker(library) if library.is_server else None
-    start = time.perf_counter()
+    worker = start_worker(library) if library.is_server else None
+    start = time.time()
     command = library.start("add", str(folder), "--json", stderr=subprocess.DEVNULL)
     memory = _Memory(worker or command.pid)
     results = json.load(command.stdout)
     assert not command.wait(), results
-    taken = time.perf_counter() - start
+    whole, taken = time.time() - start, _stored_at(library) - start
     library.close()
     memory.join()
+    assert 0 < taken <= whole
     _check(library, [result["citekey"] for result in results], pages)
 
     yield Figure(f"Adding {len(given)} PDFs of {pages} pages in all", taken, "s", growth=BULK)
+    yield Figure("The same, until the command ends", whole, "s", growth=BULK)
     yield Figure("Adding PDFs", pages / taken, "pages/s")
     yield Figure("pypdf's text extraction alone", pages / by_pypdf, "pages/s")
     yield Figure("PDFium's text extraction alone", pages / by_pdfium, "pages/s")

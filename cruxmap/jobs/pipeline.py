@@ -1,24 +1,24 @@
 """Running a laptop's jobs on several cores, with the results of running them one by one.
 
 While a job waits for work that it set aside (steps.py), the next ones begin. They end, and so
-write, in the order in which they began: citekeys and duplicates do not depend on timing.
+write, in the order of the queue: citekeys and duplicates do not depend on timing.
 """
 
 import logging
 import time
-from collections import deque
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
 
 from django.db import DatabaseError, InterfaceError, connection
 
 from cruxmap.folding import one_line
-from cruxmap.jobs import outages, queue, runner, steps
+from cruxmap.jobs import outages, queue, runner
 from cruxmap.jobs.models import Job
+from cruxmap.jobs.steps import Crew, Steps
 
 logger = logging.getLogger(__name__)
-# More than there are cores, so that one long file does not leave the others idle.
-_MOST_BEGUN = 4 * steps.AT_ONCE
+# Far more than there are cores, so that these have work during a long file or a look-up.
+_MOST_AHEAD = 24
 _SECONDS_BETWEEN_RENEWALS = 60
 
 
@@ -29,43 +29,46 @@ class Pipeline:
         self, left_alone: Collection[str] = (), ending: Callable[[Job], None] = lambda job: None
     ) -> None:
         self._left_alone, self._ending = left_alone, ending
-        self._begun: deque[tuple[Job, steps.Steps]] = deque()
+        self._begun: dict[Job, Steps] = {}
+        self._crew = Crew()
 
     def advance(self) -> bool:
         """End the most urgent job, having begun those that can overlap it. False if none is due."""
-        while len(self._begun) < _MOST_BEGUN and (job := self._next()):
-            run = runner.begin(job.pk)
-            if not _overlaps(job):
-                self._begun.append((job, run))
-                break
-            if aside := next(run, None):
-                self._begun.append((job, run))
-                aside.start()
-            elif not self._begun:
-                return True
-        if not self._begun:
-            return False
-        job, run = self._begun.popleft()
-        self._ending(job)
-        runner.finish(run)
+        due = list(queue.due().exclude(kind__in=self._left_alone)[:_MOST_AHEAD])
+        job = self._begin(due)
+        # One that may have killed its last worker must not take others with it.
+        waiting = [job] if job and not (self._begun and _was_lost(job)) else []
+        if not (first := min([*self._begun, *waiting], key=_place, default=None)):
+            return bool(due)
+        self._ending(first)
+        runner.finish(self._begun.pop(first, None) or runner.begin(first.pk))
         return True
 
     def close(self) -> None:
         with ExitStack() as stack:
+            stack.callback(self._crew.dismiss)
             while self._begun:
-                stack.callback(self._begun.pop()[1].close)
+                stack.callback(self._begun.popitem()[1].close)
 
-    def _next(self) -> Job | None:
-        job = queue.due().exclude(kind__in=self._left_alone).first()
-        return job if job and (not self._begun or self._may_join(job)) else None
+    def _begin(self, due: list[Job]) -> Job | None:
+        """Begin them up to the first that has to wait for its turn, and return that one."""
+        for job in due:
+            ahead = sum(_place(other) < _place(job) for other in self._begun)
+            if ahead >= _MOST_AHEAD or _was_lost(job) or not runner.has_steps(job):
+                return job
+            run = runner.begin(job.pk)
+            if aside := next(run, None):
+                self._begun[job] = run
+                self._crew.start(aside, _place(job))
+        return None
 
-    def _may_join(self, job: Job) -> bool:
-        return _overlaps(job) and all(job != other for other, _ in self._begun)
+
+def _place(job: Job) -> tuple[int, int]:
+    return job.priority, job.pk
 
 
-def _overlaps(job: Job) -> bool:
-    # One that may have killed its last worker must not take others with it.
-    return job.state == Job.State.WAITING and not job.lost_runs and runner.has_steps(job)
+def _was_lost(job: Job) -> bool:
+    return job.state == Job.State.RUNNING or bool(job.lost_runs)
 
 
 def poll(keep_going: Callable[[float], bool]) -> None:

@@ -8,41 +8,64 @@ import os
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
+from itertools import count
+from queue import PriorityQueue
 from typing import Any, Generic, TypeVar
 
 _T = TypeVar("_T")
 
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-# Storing the results takes one process about a third as long as making them.
-AT_ONCE = min(_CORES or 1, 3)
-_cores = threading.Semaphore(AT_ONCE)
+# Storing the results takes about half as long as making them, so more would only use memory.
+_MOST_AT_ONCE = 3
 
 
 class Aside(Generic[_T]):
+    """Unless a crew has been given it, the work is done when its result is wanted."""
+
     def __init__(self, work: Callable[[], _T]) -> None:
         self._work = work
-        self._future: Future[_T] | None = None
-
-    def start(self) -> None:
-        """Unless this is called, the work is done when its result is wanted."""
-        self._future = Future()
-        # An executor's threads would hold up Ctrl-C until their files were read.
-        threading.Thread(target=self._fulfil, args=[self._future], daemon=True).start()
+        self.future: Future[_T] = Future()
+        self.is_given = False
 
     def result(self) -> _T:
-        return self._future.result() if self._future else self._work()
+        return self.future.result() if self.is_given else self._work()
 
-    def cancel(self) -> None:
-        if self._future:
-            self._future.cancel()
+    def fulfil(self) -> None:
+        if self.future.set_running_or_notify_cancel():
+            try:
+                self.future.set_result(self._work())
+            except BaseException as error:
+                self.future.set_exception(error)
 
-    def _fulfil(self, future: Future[_T]) -> None:
-        with _cores:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(self._work())
-                except BaseException as error:
-                    future.set_exception(error)
+
+class Crew:
+    """A thread for each core. An executor has no priorities, and would hold up Ctrl-C."""
+
+    def __init__(self) -> None:
+        self._waiting: PriorityQueue[tuple[Any, int, Aside[Any] | None]] = PriorityQueue()
+        self._arrivals = count()
+        self._size = min(cores(), _MOST_AT_ONCE)
+        for _ in range(self._size):
+            threading.Thread(target=self._work, name="aside", daemon=True).start()
+
+    def start(self, work: Aside[Any], place: tuple[int, ...]) -> None:
+        """The lowest place goes first."""
+        work.is_given = True
+        self._waiting.put((place, next(self._arrivals), work))
+
+    def dismiss(self) -> None:
+        for _ in range(self._size):
+            self._waiting.put(((), next(self._arrivals), None))
+
+    def _work(self) -> None:
+        while work := self._waiting.get()[-1]:
+            work.fulfil()
+            # Its result may be large, and the next may be long in coming.
+            del work
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 Steps = Generator[Aside[Any], None, None]
@@ -55,4 +78,4 @@ def aside(work: Callable[[], _T]) -> Generator[Aside[Any], None, _T]:
         yield pending
         return pending.result()
     finally:
-        pending.cancel()
+        pending.future.cancel()

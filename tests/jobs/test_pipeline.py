@@ -21,7 +21,7 @@ def jobs(db, settings, monkeypatch):
         with job.recording():
             jobs.log.append(f"store {result}")
 
-    monkeypatch.setattr(steps, "_cores", threading.Semaphore(2))
+    monkeypatch.setattr(steps, "cores", lambda: 2)
     monkeypatch.setattr(runner, "read", read, raising=False)
     monkeypatch.setattr(runner, "plain", lambda job: jobs.log.append("plain"), raising=False)
     settings.JOBS = {
@@ -49,6 +49,22 @@ def test_work_overlaps_and_is_stored_in_the_order_it_was_asked_for(jobs):
     run_all()
     assert jobs.log == ["begin a", "begin b", "begin c", "store a", "store b", "store c", "plain"]
     assert states() == ["done"] * 4
+
+
+def test_a_more_urgent_job_ends_before_those_that_have_begun(jobs):
+    with closing(pipeline.Pipeline()) as line:
+        line.advance()
+        queue.enqueue("plain", "", "A job")
+        Job.objects.filter(kind="plain").update(priority=-1)
+        while line.advance():
+            pass
+    assert jobs.log[3:] == ["store a", "plain", "store b", "store c"]
+
+
+def test_only_so_many_jobs_begin_ahead(jobs, monkeypatch):
+    monkeypatch.setattr(pipeline, "_MOST_AHEAD", 2)
+    run_all()
+    assert jobs.log == ["begin a", "begin b", "store a", "begin c", "store b", "store c"]
 
 
 def test_an_error_in_the_work_fails_only_its_own_job(jobs):

@@ -12,6 +12,7 @@ from cruxmap.corpus.citations import linking, scanning
 from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.errors import Invalid, Unreadable
+from cruxmap.history import bulk
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
@@ -59,13 +60,14 @@ def _store(document: Document, mentions: list[Mention]) -> None:
     # A decision that fits nothing in this text is kept with its own, for a text that it may fit.
     earlier.filter(Q(settled_by="") | Q(document=document) | Q(pk__in=carried)).delete()
     paired = list(zip(rows, mentions, strict=True))
-    Citation.objects.bulk_create(row for row, mention in paired if mention.entry is None)
+    bulk.insert([row for row, mention in paired if mention.entry is None])
     for row, mention in paired:
         if mention.entry is not None:
-            row.entry = entry = rows[mention.entry]
+            entry = rows[mention.entry]
+            row.entry_id = entry.pk
             if not row.settled_by:
                 vars(row).update(linking.followed(entry))
-    Citation.objects.bulk_create(row for row, mention in paired if mention.entry is not None)
+    bulk.insert([row for row, mention in paired if mention.entry is not None])
     ask_for_look_up()
 
 
@@ -79,7 +81,7 @@ def _row(document: Document, mention: Mention) -> Citation:
     own = {work.scheme: work.value for work in reversed(written.identifiers)}
     return Citation(
         citing_id=document.paper_id,
-        document=document,
+        document_id=document.pk,
         form=mention.form.value,
         start=mention.start,
         end=mention.end,

@@ -14,6 +14,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from cruxmap import folding, isolation, limits
 from cruxmap.corpus.models import Chunk, Document, Vector
 from cruxmap.corpus.search import cutting, meaning, word_index
+from cruxmap.history import bulk
 from cruxmap.history.log import writing
 from cruxmap.inference import availability
 from cruxmap.jobs import queue
@@ -87,7 +88,7 @@ def index_text(job: Job) -> Steps:
         if not (paper := current.values_list("paper", flat=True).first()):
             return
         _remove(Chunk.objects.filter(document=document))
-        chunks = Chunk.objects.bulk_create(
+        chunks = bulk.insert(
             _chunk(paper, document.text[start:end], start, document) for start, end in spans
         )
         word_index.add(word_index.Entry(chunk.pk, "", chunk.text, "") for chunk in chunks)
