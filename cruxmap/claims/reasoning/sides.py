@@ -92,12 +92,6 @@ class Sides:
         return found
 
 
-def sides(
-    arrows: Iterable[Arrow], claim: int, defeated: Container[int]
-) -> dict[Side, dict[int, tuple[Arrow, ...]]]:
-    return Sides(arrows, defeated).paths(claim)
-
-
 def _path(step: _Step | None) -> tuple[Arrow, ...]:
     links = []
     while step is not None:

@@ -47,8 +47,8 @@ class Panel:
         said = summaries.attributions().filter(claim=self.claim)
         lists = {
             "papers": [*summaries.with_evidence(papers)[:_SHOWN]],
-            "objections": [*summaries.with_ends(objections)[:_SHOWN]],
-            "raised": [*summaries.with_ends(raised)[:_SHOWN]],
+            "objections": [*objections.with_ends()[:_SHOWN]],
+            "raised": [*raised.with_ends()[:_SHOWN]],
         }
         offered = {link.pk for listed in lists.values() for link in listed}
         return {

@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, render
 from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.outlook import Outlook
 from cruxmap.claims.reasoning.weak_spots import Weakness
-from cruxmap.pages.debates import summaries
 from cruxmap.papers.models import Paper
 
 _PER_PAGE = 20
@@ -30,7 +29,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         raise Http404
     chosen = [spot for spot in spots if spot.kind == kind]
     page = Paginator(chosen, _PER_PAGE).get_page(request.GET.get("page"))
-    links = summaries.with_ends(Link.objects.all()).in_bulk([spot.link for spot in page])
+    links = Link.objects.with_ends().in_bulk([spot.link for spot in page])
     claims = Claim.objects.in_bulk([spot.claim for spot in page])
     papers = Paper.objects.in_bulk([spot.paper for spot in page])
     context = {
