@@ -15,4 +15,6 @@ def _capitals(*blocks: range) -> str:
 
 
 # To stand between square brackets.
-CAPITALS = _capitals(range(0x41, 0x530), range(0x1E00, 0x1F00))
+UPPER = _capitals(range(0x41, 0x430), range(0x1E00, 0x1F00))
+# The further Cyrillic letters are met in references, and not in English prose.
+UPPER_IN_REFERENCES = UPPER + _capitals(range(0x430, 0x530))

@@ -13,9 +13,7 @@ from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Written
 
 _CREDIT = rf"(?P<names>{BYLINE})(?:['’]s?)?(?:,?\s[(\[]?(?P<year>{YEAR})[a-z]?[)\]]?)?"
-_WHOLE_CREDIT = re.compile(rf"\(?{_CREDIT}\)?")
 _CREDIT_BEFORE = re.compile(rf"{_CREDIT}[\s,.:(\[–—-]{{0,4}}\Z")
-_CREDIT_AFTER = re.compile(rf"[”\"]?\s(?:\(|by\s){_CREDIT}(?=[).,])")
 _JOINT = re.compile(
     r"(?i)[\s,:.(\[<–—-]{0,5}(?:(?:available\s)?(?:at|on|from):?\s|preprint[,:]?\s)?\Z"
 )
@@ -30,7 +28,7 @@ _YEAR_BEFORE = re.compile(rf",?\s\(({YEAR})\)\Z")
 def of_link(sheet: Sheet, start: int, end: int) -> Written:
     """What the words of a link say, with the authors who stand right after a title."""
     label = " ".join(sheet.text[start:end].split())
-    if credit := _WHOLE_CREDIT.fullmatch(label):
+    if credit := re.fullmatch(rf"\(?{_CREDIT}\)?", label):
         year = re.match(rf",?\s\(?({YEAR})\b", sheet.after(end, 10))
         written = _credited(credit)
         # "Chinchilla (2022)" names a work as readily as its author.
@@ -53,7 +51,7 @@ def of_link(sheet: Sheet, start: int, end: int) -> Written:
     if not title or (term and not set_apart):
         possible = title_shapes.may_be_of_link(label)
         return Written(possible_title=title_shapes.tidy(label) if possible else "")
-    credit = _CREDIT_AFTER.match(sheet.after(end, 120))
+    credit = re.match(rf"[”\"]?\s(?:\(|by\s){_CREDIT}(?=[).,])", sheet.after(end, 120))
     return replace(_credited(credit) if credit else Written(), title=title)
 
 

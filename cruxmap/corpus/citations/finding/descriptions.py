@@ -7,8 +7,9 @@ study in particular, and a sentence that goes on about a study already noticed g
 import re
 from dataclasses import replace
 
+from cruxmap.corpus.citations.alphabet import UPPER
 from cruxmap.corpus.citations.finding import people, title_cues, wording
-from cruxmap.corpus.citations.finding.people import FULL_NAME, OTHERS, PEOPLE, SURNAME, UPPER, YEAR
+from cruxmap.corpus.citations.finding.people import OTHERS, PEOPLE, PERSON, YEAR
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.tying import Cited
 from cruxmap.corpus.citations.finding.wording import (
@@ -77,7 +78,7 @@ _PATTERNS = (
     rf"\b{_NAME} [a-z]{{3,15}}s (?:turned out|(?:were|have been) (?:found|shown)) to \w{{2,20}}",
     # "Based on Ito's Pattern Library".
     r"(?:(?<=based on )|(?<=inspired by )|(?<=builds on )|(?<=adapted from )|(?<=[Ss]ee )"
-    rf"|(?<=draws on )|(?<=[Ff]ollowing ))(?P<owner>{FULL_NAME}|{SURNAME})['’]s {_NAME}"
+    rf"|(?<=draws on )|(?<=[Ff]ollowing ))(?P<owner>{PERSON})['’]s {_NAME}"
     rf"(?: {_NAME}){{0,4}}",
 )
 _SHAPES = tuple(map(re.compile, _PATTERNS))
@@ -176,7 +177,7 @@ def _written(sentence: str, match: re.Match[str]) -> Written:
             written = replace(written, more_authors=True)
     elif owned := _OWNED.match(rest):
         written = title_cues.persons(owned[1], lone_surname=True)
-    if not written.authors:
+    if not written.authors and re.search(OTHERS, sentence):
         teams = (m[0] for m in _WITH_OTHERS.finditer(sentence) if re.search(OTHERS, m[0]))
         written = title_cues.persons(next(teams, ""))
     years = set(_DATE.findall(match[0]) or _DATE.findall(sentence))

@@ -6,12 +6,11 @@ that are often surnames too (Long, Young, Page, He, An), and so err towards seei
 
 import re
 
-from cruxmap.corpus.citations.alphabet import CAPITALS
+from cruxmap.corpus.citations.alphabet import UPPER
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.folding import one_line, words
 from cruxmap.papers.names import Name, family_name, person, split_name
 
-UPPER = CAPITALS
 YEAR = r"(?:1[5-9]|20)\d\d"
 MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 # White space that does not end a paragraph.
@@ -61,17 +60,11 @@ OTHERS = (
 AND = rf",?{GAP}(?:and|&){GAP}"
 # Where a name may start. It turns most words away by their first letter, which is quick.
 NAME_START = r"(?<![\w'’.@/-])(?=[^\W\dcf-km-suw-y])"
+_COMPANY = rf"(?:(?:,{GAP}{PERSON}){{0,6}}(?:,?{GAP}{OTHERS}|{AND}{PERSON}))?"
 # "Wei", "Lake and Baroni", "Ames, Bo, and Cy", "Ames, Bo, et al."
-BYLINE = (
-    rf"{NAME_START}(?:{_INITIALS})?{SURNAME}"
-    rf"(?:(?:,{GAP}{PERSON}){{0,6}}(?:,?{GAP}{OTHERS}|{AND}{PERSON}))?"
-)
+BYLINE = rf"{NAME_START}(?:{_INITIALS})?{SURNAME}{_COMPANY}"
 # The same with given names, which only the words around it can tell from any other capitals.
-PEOPLE = (
-    rf"{NAME_START}(?:{FULL_NAME}|{SURNAME})"
-    rf"(?:(?:,{GAP}(?:{FULL_NAME}|{SURNAME})){{0,6}}"
-    rf"(?:,?{GAP}{OTHERS}|{AND}(?:{FULL_NAME}|{SURNAME})))?"
-)
+PEOPLE = rf"{NAME_START}{PERSON}{_COMPANY}"
 _OTHERS = re.compile(rf",?\s{OTHERS}")
 _BETWEEN = re.compile(r",? (?:and|&) |, ")
 _LAST_NAME = re.compile(rf"(?<!\S)({_INITIALS})?({SURNAME})\Z")

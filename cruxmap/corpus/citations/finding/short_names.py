@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from functools import cache
 
+from cruxmap.corpus.citations.alphabet import UPPER
 from cruxmap.corpus.citations.finding import people, title_shapes, wording
-from cruxmap.corpus.citations.finding.people import AND, GAP, OTHERS, SURNAME, UPPER, WORD
+from cruxmap.corpus.citations.finding.people import AND, GAP, OTHERS, SURNAME, WORD
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.tying import Cited
 from cruxmap.corpus.citations.mention import Form, Written

@@ -10,8 +10,9 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from cruxmap.corpus.citations.alphabet import UPPER
 from cruxmap.corpus.citations.finding import title_cues, title_shapes, wording
-from cruxmap.corpus.citations.finding.people import PEOPLE, UPPER
+from cruxmap.corpus.citations.finding.people import PEOPLE
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.title_cues import Cue
 from cruxmap.corpus.citations.finding.tying import Cited

@@ -8,10 +8,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cruxmap.corpus.citations.alphabet import CAPITALS
+from cruxmap.corpus.citations.alphabet import UPPER_IN_REFERENCES
 from cruxmap.papers.names import Name, person, split_name
 
-UPPER = f"[{CAPITALS}]"
+UPPER = f"[{UPPER_IN_REFERENCES}]"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f¨´`ˆ˜ˇ˘˙˚˝¸])"
 _NO_NAME = (
     r"(?!(?:The|On|Of|For|And|With|From|Towards?|How|What|Why|When|Is|Are|Eds|Ed(?! [A-Z])"
