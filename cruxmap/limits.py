@@ -44,7 +44,11 @@ def reading_seconds(size: int) -> int:
 
 def check_size(size: int | None) -> None:
     if size and size > FILE:
-        raise Unreadable(f"the file is larger than {FILE // MB} MB.")
+        raise Unreadable(f"the file is {too_large()}.")
+
+
+def too_large() -> str:
+    return f"larger than {FILE // MB} MB"
 
 
 def too_deep(levels: int = NESTING) -> str:

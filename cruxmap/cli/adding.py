@@ -17,6 +17,7 @@ from django.utils import timezone
 from cruxmap import limits
 from cruxmap.accounts import actors
 from cruxmap.cli import attachments
+from cruxmap.cli.attachments import Attachments
 from cruxmap.cli.terminal import StatusLine, print_json, say
 from cruxmap.corpus import bibliographies, companions, files, ingest, progress, readers
 from cruxmap.corpus.citations import report
@@ -54,12 +55,15 @@ def add(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     expanded = [(found, found == named) for named in options.sources for found in _expand(named)]
     beside = {source: _companions(source) for source, _ in expanded}
-    parts = companions.accompanying({_path(source): b.found for source, b in beside.items()})
+    parts = companions.accompanying(
+        {_path(source): b.found for source, b in beside.items() if not isinstance(b, Unreadable)}
+    )
     given = [
         source
         for source, is_named in expanded
         if _path(source) not in parts or (is_named and _stands_alone(source))
     ]
+    files.sweep()
     stored = [_store(source, beside[source]) for source in given]
     with writing():
         sources = [_submit(actor, *pair, options) for pair in zip(given, stored, strict=True)]
@@ -105,15 +109,18 @@ def _stands_alone(source: str) -> bool:
         return False
 
 
-def _companions(source: str) -> attachments.Attachments:
+def _companions(source: str) -> Attachments | Unreadable:
     # Storing the file will meet the same error, and report it.
     with suppress(OSError):
         # A pipe can be read only once, and has nothing beside it.
         if (path := Path(source)).is_file():
             data = _bytes(path)
             found, problems = attachments.of(path, data)
-            return attachments.Attachments(found or companions.beside(path, data), problems)
-    return attachments.Attachments({}, [])
+            try:
+                return Attachments(found or companions.beside(path, data), problems)
+            except Unreadable as error:
+                return error
+    return Attachments({}, [])
 
 
 def _bytes(path: str | Path) -> bytes:
@@ -122,8 +129,10 @@ def _bytes(path: str | Path) -> bytes:
         return file.read(limits.FILE + 1)
 
 
-def _store(source: str, beside: attachments.Attachments) -> _Stored | Unreadable | None:
+def _store(source: str, beside: Attachments | Unreadable) -> _Stored | Unreadable | None:
     """The stored file, or why there is none. None for an identifier or a web address."""
+    if isinstance(beside, Unreadable):
+        return beside
     if os.path.isdir(source):
         return Unreadable(f"the folder has no {', '.join(sorted(_SUFFIXES))} file")
     if not os.path.lexists(source):

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from django.conf import settings
 
 from cruxmap.cli.terminal import say
+from cruxmap.corpus import files
 from cruxmap.errors import Invalid
 from cruxmap.jobs import pipeline
 
@@ -19,6 +20,7 @@ _SECONDS_TO_STOP = 5
 
 
 def work(options: Namespace) -> None:
+    files.sweep()
     if settings.REDIS_URL:
         from cruxmap.cli import celery
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from cruxmap import limits
 from cruxmap.corpus import files, readers
+from cruxmap.errors import Unreadable
 
 _DATABASES = (".bib", ".bibtex", ".json", ".yaml", ".yml")
 _BIBLIOGRAPHIES = (*_DATABASES, ".bbl")
@@ -23,7 +24,10 @@ _File = TypeVar("_File", bound=Hashable)
 
 
 def beside(path: Path, data: bytes) -> dict[str, Path]:
-    """The companions of a file on disk, by the names that it knows them by."""
+    """The companions of a file on disk, by the names that it knows them by.
+
+    Raises `Unreadable` if one that it names is too large.
+    """
     folder = path.parent.resolve()
 
     def find(name: str) -> Path | None:
@@ -31,12 +35,14 @@ def beside(path: Path, data: bytes) -> dict[str, Path]:
         with suppress(OSError, ValueError, RuntimeError):
             found = (folder / name).resolve()
             fits = found.is_relative_to(folder) and _is(found.name, _SUFFIXES) and found.is_file()
-            if fits and found != path.resolve() and found.stat().st_size <= limits.FILE:
+            if fits and found != path.resolve():
+                if _is_too_large(found):
+                    raise Unreadable(f"{name}, which it names, is {limits.too_large()}.")
                 with found.open("rb"):
                     return found
         return None
 
-    nearby = (other.name for other in folder.glob("*.[bB][iI][bB]"))
+    nearby = (other.name for other in folder.glob("*.[bB][iI][bB]") if not _is_too_large(other))
     return _gather(data, path.name, find, Path.read_bytes, nearby)
 
 
@@ -88,6 +94,10 @@ def _gather(
     if cites and not any(_is(one, _DATABASES) for one in found):
         found |= {one: file for one in sorted(nearby)[:_MOST] if (file := find(one))}
     return found
+
+
+def _is_too_large(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > limits.FILE
 
 
 def _cites(data: bytes) -> bool:

@@ -2,12 +2,15 @@
 
 import hashlib
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+
+_SECONDS_TO_WRITE = 3600
 
 
 def store(data: bytes) -> str:
@@ -27,6 +30,15 @@ def load(digest: str) -> bytes:
 
 def delete(digest: str) -> None:
     default_storage.delete(_name(digest))
+
+
+def sweep() -> None:
+    """Delete the drafts of processes that were killed while they wrote."""
+    if isinstance(default_storage, FileSystemStorage):
+        for draft in Path(default_storage.location).glob("*/*.part"):
+            with suppress(OSError):
+                if draft.stat().st_mtime < time.time() - _SECONDS_TO_WRITE:
+                    draft.unlink()
 
 
 def _name(digest: str) -> str:

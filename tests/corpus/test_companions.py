@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from cruxmap import limits
 from cruxmap.cli.adding import add
 from cruxmap.cli.arguments import parser
 from cruxmap.corpus import companions, documents, files
@@ -84,3 +85,13 @@ def test_a_refused_file_is_kept_only_if_something_else_needs_it(db):
     assert files.load(hashes[0]) == kept
     with pytest.raises(FileNotFoundError):
         files.load(hashes[1])
+
+
+def test_a_named_companion_that_is_too_large_is_reported_as_that(db, tmp_path, monkeypatch, capsys):
+    write(tmp_path, {"refs.bib": BIB * 9, "named.md": "---\nbibliography: refs.bib\n---\n\n[@roy]"})
+    write(tmp_path, {"other.md": "Bees count [@roy]."})
+    monkeypatch.setattr(limits, "FILE", len(BIB))
+    given = [str(tmp_path / name) for name in ("named.md", "other.md")]
+    assert add(parser().parse_args(["add", "--library-only", *given])) == 1
+    assert "named.md: refs.bib, which it names, is larger than" in capsys.readouterr().err
+    assert [bool(source.paper) for source in Source.objects.order_by("pk")] == [False, True]

@@ -19,6 +19,7 @@ from cruxmap.corpus.citations.judging.verdict import judge, needs_title_search
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.citations.shelves import LibraryShelves, as_candidate
 from cruxmap.corpus.models import Citation, CitationQuerySet, Document
+from cruxmap.corpus.signals import citations_changed
 from cruxmap.errors import Unavailable
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers import library
@@ -79,6 +80,7 @@ class Resolver:
         for citing in {citation.citing for citation in citations}:
             if citing.kind == Paper.Kind.ESSAY:
                 discussion.check(citing)
+                citations_changed.send(Citation, citing=citing)
 
     def _settle(self, batch: list[Citation]) -> None:
         ahead = {one.pk: self._judge(one) for one in batch if not _is_quick(one)}
