@@ -10,6 +10,7 @@ from cruxmap.claims.exchange import formats
 from cruxmap.claims.models import Debate
 from cruxmap.cli.arguments import PAPER_FILTERS
 from cruxmap.errors import Invalid
+from cruxmap.folding import storable
 
 
 def export(options: Namespace) -> None:
@@ -28,8 +29,17 @@ def export(options: Namespace) -> None:
     elif options.no_quotes:
         raise Invalid(f"--no-quotes goes with these formats: {', '.join(formats.FORMATS)}.")
     else:
+        if filters.get("debate"):
+            debate_named(filters["debate"])
         style = _style(Path(options.style)) if options.style else None
         sys.stdout.writelines(bibliographies.write(name, filters, style).pieces)
+
+
+def debate_named(slug: str) -> Debate:
+    """The error lists the slugs, which no command does."""
+    if not (debate := Debate.objects.active().filter(slug=storable(slug)).first()):
+        raise Invalid(f"There is no debate {slug!r}. Debates: {_slugs()}.")
+    return debate
 
 
 def _style(path: Path) -> BytesIO:
@@ -40,9 +50,10 @@ def _style(path: Path) -> BytesIO:
 
 
 def _debate(filters: dict[str, str]) -> Debate:
-    debates = Debate.objects.active()
-    debate = debates.filter(slug=filters.get("debate", "")).first()
-    if not debate or len(filters) > 1:
-        slugs = ", ".join(debates.values_list("slug", flat=True)) or "none yet"
-        raise Invalid(f"A debate file needs --debate and no other filter. Debates: {slugs}.")
-    return debate
+    if filters.keys() != {"debate"}:
+        raise Invalid(f"A debate file needs --debate and no other filter. Debates: {_slugs()}.")
+    return debate_named(filters["debate"])
+
+
+def _slugs() -> str:
+    return ", ".join(Debate.objects.active().values_list("slug", flat=True)) or "none yet"

@@ -162,12 +162,10 @@ def _record(result: arxiv.Result) -> Record:
         "arxiv_comment": one_line(result.comment or ""),
         "journal_ref": one_line(result.journal_ref or ""),
     }
-    csl = fields.preprint(arxiv_id) | {
-        "title": one_line(result.title),
+    csl = fields.preprint(arxiv_id, result.title, result.summary) | {
         # A lone colon often stands between a collaboration and its members.
         "author": [split_name(author.name) for author in result.authors if letters(author.name)],
         "issued": fields.issued(result.published.timetuple()[:3]),
-        "abstract": one_line(result.summary),
         "DOI": journal[0].value if journal else "",
         "custom": fields.filled(custom),
     }

@@ -78,10 +78,9 @@ def _preprint(item: _Item, own: WorkId, custom: Csl) -> Csl:
         "arxiv_comment": _first(item, "descriptions", "description", descriptionType="Other"),
     }
     submitted = _first(item, "dates", "date", dateType="Submitted", dateInformation="v1")
-    return fields.preprint(own.value) | {
-        "title": _first(item, "titles", "title"),
+    summary = _first(item, "descriptions", "description", descriptionType="Abstract")
+    return fields.preprint(own.value, _first(item, "titles", "title"), summary) | {
         "issued": _date(submitted, item),
-        "abstract": _first(item, "descriptions", "description", descriptionType="Abstract"),
         "custom": custom | fields.filled(details),
     }
 

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
+from cruxmap.papers.catalogues import markup
 from cruxmap.papers.record import ARXIV, DOI, Csl, WorkId
 
 
@@ -29,9 +31,15 @@ def with_subtitle(title: str, subtitle: str) -> str:
     return f"{title}{'' if title.endswith((':', '?', '!', '.')) else ':'} {subtitle}"
 
 
-def preprint(arxiv_id: str) -> Csl:
+def preprint(arxiv_id: str, title: str, abstract: str) -> Csl:
     """What every arXiv paper's record has, whichever catalogue describes it."""
-    return {"type": "article", "publisher": "arXiv", "URL": f"https://arxiv.org/abs/{arxiv_id}"}
+    return {
+        "type": "article",
+        "publisher": "arXiv",
+        "URL": f"https://arxiv.org/abs/{arxiv_id}",
+        "title": markup.unescaped(one_line(title)),
+        "abstract": markup.unescaped(one_line(abstract)),
+    }
 
 
 def registered(doi: str) -> WorkId:

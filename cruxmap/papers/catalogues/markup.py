@@ -18,6 +18,8 @@ _INLINE = {"i": "i", "em": "i", "italic": "i", "b": "b", "strong": "b", "bold": 
     "sub": "sub",
     "sup": "sup",
 }
+# A formula is passed over, as its escapes are part of it.
+_TEX_ESCAPE = re.compile(r"\\([%&_#{}$])|\\.|\$(?:[^$\\]|\\.){1,300}\$")
 _BLOCKS = {"p", "title", "sec", "br", "div", "li", "list-item"}
 _BREAK = "\N{PARAGRAPH SEPARATOR}"
 
@@ -45,6 +47,11 @@ def abstract(text: str) -> str:
     if paragraphs and paragraphs[0].lower().rstrip(".:") in ("abstract", "summary"):
         del paragraphs[0]
     return "\n\n".join(paragraphs)
+
+
+def unescaped(text: str) -> str:
+    """Without the backslashes that arXiv's authors put before signs such as % and &."""
+    return _TEX_ESCAPE.sub(lambda found: found[1] or found[0], text)
 
 
 def _paragraphs(text: str) -> list[str]:
