@@ -164,7 +164,7 @@ def revive(actor: Actor, paper: Paper) -> None:
 
 @writing()
 def change(actor: Actor, paper: Paper, changes: dict[str, Any], **how: Any) -> None:
-    """Every change to a stored paper comes through here, so that the layers above hear of it."""
+    """Change a stored paper, and let the layers above hear of it."""
     if fields := log.update(actor, paper, changes, **how):
         paper_changed.send(Paper, actor=actor, paper=paper, fields=fields)
 

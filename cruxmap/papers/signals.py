@@ -3,7 +3,7 @@
 from django.dispatch import Signal
 
 # Sent with `actor`, `paper` and `fields`, the names of what changed. An import sends one for
-# all its new papers, with the rest as `others`.
+# all the papers that a batch makes or fills in, with the rest as `others`.
 paper_changed = Signal()
 # Sent with `moves`, `kept` and `absorbed`. Each layer moves its own rows, through `moves`.
 papers_merged = Signal()

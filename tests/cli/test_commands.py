@@ -36,6 +36,7 @@ def test_add_reports_each_source_in_order_and_export_gives_the_bibliography(inst
     assert bibtex.count("@") == 1
     assert "2101.00001" in bibtex
     assert "bibtex" in installation.run("export", "--format", "x", status=1).stderr
+    assert "Debates: none yet" in installation.run("export", "--debate", "x", status=1).stderr
 
 
 def test_an_outage_is_a_warning_and_retry_ends_the_wait(installation, catalogue):

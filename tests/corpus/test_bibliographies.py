@@ -5,7 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cruxmap.cli import adding, arguments
-from cruxmap.corpus import ingest
+from cruxmap.corpus import ingest, search
+from cruxmap.history import log
 from cruxmap.history.models import Event
 from cruxmap.papers import duplicates, editing, export, library, names
 from cruxmap.papers.models import Identifier, Paper
@@ -225,6 +226,52 @@ def test_queries_do_not_grow_with_each_entry(django_assert_max_num_queries):
     with django_assert_max_num_queries(100):
         assert bring(*entries).new_entries == 200
     assert Event.objects.filter(action="created", object_type="paper").count() == 200
+
+
+def test_filled_in_papers_are_logged_indexed_and_compared(django_assert_max_num_queries):
+    bring(*(entry(f"k{n}", title=f"Part {n}", doi=f"10.5555/{n}") for n in range(100)))
+    again = [entry(f"z{n}", doi=f"10.5555/{n}", keywords="savanna") for n in range(100)]
+    with django_assert_max_num_queries(400):
+        assert bring(*again, entry("third", doi="10.5555/99", volume="7")).new_entries == 0
+    paper = library.by_citekey("third")
+    assert (paper, paper.csl["volume"]) == (library.by_citekey("z99"), "7")
+    told = log.events_of(paper).filter(action="identified")
+    assert [(e.reason, e.snapshot["version"]) for e in told] == [("z99", 3), ("third", 3)]
+    assert search.matching(Paper.objects.all(), "savanna").count() == 100
+
+
+def test_a_paper_that_changes_during_the_comparison_is_compared_again(monkeypatch):
+    propose, compared = duplicates.propose, []
+
+    def interrupted(actor, papers):
+        compared.append(propose(actor, papers))
+        editing.edit(OWNER, library.by_citekey("b"), **LONG)
+
+    monkeypatch.setattr(duplicates, "propose", interrupted)
+    bring(entry("a", **LONG), entry("b"))
+    assert compared == [0, 1]
+
+
+def test_a_subtitle_is_shown_and_can_be_corrected():
+    bring(entry(subtitle=r"A \emph{life}"))
+    paper = Paper.objects.get()
+    assert (paper.title, paper.whole_title) == ("Zebras", "Zebras: A life")
+    editing.edit(OWNER, paper, subtitle="A death")
+    assert "title = {Zebras: {A} death}" in exported()
+    editing.edit(OWNER, paper, subtitle="")
+    bring(entry(subtitle="A life", volume="2"))
+    assert "title = {Zebras}" in exported()
+
+
+def test_an_export_is_read_a_few_papers_at_a_time(monkeypatch, django_assert_num_queries):
+    bring(*(entry(f"k{n}", title=f"Part {n}", doi=f"10.5555/{n}") for n in range(5)))
+    whole = exported()
+    monkeypatch.setattr(export, "_AT_ONCE", 2)
+    pieces = export.named("bibtex").write(Paper.objects.listed())
+    with django_assert_num_queries(3):
+        first = next(pieces)
+    with django_assert_num_queries(2):
+        assert first + "".join(pieces) == whole
 
 
 def test_only_the_command_line_attaches_pdfs_and_only_pdfs(add, api, tmp_path):

@@ -1,5 +1,6 @@
 """When papers arrive or change: try again the citations that they may fit, and seek duplicates."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from cruxmap import folding
@@ -19,11 +20,14 @@ _SHARED_WORDS = 3
 _AT_ONCE = 2000
 
 
-def on_paper_changed(paper: Paper, fields: set[str], **_: Any) -> None:
+def on_paper_changed(
+    paper: Paper, fields: set[str], others: Sequence[Paper] = (), **_: Any
+) -> None:
     if "kind" in fields and (document := paper.documents.filter(current=True).first()):
         storing.ask_for_scan(document)
-    if fields & {"csl", "verified", "identifiers", "withdrawn_at"} and not paper.withdrawn_at:
-        Paper.objects.filter(pk=paper.pk).update(is_news=True)
+    listed = [one.pk for one in (paper, *others) if not one.withdrawn_at]
+    if listed and fields & {"csl", "verified", "identifiers", "withdrawn_at"}:
+        Paper.objects.filter(pk__in=listed, is_news=False).update(is_news=True)
         enqueue("recheck", "", "Comparing new papers with the library")
 
 

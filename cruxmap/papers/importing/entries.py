@@ -56,7 +56,7 @@ class _Batch:
     ) -> None:
         self._actor, self._keys, self._format, self._reason = actor, keys, format, reason
         self._shelf = Shelf(entries, filter(None, (keys.owner(usable(e.key)) for e in entries)))
-        self._unsaved: list[tuple[Paper, list[WorkId]]] = []
+        self._start_afresh()
 
     def take(self, entry: Entry) -> Outcome:
         if not entry.names_a_work:
@@ -74,21 +74,28 @@ class _Batch:
         return Outcome(entry, paper, is_new, Problem(entry.line, message) if message else None)
 
     def save(self) -> None:
-        if not self._unsaved:
-            return
-        papers = bulk.insert(paper for paper, _ in self._unsaved)
+        actor, papers = self._actor, bulk.insert(self._unsaved)
         bulk.insert(
-            Identifier(paper=paper, **work._asdict())
-            for paper, works in self._unsaved
-            for work in works
+            Identifier(paper=paper, **work._asdict()) for paper, work in self._unsaved_works
         )
-        bulk.insert(
-            log.event(self._actor, "created", paper, reason=self._reason) for paper in papers
-        )
-        # All are marked as news, so word of one is enough to have them compared with the library.
-        first, *others = papers
-        paper_changed.send(Paper, actor=self._actor, paper=first, fields={"csl"}, others=others)
-        self._unsaved = []
+        events = [log.event(actor, "created", paper, reason=self._reason) for paper in papers]
+        events += (log.event(actor, "identified", p, reason=str(w)) for p, w in self._identified)
+        bulk.insert(events)
+        if changed := list(dict.fromkeys((*papers, *self._filled_in))):
+            first, *others = changed
+            paper_changed.send(Paper, actor=actor, paper=first, fields={"csl"}, others=others)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._unsaved: list[Paper] = []
+        self._unsaved_works: list[tuple[Paper, WorkId]] = []
+        self._filled_in: list[Paper] = []
+        # What was added to a paper that was there already, which the history tells.
+        self._identified: list[tuple[Paper, WorkId]] = []
+
+    def _give(self, paper: Paper, works: list[WorkId]) -> None:
+        self._shelf.put(paper, works)
+        self._unsaved_works += ((paper, work) for work in works)
 
     def _create(self, entry: Entry, mark: WorkId) -> Paper:
         paper = Paper(
@@ -99,9 +106,8 @@ class _Batch:
             is_news=True,
         )
         paper.derive()
-        works = [*self._lacking(entry, paper), mark]
-        self._shelf.put(paper, works)
-        self._unsaved.append((paper, works))
+        self._give(paper, [*self._lacking(entry, paper), mark])
+        self._unsaved.append(paper)
         return paper
 
     def _lacking(self, entry: Entry, paper: Paper) -> list[WorkId]:
@@ -134,10 +140,10 @@ class _Batch:
         changes |= {"csl": csl, "tags": list(dict.fromkeys((*paper.tags, *entry.tags)))}
         works += self._lacking(entry, paper)
         if works or any(getattr(paper, name) != value for name, value in changes.items()):
-            library.change(self._actor, paper, changes, reason=self._reason)
-            library.add_identifiers(self._actor, paper, works)
-            Identifier.objects.create(paper=paper, **mark._asdict())
-            self._shelf.put(paper, [*works, mark])
+            log.update(self._actor, paper, changes, reason=self._reason)
+            self._give(paper, [*works, mark])
+            self._filled_in.append(paper)
+            self._identified += ((paper, work) for work in works)
         library.revive(self._actor, paper)
 
     def _is_own_export(self, paper: Paper, entry: Entry) -> bool:

@@ -12,7 +12,7 @@ OWLS = WorkId(ARXIV, "2101.00001")
 
 def test_arxiv_and_datacite_describe_a_preprint_alike(fake, arxiv, datacite):
     authors = ["Owl Team", ":", "Anna van Berg"]
-    fake.add_preprint(OWLS.value, "Owls\n <3", authors, abstract=" A\nb ", doi="10.5555/OWL.1")
+    fake.add_preprint(OWLS.value, "Owls\n <3", authors, abstract=" A\n5\\% ", doi="10.5555/OWL.1")
     for record in (arxiv.fetch([OWLS.value])[OWLS.value], datacite.fetch(OWLS)):
         assert record.identifiers == (OWLS, WorkId(DOI, "10.5555/owl.1"))
         assert {name: value for name, value in record.csl.items() if name != "custom"} == {
@@ -24,7 +24,7 @@ def test_arxiv_and_datacite_describe_a_preprint_alike(fake, arxiv, datacite):
                 {"given": "Anna", "non-dropping-particle": "van", "family": "Berg"},
             ],
             "issued": {"date-parts": [[2021, 1, 15]]},
-            "abstract": "A b",
+            "abstract": "A 5%",
             "DOI": "10.5555/owl.1",
             "URL": "https://arxiv.org/abs/2101.00001",
         }
@@ -157,6 +157,7 @@ def test_datacite_data_set(fake, datacite):
         (markup.inline, "H<sub>2</sub>O in <scp>DNA</scp>", "H<sub>2</sub>O in DNA"),
         (markup.inline, "&lt;i&gt;A&lt;/i&gt; R&amp;amp;D&para", "<i>A</i> R&D&para"),
         (markup.inline, "if a<b and c>d", "if a<b and c>d"),
+        (markup.unescaped, r"\$5, R\&D, \{a\}, $5\%$, \\% \$6", r"$5, R&D, {a}, $5\%$, \\% $6"),
         (markup.plain, "<tex-math>$x$</tex-math><mml:math><mml:mi>x</mml:mi></mml:math>", "x"),
         (markup.abstract, "<title>Abstract</title><p>A &lt; b.</p><p>C</p>", "A < b.\n\nC"),
     ],
