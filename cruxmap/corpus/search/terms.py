@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 
+from Stemmer import Stemmer
+
 from cruxmap import folding
 
 Phrase = tuple[str, ...]
@@ -76,11 +78,8 @@ def is_empty(word: str) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 def stem(word: str) -> str:
-    # It loads some thirty languages, which most commands should not wait for.
-    import snowballstemmer
-
     # A stemmer holds state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("z", word)))
+    return str(Stemmer("english").stemWord(_BRITISH.sub("z", word)))
 
 
 def _distinct(texts: list[str]) -> tuple[Phrase, ...]:
