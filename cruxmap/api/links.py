@@ -27,17 +27,17 @@ from cruxmap.history.log import writing
 from cruxmap.papers.models import Paper
 
 _BASES = [basis.value for basis in Basis]
-LINKS = (
-    Link.objects.select_related("source_paper")
-    .prefetch_related(Prefetch("passages", PASSAGES))
-    .prefetch_related(Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None)))
+# Into plain lists: Django would otherwise build two querysets for every link.
+LINKS = Link.objects.select_related("source_paper").prefetch_related(
+    Prefetch("passages", PASSAGES, "quotes"),
+    Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None), "readings"),
 )
 
 
 class LinkSerializer(Shown):
     source_paper = Citekey(allow_null=True)
-    passages = PassageSerializer(many=True)
-    attributions = AttributionSerializer(many=True)
+    passages = PassageSerializer(many=True, source="quotes")
+    attributions = AttributionSerializer(many=True, source="readings")
     possibly_verbal = PossiblyVerbal("Whether it rebuts a claim that uses a term in another sense.")
 
     class Meta:

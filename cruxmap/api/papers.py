@@ -71,7 +71,8 @@ class PaperSerializer(Shown):
 
     @extend_schema_field(NoticeSerializer(many=True))
     def get_notices(self, paper: Paper) -> Any:
-        return NoticeSerializer(notices.standing(paper), many=True).data
+        news = notices.standing(paper)
+        return NoticeSerializer(news, many=True).data if news else []
 
     @extend_schema_field(SideSerializer(many=True, allow_null=True))
     def get_sides(self, paper: Paper) -> Any:

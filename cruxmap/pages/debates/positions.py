@@ -6,6 +6,7 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import get_template
 from django.urls import reverse
 
 from cruxmap import folding
@@ -84,6 +85,12 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
     }
     ids = {arrow.id for paths in shown.values() for path in paths for arrow in path}
     links = Link.objects.with_ends().in_bulk(ids)
+    # Paths run together as they near the position, so each step is put into words only once.
+    wording = get_template("debates/pieces/path_step.html")
+    for link in links.values():
+        is_last = link.target_claim_id == position.claim_id
+        context = {"link": link, "is_last": is_last, "end": "this position."}
+        vars(link)["in_words"] = wording.render(context)
     return {
         "readers": readers,
         "reader": reader,

@@ -1,5 +1,7 @@
 """The plain words and badges that every page uses for statuses and links."""
 
+from functools import cache
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -22,6 +24,7 @@ _PASSAGE_STATES = {
 
 
 @register.filter
+@cache
 def badge(status: str) -> SafeString:
     return format_html(
         '<span class="badge {}" title="{}">{}</span>', status, _MEANINGS[status], status.title()
@@ -34,6 +37,7 @@ def meaning(status: str) -> str:
 
 
 @register.filter
+@cache
 def verb(kind: str) -> SafeString:
     """A link's kind, or a side."""
     return format_html('<span class="verb {}">{}</span>', kind, _VERBS.get(kind, kind))
