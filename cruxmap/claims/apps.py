@@ -10,7 +10,7 @@ class ClaimsConfig(AppConfig):
         from cruxmap.claims.services import merging
         from cruxmap.claims.services.papers import on_paper_changed
         from cruxmap.claims.suggestions import drafts, new_papers
-        from cruxmap.corpus.signals import text_stored
+        from cruxmap.corpus.signals import citations_changed, text_stored
         from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
         post_save.connect(upkeep.on_claim_saved, self.get_model("Claim"))
@@ -18,5 +18,6 @@ class ClaimsConfig(AppConfig):
         paper_changed.connect(new_papers.on_paper_changed)
         text_stored.connect(new_papers.on_text_stored)
         text_stored.connect(drafts.on_text_stored)
+        citations_changed.connect(drafts.on_citations_changed)
         papers_merged.connect(merging.on_papers_merged)
         papers_parted.connect(merging.on_papers_parted)

@@ -45,8 +45,8 @@ def test_only_the_debates_papers_count_and_each_once(debate):
     cite(study, ".", make_paper("Held already"), title="Held already")
     cite(make_text("Outside the debate", "An entry."), "An entry", title=LONG)
     [gap] = gaps.missing(debate)
-    assert (gap.citation, gap.title, [paper for paper, _ in gap.cited_by]) == (
-        fullest,
+    assert (gap.citation.pk, gap.title, [paper for paper, _ in gap.cited_by]) == (
+        fullest.pk,
         LONG,
         [study],
     )

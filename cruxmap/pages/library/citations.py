@@ -46,7 +46,7 @@ def made(paper: Paper, page: str | None) -> dict[str, object]:
         "listed": listed,
         "cites": Paginator(listed.works, _REFERENCES_PER_PAGE).get_page(page),
         "unmatched": missing.unmatched(paper).count(),
-        "to_review": review.unsettled().filter(citing=paper).count(),
+        "to_review": review.unsettled(paper).count(),
     }
 
 

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from cruxmap.claims.models import Claim, Suggestion
+from cruxmap.corpus.citations import review
 from cruxmap.papers import editing
 from tests.support.library import add_file, make_paper, run_jobs
 
@@ -35,6 +36,17 @@ def test_a_new_essay_is_drafted_once(api, catalogue):
     run_jobs()
     assert list(claims.values_list("text", "speaker", "cites")) == expected
     assert Suggestion.objects.count() == 4
+
+
+def test_a_waiting_draft_follows_its_citation(actor, catalogue):
+    first, second = make_paper("Shade in cities"), make_paper("Trees in towns")
+    essay = add_file("a.txt", "Street trees cool the pavement in summer (Roy et al., 2020).").paper
+    citation, draft = essay.citations.get(), Suggestion.objects.values_list("cites", flat=True)
+    for paper in (first, second):
+        review.choose(actor, citation, paper)
+        assert draft.get() == paper.pk
+    review.dismiss(actor, citation)
+    assert draft.get() is None
 
 
 def test_one_mark_may_cite_a_known_work_and_an_unknown_one(settings):
