@@ -28,10 +28,11 @@ from cruxmap.papers.models import Paper
 
 _BASES = [basis.value for basis in Basis]
 # Into plain lists: Django would otherwise build two querysets for every link.
-LINKS = Link.objects.select_related("source_paper").prefetch_related(
+_LISTS: list[Any] = [
     Prefetch("passages", PASSAGES, "quotes"),
     Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None), "readings"),
-)
+]
+LINKS = Link.objects.select_related("source_paper").prefetch_related(*_LISTS)
 
 
 class LinkSerializer(Shown):

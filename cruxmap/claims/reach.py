@@ -1,6 +1,5 @@
 """Following links through the database, in one query however long the chains are."""
 
-import json
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -18,8 +17,11 @@ WITH RECURSIVE near(id, source_claim_id, target_claim_id, target_link_id) AS (
     UNION
     SELECT far.id, far.source_claim_id, far.target_claim_id, far.target_link_id
     FROM near JOIN claims_link far ON ({step}) AND ({counts})
-) SELECT id FROM near
+) {ids}
 """
+# Postgres expects a walk to reach thousands of links, and would scan whole tables to join them.
+# It expects few from an array.
+_IDS = {"sqlite": "SELECT id FROM near", "postgresql": "SELECT unnest(array_agg(id)) FROM near"}
 _UP = "far.target_claim_id = near.source_claim_id OR far.target_link_id = near.id"
 _DOWN = "far.source_claim_id = near.target_claim_id OR far.id = near.target_link_id"
 
@@ -47,13 +49,6 @@ def onwards(links: LinkQuerySet) -> LinkQuerySet:
     return _walk(links, _DOWN)
 
 
-def among(ids: Iterable[int]) -> RawSQL:
-    """For `__in`: any number of ids as one parameter, where a list would need one for each."""
-    if connection.vendor == "postgresql":
-        return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])
-    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
-
-
 def _walk(
     seeds: LinkQuerySet, step: str, counts: str = "far.in_force", *values: object
 ) -> LinkQuerySet:
@@ -62,5 +57,5 @@ def _walk(
         sql, params = rows.query.sql_with_params()
     except EmptyResultSet:
         return Link.objects.none()
-    walk = _WALK.format(seeds=sql, step=step, counts=counts)
+    walk = _WALK.format(seeds=sql, step=step, counts=counts, ids=_IDS[connection.vendor])
     return Link.objects.filter(pk__in=RawSQL(walk, (*params, *values)))

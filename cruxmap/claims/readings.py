@@ -83,9 +83,11 @@ def describe(within: scope.Scope, found: Sequence[Opposition]) -> list[BothWays]
 
 def debate_showing(paper: Paper) -> Debate | None:
     """The first debate in which essays read this paper in opposite ways."""
+    if not voices.of_essays(Attribution.objects.filter(link__source_paper=paper)).exists():
+        return None
     onwards = reach.onwards(paper.links.filter(in_force=True))
     speakers = voices.voices(Attribution.objects.filter(link__in=onwards))
-    found = reasoning.oppositions(onwards.arrows() if speakers else (), speakers.values())
+    found = reasoning.oppositions(onwards.arrows(), speakers.values())
     at_issue = [
         id for one in found if one.paper == paper.pk for id in (one.claim, *one.other_claims)
     ]

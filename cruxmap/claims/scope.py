@@ -6,9 +6,9 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 
 from cruxmap.claims import grounds, reach
+from cruxmap.claims.among import Among
 from cruxmap.claims.grounds import Grounds
 from cruxmap.claims.models import Attribution, Claim, Debate, Link, LinkQuerySet, Position
-from cruxmap.claims.reach import among
 from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.corpus.models import Citation
 from cruxmap.papers.models import Paper, PaperQuerySet
@@ -21,17 +21,14 @@ def positions() -> QuerySet[Position]:
 
 def positions_reached(links: LinkQuerySet) -> QuerySet[Position]:
     """The positions that these links bear on, however indirectly."""
-    return positions().filter(_reached_by(links))
+    return positions().filter(claim__in=reach.onwards(links.counting()).values("target_claim"))
 
 
 def positions_of(claim: Claim) -> QuerySet[Position]:
     """The positions that the claim is, or bears on."""
-    reached = Q(claim=claim) | _reached_by(Link.objects.filter(source_claim=claim))
-    return positions().filter(reached).select_related("debate")
-
-
-def _reached_by(links: LinkQuerySet) -> Q:
-    return Q(claim__in=reach.onwards(links.counting()).values("target_claim"))
+    onwards = reach.onwards(Link.objects.counting().filter(source_claim=claim))
+    reached = [claim.pk, *onwards.values_list("target_claim", flat=True)]
+    return positions().filter(Among("claim", reached)).select_related("debate")
 
 
 class Scope:
@@ -66,13 +63,13 @@ class Scope:
         return self.grounds.claim_ids
 
     def links(self) -> LinkQuerySet:
-        return Link.objects.filter(pk__in=among(self.grounds.link_ids))
+        return Link.objects.filter(Among("pk", self.grounds.link_ids))
 
     def claims(self) -> QuerySet[Claim]:
-        return Claim.objects.filter(pk__in=among(self.claim_ids))
+        return Claim.objects.filter(Among("pk", self.claim_ids))
 
     def attributions(self) -> QuerySet[Attribution]:
-        about = Q(claim__in=among(self.claim_ids)) | Q(link__in=among(self.grounds.link_ids))
+        about = Q(Among("claim", self.claim_ids)) | Q(Among("link", self.grounds.link_ids))
         return Attribution.objects.active().filter(about, paper__withdrawn_at=None)
 
     def papers(self) -> PaperQuerySet:
@@ -81,4 +78,4 @@ class Scope:
         ids.update(self.attributions().exclude(paper=None).values_list("paper", flat=True))
         cited = Citation.objects.shown().filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
         ids.update(cited.exclude(paper=None).values_list("paper", flat=True))
-        return Paper.objects.listed().filter(pk__in=among(ids))
+        return Paper.objects.listed().filter(Among("pk", ids))

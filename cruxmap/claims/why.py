@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils.text import Truncator
 
-from cruxmap.claims import reach, stored
+from cruxmap.claims import grounds, stored
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.reasoning import why as reasoning
-from cruxmap.claims.reasoning.graph import Basis, Kind, Status
+from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.reasoning.why import Flaw, Ground
 
 _NAMED = 2
@@ -61,16 +61,12 @@ class Explanation:
 def of_claim(claim: Claim) -> Explanation:
     if claim.withdrawn_at:
         return Explanation([Words("It has been withdrawn, so no evidence counts.")], [])
-    direct = Link.objects.filter(target_claim=claim)
-    near = Q(target_claim=claim) | Q(target_link__in=direct)
-    if claim.status in (Status.OPEN, Status.OPPOSED):
-        behind = reach.behind([claim.pk]).filter(kind=Kind.SUPPORTS, live=False)
-        near |= Q(pk__in=behind)
-    supports, objections = reasoning.of_claim(
-        claim.pk, *stored.read(Link.objects.counting().filter(near))
-    )
+    behind = grounds.of([claim.pk])
+    supports, objections = reasoning.of_claim(claim.pk, behind.arrows, behind.standing)
     backed, rebutted = _has_force(supports), _has_force(objections)
-    lost = direct.active().filter(source_paper__retracted=True, source_paper__withdrawn_at=None)
+    lost = Link.objects.active().filter(
+        target_claim=claim, source_paper__retracted=True, source_paper__withdrawn_at=None
+    )
     for link in lost.arrows():
         # A retracted paper is worth a word only where it might have changed the status.
         if link.kind == Kind.SUPPORTS and not (backed and supports[0].flaw is None):
@@ -120,12 +116,12 @@ def of_link(link: Link) -> Explanation:
     return Explanation(say.words, _ids([ground])[1:])
 
 
-def _has_force(grounds: list[Ground]) -> bool:
-    return bool(grounds) and grounds[0].flaw not in _NO_FORCE
+def _has_force(found: list[Ground]) -> bool:
+    return bool(found) and found[0].flaw not in _NO_FORCE
 
 
-def _ids(grounds: Iterable[Ground]) -> list[int]:
-    return [link.id for ground in grounds for link in (ground.link, ground.blamed) if link]
+def _ids(found: Iterable[Ground]) -> list[int]:
+    return [link.id for ground in found for link in (ground.link, ground.blamed) if link]
 
 
 class _Wording:
@@ -137,10 +133,10 @@ class _Wording:
     def add(self, text: str) -> None:
         self.words.append(Words(text))
 
-    def listing(self, opening: str, grounds: list[Ground], closing: str) -> None:
+    def listing(self, opening: str, found: list[Ground], closing: str) -> None:
         self.add(opening)
-        more = len(grounds[_NAMED:])
-        for place, ground in enumerate(grounds[:_NAMED]):
+        more = len(found[_NAMED:])
+        for place, ground in enumerate(found[:_NAMED]):
             if place:
                 self.add(", " if more else " and ")
             self._name(ground.link.id)

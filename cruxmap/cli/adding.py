@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -30,6 +31,7 @@ from cruxmap.jobs.pipeline import Pipeline
 from cruxmap.papers.bibliography.entry import Problem
 
 _SECONDS_BEFORE_HINT, _SECONDS_BETWEEN_LOOKS = 5, 0.25
+_STORED_AT_ONCE = 3
 _SUFFIXES = (*readers.SUFFIXES, ".bib", ".bibtex", ".ris")
 # Most such files in a folder are data or settings.
 _PERHAPS_BIBLIOGRAPHIES = (".json", ".csv")
@@ -64,7 +66,9 @@ def add(options: Namespace) -> int:
         if _path(source) not in parts or (is_named and _stands_alone(source))
     ]
     files.sweep()
-    stored = [_store(source, beside[source]) for source in given]
+    # Hashing a file and waiting for the disk both leave the interpreter free.
+    with ThreadPoolExecutor(_STORED_AT_ONCE) as pool:
+        stored = list(pool.map(_store, given, [beside[source] for source in given]))
     with writing():
         sources = [_submit(actor, *pair, options) for pair in zip(given, stored, strict=True)]
     _wait(start)

@@ -27,7 +27,7 @@ def of(export: Path, data: bytes) -> Attachments:
     attached = Attachments({}, [])
     parsed = None
     # Without its zero bytes, UTF-16 reads as ASCII does.
-    if b".pdf" in data.replace(b"\0", b"").lower():
+    if not data.startswith(b"%PDF-") and b".pdf" in data.replace(b"\0", b"").lower():
         # The job that reads the file reports what is wrong with it.
         with suppress(Unreadable):
             parsed = bibliographies.parse(data, export.name)

@@ -41,7 +41,7 @@ class Pipeline:
         if not (first := min([*self._begun, *waiting], key=_place, default=None)):
             return bool(due)
         self._ending(first)
-        runner.finish(self._begun.pop(first, None) or runner.begin(first.pk))
+        runner.finish(self._begun.pop(first) if first in self._begun else runner.begin(first.pk))
         return True
 
     def close(self) -> None:

@@ -39,7 +39,8 @@ class Archive:
     def rows(self, table: str) -> Iterator[list[Any]]:
         said, count = self.manifest.tables[table], 0
         # A member's own buffer is so small that most lines would be put together in Python.
-        with BufferedReader(self._zip.open(manifest.table_path(table)), _BLOCK) as member:
+        packed: Any = self._zip.open(manifest.table_path(table))
+        with BufferedReader(packed, _BLOCK) as member:
             while line := member.readline(_MOST_BYTES):
                 count += 1
                 row = json.loads(line)

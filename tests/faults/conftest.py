@@ -24,7 +24,7 @@ def laptop(tmp_path, catalogue):
     library = _laptop(tmp_path, catalogue)
     library.write("owls.md", ordeal.ESSAY)
     yield library
-    library.close()
+    library.discard()
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ def disk(laptop):
     if mounted.returncode:
         pytest.skip(f"a small file system cannot be mounted here: {mounted.stderr.strip()}")
     yield home
-    laptop.close()
+    laptop.discard()
     subprocess.run(["umount", "--lazy", home], check=True)
 
 

@@ -14,7 +14,7 @@ def postgres(lab):
     with OwnPostgres() as own:
         lab.environment["CRUXMAP_DATABASE_URL"] = own.url
         yield own
-        lab.close()
+        lab.discard()
 
 
 def test_a_killed_worker_and_an_emptied_redis_lose_nothing(lab, catalogue, undisturbed):

@@ -91,6 +91,13 @@ class Installation:
             method, f"{base}/api/v1/{path}", timeout=60, **how
         )
 
+    def discard(self):
+        """Ends every process at once. Celery takes seconds to stop politely."""
+        for process in self._processes:
+            if process.poll() is None:
+                self.kill(process)
+        self.close()
+
     def close(self):
         for process in self._processes:
             process.terminate()
@@ -117,7 +124,7 @@ def installation(tmp_path, catalogue):
         on_postgres = connection.vendor == "postgresql"
         url = stack.enter_context(postgres_database()) if on_postgres else ""
         made = Installation(tmp_path, catalogue.environment | {"CRUXMAP_DATABASE_URL": url})
-        stack.callback(made.close)
+        stack.callback(made.discard)
         yield made
 
 
@@ -129,4 +136,4 @@ def server_installation(tmp_path, catalogue):
         made = Installation(tmp_path, catalogue.environment | servers)
         made.redis = redis
         yield made
-        made.close()
+        made.discard()

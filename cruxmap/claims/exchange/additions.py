@@ -55,7 +55,8 @@ class Additions:
     def finish(self) -> None:
         """Write the rest, and the history of it all."""
         self.save()
-        events, pairs = [], defaultdict(list)
+        events = []
+        pairs: dict[Any, list[Any]] = defaultdict(list)
         for row in self._unlogged:
             events.append(created := log.event(self._actor, "created", row))
             for name, related in self._related.pop(_key(row), {}).items():

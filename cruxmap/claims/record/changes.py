@@ -11,9 +11,16 @@ from typing import Any
 from django.db.models import Case, Q, QuerySet, When
 
 from cruxmap.claims import reach
-from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Position
+from cruxmap.claims.among import Among
+from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Link, Position
 from cruxmap.claims.record import telling
-from cruxmap.claims.record.histories import COMING_AND_GOING, about, condensed, made_in_this_batch
+from cruxmap.claims.record.histories import (
+    COMING_AND_GOING,
+    about,
+    any_of,
+    condensed,
+    made_in_this_batch,
+)
 from cruxmap.claims.record.telling import CONSEQUENCES, Line
 from cruxmap.errors import Invalid
 from cruxmap.history.models import Event
@@ -53,9 +60,9 @@ class Extent:
         self.debates = Debate.objects.filter(pk__in=family)
         self.positions = Position.objects.filter(stood, debate__in=family)
         answers = list(self.positions.values_list("claim", flat=True))
-        self.links = reach.ever_behind(answers, since)
-        sources = self.links.exclude(source_claim=None).values("source_claim")
-        self.claims = Claim.objects.filter(Q(pk__in=answers) | Q(pk__in=sources))
+        sources = dict(reach.ever_behind(answers, since).values_list("pk", "source_claim"))
+        self.links = Link.objects.filter(Among("pk", sources))
+        self.claims = Claim.objects.filter(Among("pk", {*answers, *sources.values()}))
 
     def decisions(self) -> QuerySet[Decision]:
         resting = Decision.objects.filter(claims__in=self.claims)
@@ -69,7 +76,7 @@ class Changes:
         extent = Extent(debate, since)
         recent = Event.objects.filter(time__gte=since)
         self._moves = _net_moves(recent, extent.claims)
-        self._all = recent.filter(_events_of(extent)).exclude(action__in=CONSEQUENCES)
+        self._all = any_of(recent.exclude(action__in=CONSEQUENCES), *_events_of(extent))
         shown = condensed(self._all).annotate(section=_SECTION).order_by("section", "-id")
         self._rest = list(shown.values_list("pk", "section"))
 
@@ -89,25 +96,25 @@ class Changes:
         return lines
 
 
-def _events_of(extent: Extent) -> Q:
+def _events_of(extent: Extent) -> list[Q]:
     of_claims = Attribution.objects.filter(claim__in=extent.claims)
-    said = Attribution.objects.filter(Q(claim__in=extent.claims) | Q(link__in=extent.links))
-    papers = Paper.objects.filter(
-        Q(pk__in=extent.links.values("source_paper")) | Q(pk__in=said.values("paper"))
-    )
+    of_links = Attribution.objects.filter(link__in=extent.links)
+    named = {*extent.links.values_list("source_paper", flat=True)}
+    named.update(*(said.values_list("paper", flat=True) for said in (of_claims, of_links)))
+    papers = Paper.objects.filter(Among("pk", named))
     by_a_person = Q(action="edited", method="")
-    return (
-        about(extent.debates)
-        | about(extent.positions)
-        | about(extent.claims)
-        | about(extent.links)
-        | about(extent.decisions())
-        | about(of_claims)
-        | about(Claim.objects.filter(merged_into__in=extent.claims)) & COMING_AND_GOING
+    return [
+        about(extent.debates),
+        about(extent.positions),
+        about(extent.claims),
+        about(extent.links),
+        about(extent.decisions()),
+        about(of_claims),
+        about(Claim.objects.filter(merged_into__in=extent.claims)) & COMING_AND_GOING,
         # Every new link comes with its maker's attribution, which would double the list.
-        | about(said) & COMING_AND_GOING
-        | about(papers) & (Q(action="created") | by_a_person | COMING_AND_GOING)
-    )
+        about(of_links) & COMING_AND_GOING,
+        about(papers) & (Q(action="created") | by_a_person | COMING_AND_GOING),
+    ]
 
 
 def _net_moves(recent: QuerySet[Event], claims: QuerySet[Claim]) -> dict[int, tuple[str, int]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
+from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Decision, Link, Position
 from cruxmap.claims.record import telling
 from cruxmap.claims.record.telling import CONSEQUENCES, IN_BULK, Line
@@ -20,6 +21,12 @@ COMING_AND_GOING = Q(before__has_any_keys=["withdrawn_at", "retracted"])
 def about(rows: QuerySet[Any]) -> Q:
     """The events of these rows."""
     return Q(object_type=rows.model._meta.model_name, object_id__in=rows.order_by().values("pk"))
+
+
+def any_of(events: QuerySet[Event], *conditions: Q) -> QuerySet[Event]:
+    """Each is asked apart, and once: joined by OR, they make a database read the whole history."""
+    first, *rest = (events.filter(one).order_by().values_list("pk") for one in conditions)
+    return Event.objects.filter(Among("pk", (pk for (pk,) in first.union(*rest))))
 
 
 def made_in_this_batch() -> Exists:
@@ -47,7 +54,7 @@ class History:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         own = Q(object_type=subject._meta.model_name, object_id=subject.pk)
-        self._all = Event.objects.filter(own | _around(subject))
+        self._all = any_of(Event.objects.all(), own, *_around(subject))
         self._shown = condensed(self._all).order_by("-id")
 
     def __len__(self) -> int:
@@ -71,27 +78,29 @@ def open_flags(decisions: Sequence[Decision]) -> dict[int, list[Line]]:
     return found
 
 
-def _around(subject: Subject) -> Q:
+def _around(subject: Subject) -> list[Q]:
     match subject:
         case Claim():
             inward = Link.objects.filter(target_claim=subject)
-            near = Q(target_claim=subject) | Q(source_claim=subject) | Q(target_link__in=inward)
-            return (
-                about(Link.objects.filter(near))
-                | about(Position.objects.filter(claim=subject))
-                | about(Attribution.objects.filter(claim=subject))
-                | about(Attribution.objects.filter(link__in=inward)) & COMING_AND_GOING
-                | about(Paper.objects.filter(links__in=inward)) & COMING_AND_GOING
-                | about(Claim.objects.filter(links_out__in=inward)) & COMING_AND_GOING
-                | about(subject.merged.all()) & COMING_AND_GOING
-            )
+            return [
+                about(inward),
+                about(subject.links_out.all()),
+                about(Link.objects.filter(target_link__in=inward)),
+                about(Position.objects.filter(claim=subject)),
+                about(Attribution.objects.filter(claim=subject)),
+                about(Attribution.objects.filter(link__in=inward)) & COMING_AND_GOING,
+                about(Paper.objects.filter(links__in=inward)) & COMING_AND_GOING,
+                about(Claim.objects.filter(links_out__in=inward)) & COMING_AND_GOING,
+                about(subject.merged.all()) & COMING_AND_GOING,
+            ]
         case Link():
             ends = Claim.objects.filter(pk__in=[subject.source_claim_id, subject.target_claim_id])
-            return (
-                about(subject.links_in.all())
-                | about(subject.attributions.all())
-                | (about(ends) | about(Paper.objects.filter(links=subject))) & COMING_AND_GOING
-            )
+            return [
+                about(subject.links_in.all()),
+                about(subject.attributions.all()),
+                about(ends) & COMING_AND_GOING,
+                about(Paper.objects.filter(links=subject)) & COMING_AND_GOING,
+            ]
         case Paper():
             causes = list(log.events_of(subject).filter(COMING_AND_GOING))
             moved = Q(
@@ -99,5 +108,5 @@ def _around(subject: Subject) -> Q:
                 batch__in=[cause.batch for cause in causes if cause.method not in IN_BULK],
                 snapshot__cause__in=[cause.pk for cause in causes],
             )
-            return about(subject.links.all()) | about(subject.attributions.all()) | moved
-    return Q()
+            return [about(subject.links.all()), about(subject.attributions.all()), moved]
+    return []

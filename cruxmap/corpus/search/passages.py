@@ -53,7 +53,7 @@ def rank(
     asked = terms.parse(query, any_words)
     if not asked.parts:
         return []
-    among = None if papers is None else _active(papers)
+    among = None if papers is None else _chosen(papers)
     matches = word_index.best(asked, among, _BY_WORDS, any_words, only_records)
     by_words = {match.chunk: match.score for match in matches}
     found = {match.chunk: (match.paper, match.digest) for match in matches}
@@ -72,11 +72,10 @@ def rank(
     return [Ranked(pk, found[pk][0], score, pk in by_words) for pk, score in scores.items()]
 
 
-def _active(papers: Iterable[Paper | int]) -> QuerySet[Paper]:
-    active = Paper.objects.active()
+def _chosen(papers: Iterable[Paper | int]) -> QuerySet[Paper]:
     if isinstance(papers, QuerySet) and not papers.query.is_sliced:
-        return active.filter(pk__in=papers)
-    return active.filter(pk__in=[p.pk if isinstance(p, Paper) else p for p in papers])
+        return Paper.objects.filter(pk__in=papers)
+    return Paper.objects.filter(pk__in=[p.pk if isinstance(p, Paper) else p for p in papers])
 
 
 def _closest(

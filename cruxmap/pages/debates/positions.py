@@ -10,7 +10,8 @@ from django.template.loader import get_template
 from django.urls import reverse
 
 from cruxmap import folding
-from cruxmap.claims import grounds, reach, scope, sides
+from cruxmap.claims import grounds, scope, sides
+from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Debate, Link, Position
 from cruxmap.claims.services import debates
 from cruxmap.pages.debates import summaries
@@ -112,8 +113,8 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
 
 def _readers(position: Position) -> dict[str, str]:
     """The values that `sides.paths` takes for this position, with their names."""
-    behind = reach.among(grounds.of([position.claim_id]).link_ids)
-    said = Attribution.objects.active().filter(link__in=behind)
+    behind = Among("link", grounds.of([position.claim_id]).link_ids)
+    said = Attribution.objects.active().filter(behind)
     speakers = list(said.order_by("user").values_list("user", "paper").distinct())
     users = [user for user, _ in speakers if user]
     essays = Paper.objects.active().filter(

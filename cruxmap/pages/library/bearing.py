@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Prefetch, QuerySet
 
 from cruxmap.claims import reach, scope, stored
+from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
 from cruxmap.claims.reasoning.sides import Sides
@@ -52,8 +53,8 @@ def routes(paper: Paper) -> list[Route]:
     own = Link.objects.counting().filter(source_paper=paper)
     arrows, standing = stored.read(reach.onwards(own))
     sides = Sides(arrows, standing.defeated)
-    claims = reach.among({link.target_claim for link in arrows if link.target_claim})
-    reached = scope.positions().filter(claim__in=claims).select_related("debate", "claim")
+    claims = Among("claim", {link.target_claim for link in arrows})
+    reached = scope.positions().filter(claims).select_related("debate", "claim")
     return [
         Route(position, side, papers[paper.pk])
         for position in reached.order_by("debate_id", "id")

@@ -41,12 +41,12 @@ def in_order(ids: Sequence[int]) -> list[Citation]:
 
 def made(paper: Paper, page: str | None) -> dict[str, object]:
     """What library/cites.html needs."""
-    listed = ReadingList(paper)
+    listed, is_essay = ReadingList(paper), paper.kind == Paper.Kind.ESSAY
     return {
         "listed": listed,
         "cites": Paginator(listed.works, _REFERENCES_PER_PAGE).get_page(page),
-        "unmatched": missing.unmatched(paper).count(),
-        "to_review": review.unsettled(paper).count(),
+        "unmatched": 0 if is_essay else missing.unmatched(paper).count(),
+        "to_review": review.unsettled(paper).count() if is_essay else 0,
     }
 
 
@@ -57,15 +57,12 @@ def links(document: Document) -> list[Cite]:
     rows = cited.values_list(
         "pk", "start", "end", "form", KT("written__title"), "paper__citekey", "paper__title"
     )
-    return [
-        Cite(
-            *(_title(document.text, start, end, written) if form in _LONG else (start, end)),
-            reverse("paper", args=[citekey]),
-            title or citekey,
-            reverse("citation-preview", args=[pk]),
-        )
-        for pk, start, end, form, written, citekey, title in rows
-    ]
+    cites = []
+    for pk, start, end, form, written, citekey, title in rows:
+        span = _title(document.text, start, end, written) if form in _LONG else (start, end)
+        path, preview = reverse("paper", args=[citekey]), reverse("citation-preview", args=[pk])
+        cites.append(Cite(*span, path, title or citekey, preview))
+    return cites
 
 
 def _title(text: str, start: int, end: int, title: str | None) -> tuple[int, int]:

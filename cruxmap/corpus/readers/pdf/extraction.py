@@ -84,6 +84,7 @@ class _Ruler:
         self._text = glyphs.characters(textpage)
         self._page = page
         self._numbers = [ctypes.c_double() for _ in range(4)]
+        self._x, self._y = self._numbers[:2]
         self._matrix = pdfium_c.FS_MATRIX()
         self._rect = pdfium_c.FS_RECTF()
         self._font = ctypes.create_string_buffer(128)
@@ -126,8 +127,8 @@ class _Ruler:
     def _measure(self, start: int, end: int) -> Line:
         handle, matrix = self._handle, self._matrix
         # A line often begins or ends with a footnote mark, so its middle gives size and baseline.
-        samples = {self._ink(start + (end - start) * n // 3, start) for n in (1, 2)}
-        size, sample = max((pdfium_c.FPDFText_GetFontSize(handle, i), i) for i in samples)
+        third = self._sized(start + (end - start) // 3, start)
+        size, sample = max(third, self._sized(start + (end - start) * 2 // 3, start))
         pdfium_c.FPDFText_GetMatrix(handle, sample, matrix)
         size = max(round(abs(size) * math.hypot(matrix.c, matrix.d), 1), 0.1)
         angle = math.atan2(matrix.b, matrix.a)
@@ -143,6 +144,10 @@ class _Ruler:
         text = glyphs.clean(self._text[start:end])
         return Line(text, self._page, left, right, y, size, bold, upright)
 
+    def _sized(self, index: int, start: int) -> tuple[float, int]:
+        index = self._ink(index, start)
+        return pdfium_c.FPDFText_GetFontSize(self._handle, index), index
+
     def _ink(self, index: int, start: int) -> int:
         """The nearest drawn character: the spaces that PDFium infers have no font."""
         while index > start and self._text[index] in (" ", glyphs.GONE):
@@ -150,9 +155,8 @@ class _Ruler:
         return index
 
     def _origin(self, index: int) -> tuple[float, float]:
-        x, y = self._numbers[:2]
-        pdfium_c.FPDFText_GetCharOrigin(self._handle, index, x, y)
-        return x.value, y.value
+        pdfium_c.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        return self._x.value, self._y.value
 
     def _bold(self, index: int) -> bool:
         found = pdfium_c.FPDFText_GetFontInfo(self._handle, index, self._font, 128, None)

@@ -22,6 +22,7 @@ _ACCENTS = dict(
     )
 )
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
+_HYPHEN_MARK = re.compile(f"[\x02{LINE_HYPHEN}]")
 _LONGEST_LINE = 160
 _SPELLINGS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {
     0: "\ufffd",
@@ -35,7 +36,6 @@ _SPELLINGS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _CONTROL = "[\x01-\x08\x0b\x0c\x0e-\x1f\x80-\x9f]"
 _CONTROLS = re.compile(_CONTROL)
 _CONTROL_IN_WORD = re.compile(rf"(?<=[a-z]){_CONTROL}(?=[a-z])|{_CONTROL}(?=[a-z]{{3}})")
-_UNUSUAL = re.compile("[^ -~]")
 
 
 def characters(textpage: Any) -> str:
@@ -47,8 +47,7 @@ def characters(textpage: Any) -> str:
         # PDFium left out unmapped glyphs, or counts a character as two. Slow, but rare.
         codes = (pdfium_c.FPDFText_GetUnicode(handle, index) for index in range(count))
         text = "".join(chr(code) if code < 0x110000 else "\0" for code in codes)
-    text = re.sub(
-        f"[\x02{LINE_HYPHEN}]",
+    text = _HYPHEN_MARK.sub(
         lambda mark: LINE_HYPHEN if pdfium_c.FPDFText_IsHyphen(handle, mark.start()) else "\0",
         text,
     )
@@ -57,7 +56,7 @@ def characters(textpage: Any) -> str:
 
 def clean(text: str) -> str:
     """One line as it is stored. An unknown glyph in a word leaves a mark, not another word."""
-    if _UNUSUAL.search(text):
+    if not (text.isascii() and text.isprintable()):
         if text.rstrip().endswith("\xad"):
             text = text.rstrip() + "-"
         text = _CONTROLS.sub(" ", _CONTROL_IN_WORD.sub("\ufffd", text.translate(_SPELLINGS)))

@@ -67,7 +67,7 @@ def _rows(textpage: Any, letters: Letters) -> _Rows:
 def _under(rows: _Rows, area: Rectangle) -> Iterator[int]:
     x1, y1, x2, y2 = area
     for (low, high), row in rows.items():
-        if _overlap(low, high, y1, y2):
+        if low <= y2 and y1 <= high and _overlap(low, high, y1, y2):
             yield from (index for index, left, right in row if _overlap(left, right, x1, x2))
 
 

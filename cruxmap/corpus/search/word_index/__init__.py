@@ -11,8 +11,9 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import QuerySet
 
+from cruxmap.corpus.models import Chunk
 from cruxmap.corpus.search import terms
-from cruxmap.corpus.search.word_index.engine import Engine, Row
+from cruxmap.corpus.search.word_index.engine import Engine, Matching, Row
 from cruxmap.corpus.search.word_index.postgres import Postgres
 from cruxmap.corpus.search.word_index.sqlite import SQLite
 from cruxmap.papers.models import Paper
@@ -69,35 +70,38 @@ def best(
 ) -> list[Match]:
     """The chunks that hold the query's phrases, and all or any of its words.
 
-    They are of `papers`, or else of any paper that is not withdrawn.
+    They are of `papers`, or of any paper if that is None, and never of a withdrawn one.
     """
-    score, test, values = _engine().matching(query, any_words)
+    matching = _engine().matching(query, any_words)
     if papers is None and not only_records:
-        # Looking up the chunk of every match takes longer than ranking them, so only the best are.
-        ranked = _ask(
-            "SELECT c.id, c.paper_id, c.digest, best.score,"
-            " (SELECT withdrawn_at IS NULL FROM papers_paper WHERE id = c.paper_id)"
-            f" FROM (SELECT rowid AS chunk, {score} AS score FROM corpus_words WHERE {test}"
-            " ORDER BY score DESC, chunk LIMIT %s) AS best"
-            " LEFT JOIN corpus_chunk c ON c.id = best.chunk ORDER BY best.score DESC, best.chunk",
-            [*values, limit + _SPARE],
-        )
-        matches = [Match(*row) for *row, is_active in ranked if is_active]
+        # Few papers are withdrawn, so sifting the best is quicker than sifting every match.
+        ranked = _ranked(matching, limit + _SPARE)
+        matches = [match for match in ranked if match]
         if len(matches) >= limit or len(ranked) < limit + _SPARE:
             return matches[:limit]
-    papers = Paper.objects.active() if papers is None else papers
+    active = (Paper.objects.all() if papers is None else papers).filter(withdrawn_at=None)
+    chunks = Chunk.objects.filter(paper__in=active.order_by())
+    chunks = chunks.filter(document=None) if only_records else chunks
     try:
-        among, chosen = papers.order_by().values("pk").query.sql_with_params()
+        among, chosen = chunks.values("pk").query.sql_with_params()
     except EmptyResultSet:
         return []
-    # CROSS JOIN and "+ 0" keep SQLite from starting at the papers, and matching once for each.
-    sql = (
-        f"SELECT c.id, c.paper_id, c.digest, {score} AS score"
-        f" FROM corpus_words CROSS JOIN corpus_chunk c WHERE c.id = corpus_words.rowid AND {test}"
-        f" AND c.paper_id + 0 IN ({among}){' AND c.document_id IS NULL' if only_records else ''}"
-        " ORDER BY score DESC, c.id LIMIT %s"
+    test = f"{matching.test} AND {_engine().chunk} IN ({among})"
+    narrowed = Matching(matching.score, test, [*matching.values, *chosen])
+    return [match for match in _ranked(narrowed, limit) if match]
+
+
+def _ranked(matching: Matching, limit: int) -> list[Match | None]:
+    """None stands for a chunk that has gone, or whose paper is withdrawn."""
+    rows = _ask(
+        "SELECT c.id, c.paper_id, c.digest, best.score,"
+        " (SELECT withdrawn_at IS NULL FROM papers_paper WHERE id = c.paper_id)"
+        f" FROM (SELECT rowid AS chunk, {matching.score} AS score FROM corpus_words"
+        f" WHERE {matching.test} ORDER BY score DESC, chunk LIMIT %s) AS best"
+        " LEFT JOIN corpus_chunk c ON c.id = best.chunk ORDER BY best.score DESC, best.chunk",
+        [*matching.values, limit],
     )
-    return [Match(*row) for row in _ask(sql, [*values, *chosen, limit])]
+    return [Match(*row) if is_active else None for *row, is_active in rows]
 
 
 def _engine() -> Engine:

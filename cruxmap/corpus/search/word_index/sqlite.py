@@ -12,6 +12,8 @@ _TITLE_WEIGHT = 3.0
 
 class SQLite(Engine):
     both, either = "AND", "OR"
+    # The sign keeps SQLite from starting at the chunks, and matching once for each.
+    chunk = "+rowid"
 
     def add(self, rows: Sequence[Row]) -> None:
         with connection.cursor() as cursor:
