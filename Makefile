@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PEERS := .venv/peers
 PYTEST := $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 .PHONY: run models test lint bench pins
@@ -24,8 +25,19 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A peer that cannot be installed is left out of the table, with a note.
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.speed $(ARGS)
+	-@$(MAKE) --silent --keep-going $(PEERS)/refextract/installed $(PEERS)/node_modules
+	PATH="$(CURDIR)/$(PEERS)/node_modules/.bin:$$PATH" CRUXMAP_BENCH_REFEXTRACT_PYTHON="$(PEERS)/refextract/bin/python" \
+		$(BIN)/python -m benchmarks.speed $(ARGS)
+
+$(PEERS)/refextract/installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet refextract==1.1.7
+	touch $@
+
+$(PEERS)/node_modules:
+	npm install --silent --ignore-scripts --prefix $(PEERS) @argdown/cli@1.7.5
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -7,6 +7,7 @@ for a list of references and reads only that. Forced, it is told that the whole 
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -69,7 +70,7 @@ def measure(library: Library) -> Iterator[Figure]:
 
 @cache
 def _figures() -> list[Figure]:
-    peer = os.environ.get(_PEER)
+    peer = os.environ.get(_PEER, "")
     with tempfile.TemporaryDirectory() as folder:
         essays = _essays(Path(folder))
         ours = _run(sys.executable, _OURS, essays, _ROUNDS)
@@ -78,8 +79,8 @@ def _figures() -> list[Figure]:
             Figure("Citations of five essays, warm", 1000 * ours.warm, "ms"),
             Figure("Citations of five essays, full citations found", ours.found),
         ]
-        if not peer:
-            print(f"refextract is left out: {_PEER} is not set", file=sys.stderr)
+        if not shutil.which(peer) or subprocess.run([peer, "-c", "import refextract"]).returncode:
+            print(f"refextract is left out: {_PEER} names no Python with it.", file=sys.stderr)
             return figures
         # Forced, it takes most of a minute for each pass.
         for mode, code, rounds in (("normal", _NORMAL, _ROUNDS), ("forced", _FORCED, 1)):
