@@ -9,6 +9,7 @@ import math
 from datetime import timedelta
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from cruxmap.accounts import members, tokens
@@ -29,7 +30,7 @@ class Throttled(CruxmapError):
         minutes = math.ceil(seconds / 60)
         super().__init__(
             "There have been too many failed tries. "
-            f"Try again in {minutes} minute{'s' * (minutes > 1)}."
+            f"Try again in {minutes} minute{pluralize(minutes)}."
         )
         self.retry_after = seconds
 

@@ -9,6 +9,7 @@ from importlib import import_module
 
 from cruxmap.cli.arguments import parser
 from cruxmap.errors import CruxmapError
+from cruxmap.folding import one_line
 
 _INTERRUPTED = 130
 # At Python's 700, a tenth of the time goes on looking for cycles among modules and rows in use.
@@ -41,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _drop_output()
         return 0
     except (DatabaseError, InterfaceError) as error:
-        cause = " ".join(str(error).split())
+        cause = one_line(str(error))
         print(f"cruxmap: The database could not be read or written: {cause}", file=sys.stderr)
         return 1
     except OSError as error:

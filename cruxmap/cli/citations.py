@@ -3,18 +3,15 @@
 from argparse import Namespace
 from textwrap import shorten
 
+from cruxmap.cli.naming import paper_named
 from cruxmap.cli.terminal import print_json, say
 from cruxmap.corpus.citations import candidate, report
-from cruxmap.errors import Invalid
-from cruxmap.papers import library
 
 _INDENT = " " * 12
 
 
 def show(options: Namespace) -> None:
-    paper = library.by_citekey(options.citekey)
-    if not paper:
-        raise Invalid(f"The library has no paper with the citekey {options.citekey!r}.")
+    paper = paper_named(options.citekey)
     if options.json:
         print_json(report.of(paper))
         return

@@ -3,10 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
+from django.template.defaultfilters import pluralize
+
 from cruxmap import limits
 from cruxmap.accounts import actors
 from cruxmap.claims import example
 from cruxmap.claims.exchange import importing
+from cruxmap.cli.gathering import read_bytes
 from cruxmap.cli.terminal import say
 from cruxmap.errors import Unreadable
 
@@ -15,9 +18,7 @@ def import_debate(options: Namespace) -> None:
     path = Path(options.file)
     try:
         limits.check_size(path.stat().st_size)
-        with path.open("rb") as file:
-            # A pipe has no size, and one byte too many is enough for the reader to refuse it.
-            data = file.read(limits.FILE + 1)
+        data = read_bytes(path)
     except Unreadable as error:
         raise Unreadable(f"{options.file}: {error}") from error
     except OSError as error:
@@ -26,7 +27,7 @@ def import_debate(options: Namespace) -> None:
     for debate in imported.debates:
         print(f"{debate.slug}  {debate.question}")
     counts = [
-        f"{n} {kind.removesuffix('s')}{'s' * (n != 1)}" for kind, n in imported.created.items() if n
+        f"{n} {kind.removesuffix('s')}{pluralize(n)}" for kind, n in imported.created.items() if n
     ]
     say(f"Added {', '.join(counts)}." if counts else "The library had all of it already.")
     for note in imported.notes:

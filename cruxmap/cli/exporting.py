@@ -9,8 +9,8 @@ from cruxmap.claims import bibliographies
 from cruxmap.claims.exchange import formats
 from cruxmap.claims.models import Debate
 from cruxmap.cli.arguments import PAPER_FILTERS
+from cruxmap.cli.naming import debate_named, slugs
 from cruxmap.errors import Invalid
-from cruxmap.folding import storable
 
 
 def export(options: Namespace) -> None:
@@ -35,13 +35,6 @@ def export(options: Namespace) -> None:
         sys.stdout.writelines(bibliographies.write(name, filters, style).pieces)
 
 
-def debate_named(slug: str) -> Debate:
-    """The error lists the slugs, which no command does."""
-    if not (debate := Debate.objects.active().filter(slug=storable(slug)).first()):
-        raise Invalid(f"There is no debate {slug!r}. Debates: {_slugs()}.")
-    return debate
-
-
 def _style(path: Path) -> BytesIO:
     try:
         return BytesIO(path.read_bytes())
@@ -51,9 +44,5 @@ def _style(path: Path) -> BytesIO:
 
 def _debate(filters: dict[str, str]) -> Debate:
     if filters.keys() != {"debate"}:
-        raise Invalid(f"A debate file needs --debate and no other filter. Debates: {_slugs()}.")
+        raise Invalid(f"A debate file needs --debate and no other filter. Debates: {slugs()}.")
     return debate_named(filters["debate"])
-
-
-def _slugs() -> str:
-    return ", ".join(Debate.objects.active().values_list("slug", flat=True)) or "none yet"

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from cruxmap.cli.exporting import debate_named
+from cruxmap.cli.naming import debate_named
 from cruxmap.cli.terminal import say
 from cruxmap.pages.publishing import site, storing
 from cruxmap.pages.publishing.public import Public

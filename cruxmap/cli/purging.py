@@ -3,15 +3,13 @@
 from argparse import Namespace
 
 from cruxmap.accounts import actors
+from cruxmap.cli.naming import paper_named
 from cruxmap.cli.terminal import say
-from cruxmap.errors import Invalid
 from cruxmap.keeping import purging
-from cruxmap.papers import library
 
 
 def purge(options: Namespace) -> None:
-    if not (paper := library.by_citekey(options.citekey)):
-        raise Invalid(f"The library has no paper with the citekey {options.citekey}.")
+    paper = paper_named(options.citekey)
     if options.yes:
         done, warning = purging.purge(actors.of_command(), paper)
         _show(done, "Destroyed")

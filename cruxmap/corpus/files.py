@@ -16,7 +16,7 @@ _SECONDS_TO_WRITE = 3600
 def store(data: bytes) -> str:
     """When this returns the whole file is in the store, so a row may name it."""
     digest = hashlib.sha256(data).hexdigest()
-    name = _name(digest)
+    name = place(digest)
     # A damaged copy is mended by adding the file again.
     if not (default_storage.exists(name) and load(digest) == data):
         (_write if isinstance(default_storage, FileSystemStorage) else _upload)(name, data)
@@ -24,12 +24,12 @@ def store(data: bytes) -> str:
 
 
 def load(digest: str) -> bytes:
-    with default_storage.open(_name(digest)) as file:
+    with default_storage.open(place(digest)) as file:
         return bytes(file.read())
 
 
 def delete(digest: str) -> None:
-    default_storage.delete(_name(digest))
+    default_storage.delete(place(digest))
 
 
 def sweep() -> None:
@@ -41,7 +41,8 @@ def sweep() -> None:
                     draft.unlink()
 
 
-def _name(digest: str) -> str:
+def place(digest: str) -> str:
+    """The file's name in the storage."""
     return f"{digest[:2]}/{digest}"
 
 

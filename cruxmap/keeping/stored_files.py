@@ -35,18 +35,18 @@ def of_documents(tables: Mapping[str, type[Model]]) -> set[str]:
 
 
 def size(names: Iterable[str]) -> int:
-    return sum(default_storage.size(_place(name)) for name in names)
+    return sum(default_storage.size(files.place(name)) for name in names)
 
 
 def exists(name: str) -> bool:
-    return default_storage.exists(_place(name))
+    return default_storage.exists(files.place(name))
 
 
 def delete(names: Iterable[str]) -> None:
     for name in names:
         # A file too many does no harm.
         with suppress(OSError):
-            default_storage.delete(_place(name))
+            files.delete(name)
 
 
 def add(archive: Archive, undo: ExitStack) -> None:
@@ -59,8 +59,4 @@ def add(archive: Archive, undo: ExitStack) -> None:
                 files.store(member.read())
             elif is_new:
                 # What is left of a damaged file may still be of use.
-                default_storage.save(_place(name), ContentFile(member.read()))
-
-
-def _place(name: str) -> str:
-    return f"{name[:2]}/{name}"
+                default_storage.save(files.place(name), ContentFile(member.read()))
