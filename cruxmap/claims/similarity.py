@@ -12,12 +12,10 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from cruxmap import folding
+from cruxmap import english, folding
 from cruxmap.claims.models import Claim
 from cruxmap.claims.search.index import Index
 from cruxmap.claims.search.ranking import closeness
-from cruxmap.corpus.search.terms import is_empty
-from cruxmap.corpus.search.terms import stem as stem_of
 
 _NEGATION = re.compile(r" (?:not|no|never|cannot|none|neither|nothing|unable|\w+n t)(?= )")
 _MOST_WORDS = 60
@@ -68,7 +66,7 @@ def _scores(typed: str, index: Index, left_out: int | None) -> dict[int, float]:
     claims = len(index.terms) - bool(left_out)
     rarity = {stem: math.log(1 + claims / count) for stem, count in counts.items() if count}
     words = _telling(typed) or typed.split()
-    terms = {stem_of(word): _readings(word, rarity, word == words[-1]) for word in words}
+    terms = {english.stem(word): _readings(word, rarity, word == words[-1]) for word in words}
     # A word that no claim has is likely a synonym, so it is only half held against a claim.
     unknown = math.log(1 + claims) / 2
     total, met = 0.0, defaultdict(list)
@@ -91,7 +89,7 @@ def _scores(typed: str, index: Index, left_out: int | None) -> dict[int, float]:
 
 def _readings(word: str, known: dict[str, float], is_last: bool) -> set[str]:
     """The stems of the library that a typed word may stand for."""
-    stem = stem_of(word)
+    stem = english.stem(word)
     if stem in known and not is_last:
         return {stem}
     begun = {other for other in known if other.startswith(word)}
@@ -106,12 +104,12 @@ def _is_negated(words: str) -> bool:
 
 
 def _telling(words: str) -> list[str]:
-    return [word for word in _NEGATION.sub("", words).split() if not is_empty(word)]
+    return [word for word in _NEGATION.sub("", words).split() if not english.is_stop_word(word)]
 
 
 def _stems(text: str) -> tuple[str, ...]:
     words = folding.words(text)
-    return tuple(dict.fromkeys(map(stem_of, _telling(f" {' '.join(words)} ") or words)))
+    return tuple(dict.fromkeys(map(english.stem, _telling(f" {' '.join(words)} ") or words)))
 
 
 _INDEX = Index(_stems)

@@ -6,7 +6,7 @@ wrong proposals is soon ignored: where the records give a reason to differ, they
 
 import re
 
-from cruxmap import folding
+from cruxmap import english, folding
 from cruxmap.papers import names
 from cruxmap.papers.catalogues import markup
 from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
@@ -21,10 +21,8 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMERALS = {w: str(n) for row in (_ROMAN, _ORDINALS, _CARDINALS) for n, w in enumerate(row, 1)}
-_SMALL_WORD = re.compile(
-    "an?|and|are|as|at|be|by|can|do|for|from|has|have|how|in|into|is|it|its|not|of|on|or|our"
-    "|that|the|their|these|this|to|towards?|using|via|we|what|when|which|with"
-)
+# Besides the stop words, these come and go when a title or an abstract is reworded.
+_FILLERS = {"how", "into", "not", "our", "toward", "towards", "using", "via", "we", "when"}
 _PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|ssrn|preprint|research square", re.IGNORECASE)
 
 
@@ -172,7 +170,7 @@ def _words(text: str) -> list[str]:
 
 
 def _stems(text: str) -> set[str]:
-    return {w.removesuffix("s")[:5] for w in _words(text) if not _SMALL_WORD.fullmatch(w)}
+    return {english.stem(w) for w in _words(text) if not (english.is_stop_word(w) or w in _FILLERS)}
 
 
 def _share(ours: set[str], theirs: set[str]) -> float:

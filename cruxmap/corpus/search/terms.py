@@ -10,9 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, chain
 
-from Stemmer import Stemmer
-
-from cruxmap import folding
+from cruxmap import english, folding
 
 Phrase = tuple[str, ...]
 
@@ -22,12 +20,6 @@ _LETTERS = rf"[^\W_{_SIGNS}]+(?:[\u0300-\u036f\xad]+[^\W_{_SIGNS}]*)*"
 _WORD = re.compile(rf"[{_SIGNS}]|{_LETTERS}(?:['’ʼ](?:t|s|re|ve|ll|d|m)\b|\+\+|#(?!\w))?", re.I)
 _POSSESSIVE = re.compile("['’ʼ]s$", re.IGNORECASE)
 _QUOTED = re.compile('["“”„]([^"“”„]*)["“”]')
-_BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[ds]?|ing|ations?)$)")
-_EMPTY = re.compile(
-    "an?|the|of|to|in|on|at|by|for|from|with|as|and|n?or|but|that|this|these|those|its?|s|they"
-    "|their|them|is|are|was|were|be|been|being|do|does|did|has|have|had|can|could|will|would"
-    "|than|so|which|what|there"
-)
 _LONGEST_TERM = 60
 _MOST_WORDS = 60
 _REMEMBERED = 150_000
@@ -51,7 +43,7 @@ def parse(query: str, any_words: bool = False) -> Query:
         phrases, typed = [], _WORD.findall(query)
     else:
         phrases, typed = _QUOTED.findall(query), _QUOTED.sub(" ", query).split()
-    telling = [word for word in typed if not is_empty(" ".join(folding.words(word)))]
+    telling = [word for word in typed if not english.is_stop_word(" ".join(folding.words(word)))]
     return Query(_distinct(phrases), _distinct(telling) or _distinct([] if phrases else typed))
 
 
@@ -71,17 +63,6 @@ def placed(text: str, wanted: Set[str]) -> Iterator[tuple[int, str, int, int]]:
                 yield place, term, at + start, at + end
 
 
-def is_empty(word: str) -> bool:
-    """Whether a folded word is too usual to tell texts apart."""
-    return bool(_EMPTY.fullmatch(word))
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def stem(word: str) -> str:
-    # A stemmer holds state, so threads cannot share one.
-    return str(Stemmer("english").stemWord(_BRITISH.sub("z", word)))
-
-
 def _distinct(texts: list[str]) -> tuple[Phrase, ...]:
     found = dict.fromkeys(tuple(of(text)[:_MOST_WORDS]) for text in texts)
     return tuple(filter(None, found))[:_MOST_WORDS]
@@ -94,7 +75,7 @@ def _words(run: str) -> tuple[tuple[str, int, int], ...]:
 
 def _term(word: str) -> str:
     plain = _POSSESSIVE.sub("", word).replace("++", "plusplus").replace("#", "sharp")
-    return stem(folding.letters(plain)[:_LONGEST_TERM])
+    return english.stem(folding.letters(plain)[:_LONGEST_TERM])
 
 
 class _Terms(dict[str, Phrase]):
