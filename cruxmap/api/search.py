@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api.resource import Endpoint
+from cruxmap.batches import batched
 from cruxmap.claims.search import results
 from cruxmap.claims.selection import PaperFilter
 
@@ -64,5 +65,5 @@ class Search(Endpoint):
 
 
 def _shown(search: results.Search, found: Sequence[results.Found]) -> Iterator[results.Result]:
-    for start in range(0, len(found), _BATCH):
-        yield from search.show(found[start : start + _BATCH])
+    for batch in batched(found, _BATCH):
+        yield from search.show(batch)

@@ -8,7 +8,6 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -17,6 +16,7 @@ from django.utils.http import content_disposition_header
 from drf_spectacular.drainage import get_override
 from rest_framework import serializers
 
+from cruxmap.batches import batched
 from cruxmap.spreadsheets import cell
 
 MEDIA_TYPE = "text/csv"
@@ -60,9 +60,7 @@ def _columns(shape: serializers.Serializer[Any]) -> Iterator[_Path]:
 def _chunks(rows: Any) -> Iterator[list[Any]]:
     if isinstance(rows, QuerySet):
         # One query, so that a change meanwhile can neither repeat a row nor skip one.
-        each = rows.iterator(_CHUNK)
-        while chunk := list(islice(each, _CHUNK)):
-            yield chunk
+        yield from batched(rows.iterator(_CHUNK), _CHUNK)
         return
     start = 0
     while chunk := list(rows[start : start + _CHUNK]):

@@ -1,9 +1,9 @@
 """Every way to write out a list of papers. The pages, the API and the command line all ask here."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from typing import IO, Any, NamedTuple
 
+from cruxmap.batches import batched
 from cruxmap.claims import annotated, outline, selection
 from cruxmap.errors import Invalid
 from cruxmap.papers import export
@@ -63,7 +63,7 @@ def write(name: str | None, choices: Mapping[str, Any], style: IO[bytes] | None 
 
 def _gathered(pieces: Iterator[str]) -> Iterator[str]:
     """A web server wakes another thread to send each piece, which costs more than writing it."""
-    while some := list(islice(pieces, _PIECES_AT_ONCE)):
+    for some in batched(pieces, _PIECES_AT_ONCE):
         yield "".join(some)
 
 

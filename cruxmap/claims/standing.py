@@ -5,13 +5,14 @@ everything that feeds into it held at its stored standing.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q
 
+from cruxmap.batches import batched
 from cruxmap.claims import flagging, reach
 from cruxmap.claims.models import Claim, Link, LinkQuerySet
 from cruxmap.claims.reasoning.graph import Arrow
@@ -87,12 +88,12 @@ def _store(actor: Actor, evaluation: Evaluation, claims: Any, links: LinkQuerySe
             if now[0] != status:
                 was[pk] = status
     for (live, firm, defeated), ids in link_changes.items():
-        for batch in _batches(ids):
+        for batch in batched(ids, _BATCH):
             Link.objects.filter(pk__in=batch).update(live=live, firm=firm, defeated=defeated)
     for (status, live, firm), ids in claim_changes.items():
-        for batch in _batches(ids):
+        for batch in batched(ids, _BATCH):
             Claim.objects.filter(pk__in=batch).update(status=status, live=live, firm=firm)
-    for batch in _batches(list(was)):
+    for batch in batched(list(was), _BATCH):
         _log_moves(actor, list(Claim.objects.filter(pk__in=batch)), was)
 
 
@@ -103,7 +104,3 @@ def _log_moves(actor: Actor, claims: list[Claim], was: dict[int, str]) -> None:
         event.snapshot |= {"status": claim.status, "cause": cause.pk if cause else None}
     Event.objects.bulk_create(events)
     flagging.after_moves(actor, events, cause)
-
-
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))

@@ -13,6 +13,7 @@ from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.db.models import Model, QuerySet
 
+from cruxmap.batches import batched
 from cruxmap.history import log
 from cruxmap.history.log import Actor
 from cruxmap.history.models import Recorded
@@ -67,8 +68,8 @@ def undo(actor: Actor, made: list[Move], reason: str) -> None:
         table, ids = apps.get_model(move["table"]), move["ids"]
         rows = table._default_manager
         if not issubclass(table, Recorded):
-            for at in range(0, len(ids), _BATCH):
-                rows.filter(pk__in=ids[at : at + _BATCH], **move["new"]).update(**move["old"])
+            for batch in batched(ids, _BATCH):
+                rows.filter(pk__in=batch, **move["new"]).update(**move["old"])
         elif record := rows.filter(pk__in=ids).first():
             _take_back(actor, record, move, reason)
 

@@ -6,7 +6,6 @@ A JSON column travels as its text, so nothing is parsed, and JSON's null stays a
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 from django.db import connection, transaction
@@ -23,6 +22,8 @@ from django.db.models import (
     TextField,
 )
 from django.db.models.functions import Cast
+
+from cruxmap.batches import batched
 
 # Few, as one row may hold a book.
 _BATCH = 200
@@ -104,7 +105,7 @@ def write(table: type[Model], columns: list[str], rows: Iterable[list[Any]], las
     else:
         sql = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(columns))})"
         with connection.cursor() as cursor:
-            while batch := list(islice(values, _BATCH)):
+            for batch in batched(values, _BATCH):
                 cursor.executemany(sql, batch)
     _count_from(table, last)
     return changed

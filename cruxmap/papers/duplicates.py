@@ -10,6 +10,7 @@ from itertools import combinations
 from django.db.models import Q, QuerySet
 
 from cruxmap import folding
+from cruxmap.batches import batched
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers import library, likeness, merging, names
@@ -32,8 +33,8 @@ def propose(actor: Actor, papers: Iterable[Paper]) -> int:
     """
     pairs = sorted(_candidates({paper.pk for paper in papers}))
     found: list[_Twins] = []
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        found += _twins(pairs[start : start + _PAIRS_AT_ONCE])
+    for batch in batched(pairs, _PAIRS_AT_ONCE):
+        found += _twins(batch)
     return _store(actor, found) if found else 0
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
+from cruxmap.batches import batched
 from cruxmap.errors import Invalid
 from cruxmap.papers import library, merging
 from cruxmap.papers.bibliography import apa, biblatex, bibtex, csl_json, ris, table
@@ -52,7 +52,7 @@ def entries(papers: PaperQuerySet) -> Iterator[Entry]:
     cited = papers.filter(placeholder=False).prefetch_related(None)
     rows = cited.values_list("pk", "citekey", "csl", "retracted", "tags").iterator(_AT_ONCE)
     absorbed = merging.absorbed_keys()
-    while batch := list(islice(rows, _AT_ONCE)):
+    for batch in batched(rows, _AT_ONCE):
         works = library.works_of(row[0] for row in batch)
         for pk, citekey, csl, retracted, tags in batch:
             record = with_whole_title(Record(csl, tuple(works[pk]), retracted=retracted))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cruxmap import folding
+from cruxmap.batches import batched
 from cruxmap.corpus.citations import resolving, storing
 from cruxmap.corpus.citations.judging import vocabulary
 from cruxmap.corpus.models import Citation
@@ -42,10 +43,8 @@ def run(job: Job) -> None:
         duplicates.propose(actor, news)
         # A paper that changes meanwhile is still news.
         changed = Event.objects.filter(pk__gt=last, object_type="paper").values("object_id")
-        for start in range(0, len(news), _AT_ONCE):
-            batch = Paper.objects.filter(
-                pk__in=[paper.pk for paper in news[start : start + _AT_ONCE]]
-            )
+        for some in batched(news, _AT_ONCE):
+            batch = Paper.objects.filter(pk__in=[paper.pk for paper in some])
             # Nobody has asked for a look-up, so nothing is sent.
             resolving.Resolver(actor, Recollection()).resolve(_fitting(batch), job.report)
             batch.exclude(pk__in=changed).update(is_news=False)

@@ -6,11 +6,12 @@ The surest forms go first, so that the works they bring in are there for the vag
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 
+from cruxmap.batches import batched
 from cruxmap.corpus.citations import discussion, linking, reranking
 from cruxmap.corpus.citations.judging import questions
 from cruxmap.corpus.citations.judging.case import Case, Verdict
@@ -153,8 +154,7 @@ def _is_quick(citation: Citation) -> bool:
 def _batches(citations: list[Citation]) -> Iterator[list[Citation]]:
     """What is settled in one transaction. A commit takes longer than a quick one's verdict."""
     for is_quick, alike in groupby(citations, _is_quick):
-        while batch := list(islice(alike, _QUICK_AT_ONCE if is_quick else 1)):
-            yield batch
+        yield from batched(alike, _QUICK_AT_ONCE if is_quick else 1)
 
 
 def _vagueness(citation: Citation) -> tuple[bool, int]:

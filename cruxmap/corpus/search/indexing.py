@@ -12,6 +12,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from cruxmap import folding, isolation, limits
+from cruxmap.batches import batched
 from cruxmap.corpus.models import Chunk, Document, Vector
 from cruxmap.corpus.search import cutting, meaning, word_index
 from cruxmap.history import bulk
@@ -110,8 +111,7 @@ def without_vectors() -> QuerySet[Chunk]:
 
 
 def _index_records(papers: Sequence[Paper]) -> None:
-    for first in range(0, len(papers), _BATCH):
-        batch = papers[first : first + _BATCH]
+    for batch in batched(papers, _BATCH):
         _remove(Chunk.objects.filter(paper__in=batch), only_records=True)
         chunks = Chunk.objects.bulk_create(
             _chunk(paper.pk, folding.storable(f"{paper.title}\n\n{paper.abstract}".rstrip()))

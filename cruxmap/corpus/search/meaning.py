@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from cruxmap.batches import batched
 from cruxmap.corpus.models import Vector
 from cruxmap.history.log import writing
 from cruxmap.inference import embedding
@@ -35,8 +36,7 @@ def digest(text: str) -> int:
 def learn(texts: Sequence[str]) -> None:
     """Store the vectors of as many of these texts, from the first, as a few seconds allow."""
     until = time.monotonic() + _SECONDS
-    for start in range(0, len(texts), _BATCH):
-        batch = texts[start : start + _BATCH]
+    for batch in batched(texts, _BATCH):
         _store(batch, embedding.embed(batch))
         if time.monotonic() > until:
             return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from cruxmap import folding
+from cruxmap.batches import batched
 from cruxmap.corpus.models import Chunk, Citation, Document, Passage
 from cruxmap.keeping.verifying.problem import Problem
 from cruxmap.keeping.verifying.search import REINDEX
@@ -19,7 +20,7 @@ def problems() -> Iterator[Problem]:
     for pk, citekey in adrift.values_list("pk", "paper__citekey"):
         yield Problem("quotes", f"Passage {pk} of {citekey} is placed, but in no text.", _REQUOTE)
     ids = list(Document.objects.values_list("pk", flat=True))
-    for batch in (ids[first : first + _BATCH] for first in range(0, len(ids), _BATCH)):
+    for batch in batched(ids, _BATCH):
         texts = dict(Document.objects.filter(pk__in=batch).values_list("pk", "text"))
         yield from _quotes(Passage.objects.filter(document__in=batch), texts)
         yield from _citations(Citation.objects.filter(document__in=batch), texts)

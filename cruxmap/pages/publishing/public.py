@@ -11,6 +11,7 @@ from functools import cached_property
 
 from django.http import HttpRequest
 
+from cruxmap.batches import batched
 from cruxmap.claims.map.argument import Argument
 from cruxmap.claims.map.loading import load
 from cruxmap.claims.models import Debate, Link
@@ -69,8 +70,8 @@ class Public:
         """Those of these links that may be shown. Each is read once, however many pages have it."""
         shown = [id for id in ids if id in self.link_ids]
         unread = [id for id in shown if id not in self._links]
-        for start in range(0, len(unread), _BATCH):
-            rows = Link.objects.filter(pk__in=unread[start : start + _BATCH])
+        for batch in batched(unread, _BATCH):
+            rows = Link.objects.filter(pk__in=batch)
             self._links.update({one.pk: self._pruned(one) for one in summaries.with_evidence(rows)})
         return [self._links[id] for id in shown]
 

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 import arxiv
 
+from cruxmap.batches import batched
 from cruxmap.errors import Unavailable
 from cruxmap.folding import letters, one_line
 from cruxmap.papers import identifiers
@@ -42,8 +43,7 @@ class Arxiv:
         sound = {given: clean for given in ids if (clean := _well_formed(given))}
         wanted = list(dict.fromkeys(sound.values()))
         found: dict[str, Record] = {}
-        for start in range(0, len(wanted), _IDS_PER_REQUEST):
-            batch = wanted[start : start + _IDS_PER_REQUEST]
+        for batch in batched(wanted, _IDS_PER_REQUEST):
             found.update((record.identifiers[0].value, record) for record in self._listed(batch))
         return {given: found[clean] for given, clean in sound.items() if clean in found}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 from urllib.parse import quote
 
+from cruxmap.batches import batched
 from cruxmap.folding import one_line
 from cruxmap.papers.catalogues import fields, http, markup
 from cruxmap.papers.names import Name, person, split_name
@@ -74,8 +75,7 @@ class Crossref:
         # A comma would end the filter's value.
         listable = [doi for doi in dois if "," not in doi and len(doi) <= _LONGEST_LISTED_DOI]
         told: dict[str, str] = {}
-        for start in range(0, len(listable), _DOIS_PER_REQUEST):
-            batch = listable[start : start + _DOIS_PER_REQUEST]
+        for batch in batched(listable, _DOIS_PER_REQUEST):
             wanted = ",".join(f"doi:{doi}" for doi in batch)
             params = {"filter": wanted, "select": "DOI,updated-by", "rows": str(len(batch))}
             with self._asking("works", params) as reply:

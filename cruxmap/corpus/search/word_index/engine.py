@@ -1,13 +1,13 @@
 """What the word index asks of a database."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from cruxmap.corpus.search.terms import Phrase, Query
 
-_BATCH = 500
+# How many rows are written at once when the index is made afresh.
+BATCH = 500
 
 
 class Row(NamedTuple):
@@ -48,7 +48,3 @@ class Engine(ABC):
         words = f" {self.either if any_words else self.both} ".join(map(self.phrase, query.words))
         parts = [*map(self.phrase, query.phrases), *([f"({words})"] if words else [])]
         return f" {self.both} ".join(parts)
-
-
-def batches(rows: Iterator[Row]) -> Iterable[list[Row]]:
-    return iter(lambda: list(islice(rows, _BATCH)), [])

@@ -9,8 +9,9 @@ from typing import Any
 
 from django.db import connection
 
+from cruxmap.batches import batched
 from cruxmap.corpus.search.terms import Phrase, Query
-from cruxmap.corpus.search.word_index.engine import Engine, Matching, Row, batches
+from cruxmap.corpus.search.word_index.engine import BATCH, Engine, Matching, Row
 
 # Postgres keeps no later position, and refuses a tsvector of a megabyte.
 _LAST_POSITION, _MOST_BYTES = 16_383, 600_000
@@ -52,7 +53,7 @@ class Postgres(Engine):
     def replace_all(self, rows: Iterator[Row]) -> None:
         with connection.cursor() as cursor:
             cursor.execute("DELETE FROM corpus_words")
-            for batch in batches(rows):
+            for batch in batched(rows, BATCH):
                 _copy(batch)
             cursor.execute("ANALYZE corpus_words")
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from django.db import connection
 
+from cruxmap.batches import batched
 from cruxmap.corpus.search.terms import Phrase, Query
-from cruxmap.corpus.search.word_index.engine import Engine, Matching, Row, batches
+from cruxmap.corpus.search.word_index.engine import BATCH, Engine, Matching, Row
 
 _TITLE_WEIGHT = 3.0
 
@@ -29,7 +30,7 @@ class SQLite(Engine):
             [definition] = cursor.fetchone()
             cursor.execute("DROP TABLE corpus_words")
             cursor.execute(definition)
-        for batch in batches(rows):
+        for batch in batched(rows, BATCH):
             self.add(batch)
 
     def matching(self, query: Query, any_words: bool) -> Matching:
