@@ -3,14 +3,17 @@
 Reading a large debate takes as long as reasoning over it, so each process keeps the grounds that
 it was last asked for. The history tells in one query whether they still hold. New links, the
 everyday change, are added to them; after a change to an older link they are read afresh.
+
+This needs every change to a link to be logged, and events to commit in the order of their ids,
+which `history.log.writing` sees to. A service that is half way through a change must ask `reach`.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from threading import Lock
 from typing import Any, NamedTuple
-from uuid import UUID
 
 from django.db.models import BigIntegerField, Subquery
 from django.db.models.functions import Least
@@ -76,7 +79,8 @@ class _Change(NamedTuple):
     """The columns of an event that say whether it matters here."""
 
     id: int
-    batch: UUID
+    # A rollback or a restored backup can give the same id to another event.
+    time: datetime
     object_type: str
     object_id: int
     action: str
@@ -108,7 +112,7 @@ def of(claims: Iterable[int]) -> Grounds:
     grounds, seen = _kept.get(key, (None, None))
     # Before the links: a change that comes between the two readings is then taken in next time.
     changes = _changes_from(seen)
-    # A rollback or a restored backup can take `seen` out of the history, and reuse its id.
+    # `seen` is the last of these, unless it is too far back or has left the history.
     if grounds and seen in changes and not any(one.alters_a_link for one in changes[:-1]):
         grounds = _extended(grounds, changes[:-1])
     else:
@@ -139,6 +143,7 @@ def _keep(grounds: Grounds, seen: _Change) -> None:
     with _keeping:
         _kept.pop(grounds.claims, None)
         _kept[grounds.claims] = grounds, seen
+        # The newest stays however large it is, as does the one that crosses the limit.
         room = _MOST_LINKS_KEPT
         for key, (one, _) in reversed(list(_kept.items())):
             if room < 0:

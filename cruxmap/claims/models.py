@@ -121,7 +121,11 @@ class Position(Recorded):
 
 
 class _WithEnds(ModelIterable):  # type: ignore[type-arg]
-    """Three plain queries. One with seven joins takes longer to write and plan than they to run."""
+    """Gives links with their ends, and with the ends of any link that they point at.
+
+    It takes three plain queries. `select_related` would need seven joins, which take longer to
+    build and plan than these take to run.
+    """
 
     def __iter__(self) -> Iterator["Link"]:
         links: list[Link] = list(super().__iter__())

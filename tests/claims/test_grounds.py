@@ -102,3 +102,13 @@ def test_the_longest_unused_make_room(db, monkeypatch):
     grounds.of(c)
     assert grounds.of(a) is first
     assert grounds.of(b) is not second
+
+
+def test_a_change_that_is_rolled_back_and_made_otherwise_in_the_same_batch(actor):
+    claim, first, second = make_claim("A claim."), make_paper("First"), make_paper("Second")
+    with transaction.atomic():
+        links.connect(actor, first, "supports", claim)
+        grounds.of([claim.pk])
+        transaction.set_rollback(True)
+    links.connect(actor, second, "supports", claim)
+    assert [link.source_paper for link in grounds.of([claim.pk]).arrows] == [second.pk]
