@@ -132,7 +132,9 @@ def set_library_only(actor: Actor, paper: Paper, value: bool) -> None:
 
 
 def _queue(citations: CitationQuerySet) -> None:
-    rows = citations.filter(settled_by="").exclude(document=None)
+    """Only full citations are looked up, so a short mention waits only when its entry does."""
+    rows = citations.full().filter(settled_by="").exclude(document=None)
+    Citation.objects.filter(entry__in=rows, settled_by="").update(state=Citation.State.PENDING)
     if rows.update(state=Citation.State.PENDING):
         ask_for_look_up()
 

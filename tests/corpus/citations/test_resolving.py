@@ -93,6 +93,17 @@ def test_library_only_sends_nothing_until_it_is_switched_off(actor, catalogue, s
     assert all(work.paper for work in report.audit(essay).works)
 
 
+def test_switching_look_ups_on_leaves_the_mentions_of_a_settled_entry_alone(actor):
+    essay = add_file(
+        "a.txt", ESSAY.replace("deafened.", "deafened. Eels drift (Berg, 1999).")
+    ).paper
+    eels = report.audit(essay).works[2]
+    review.confirm(actor, eels)
+    review.set_library_only(actor, essay, False)
+    run_jobs()
+    assert [mention.state for mention in eels.mentions.all()] == ["unverified"]
+
+
 def test_a_papers_references_are_matched_in_the_library_alone_until_asked(actor, catalogue):
     paper = add_file("p.pdf", make_pdf([ESSAY.partition("\n\n")[2]], "A survey of hunters")).paper
     assert [work.state for work in report.audit(paper).works] == ["unresolved"] * 3

@@ -85,13 +85,13 @@ def first_initial(written: Written, record: Record) -> bool | None:
     name = written.authors[0] if written.authors else {}
     ours = folding.words(name.get("given", ""))
     theirs = next((n for n in _first_credited(record) if same_family(name, n)), {})
-    if not ours or not theirs.get("given"):
+    given = folding.words(theirs.get("given", ""))
+    if not ours or not given:
         return None
     # "Lee, Chen, Roy" may be read as one Chen Lee.
     if any(ours == folding.words(names.family_name(n)) for n in names.credited(record.csl)[1:2]):
         return None
     # People go by a middle name, and catalogues swap the two parts of a Chinese name.
-    given = folding.words(theirs["given"])
     swapped = not _family_forms(name) & _family_forms(theirs)
     initials = {word[0] for word in (folding.words(names.full_name(theirs)) if swapped else given)}
     return (

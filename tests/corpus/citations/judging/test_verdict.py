@@ -38,6 +38,7 @@ WORKS = [
     work("2101.00004", "Two ears suffice", "William Hale", 2021, HEARING),
     work("2101.00005", "Moths that hear the sonar of bats early", "Eva Müller", 2019),
     work("2101.00006", "Owl ears", "Mia Roy; Li Wei", 2021),
+    work("2101.00007", "Voles under deep snow", "- Sand", 2021),
     work("10.5555/logic.1", "Logic", "Mia Roy", 1999),
     work("10.5555/logic.2", "Logic", "Ken Ito", 2008),
     work("10.5555/review", "A natural history of the night", "Tom Hale", 2004),
@@ -115,6 +116,7 @@ CASES = [
     case(
         "dropped particle", "10.5555/journal.abcd.12", "Echoes in limestone caves", "A. Berg", 1991
     ),
+    case("a dash for a given name", "2101.00007", "Voles under deep snow", "K. Sand", 2021),
     case("wrong initial", f"{OWL} wrong-author", OWLS, "K. Müller", 2021, OWL),
     case("second author first", f"{OWL} wrong-author", OWLS, "K. Ito", 2021),
     case("before it existed", f"{OWL} wrong-year", OWLS, "E. Müller", 2020, OWL),
