@@ -1,5 +1,6 @@
 from typing import Any, Self
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -143,6 +144,8 @@ class Paper(Recorded):
     @property
     def asks_catalogues(self) -> bool:
         """Whether the titles, names and keywords of its citations may be sent to catalogues."""
+        if settings.LIBRARY_ONLY:
+            return False
         if self.library_only is None:
             return self.kind == Paper.Kind.ESSAY
         return not self.library_only

@@ -9,8 +9,6 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from django.conf import settings
-
 from cruxmap.batches import batched
 from cruxmap.corpus.citations import discussion, linking, reranking
 from cruxmap.corpus.citations.judging import questions
@@ -42,7 +40,7 @@ def open_ones() -> CitationQuerySet:
 
 
 def may_go_out(citation: Citation) -> bool:
-    return citation.requested or (citation.citing.asks_catalogues and not settings.LIBRARY_ONLY)
+    return citation.requested or citation.citing.asks_catalogues
 
 
 def unknown_identifiers(citations: Iterable[Citation]) -> list[WorkId]:

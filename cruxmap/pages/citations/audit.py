@@ -1,5 +1,6 @@
 """The audit: whether a paper's citations are what the records say."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -23,6 +24,7 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         "listed": listed,
         "to_review": review.unsettled(paper).count(),
         "dismissed": paper.citations.full().filter(dismissed=True),
+        "always_library_only": settings.LIBRARY_ONLY,
         "page": Paginator(listed.works, _PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "citations/audit.html", context)

@@ -59,6 +59,16 @@ def test_the_library_only_switch(web, essay):
         assert f"<h2>{shown}</h2>" in response.text
 
 
+def test_a_library_that_sends_nothing_says_so_and_ticks_no_box(web, essay, settings):
+    ticked = 'name="catalogues" checked'
+    assert ticked in web.get("/review/").text
+    settings.LIBRARY_ONLY = True
+    assert ticked not in web.get("/review/").text
+    audit = web.get(f"/audit/{essay.citekey}/").text
+    assert "<h2>Library only</h2>" in audit
+    assert 'name="library_only"' not in audit
+
+
 def test_who_cites_it_gives_each_sentence_once_and_essays_first(web, essay, study):
     cite(make_text("A later study", "As in [4].", "research"), "[4]", study)
     shown = web.get(f"/papers/{study.citekey}/").context["cited_by"]
