@@ -9,8 +9,8 @@ from cruxmap.errors import Invalid
 from cruxmap.folding import one_line, storable
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers import library, names
-from cruxmap.papers.catalogues.fields import filled
 from cruxmap.papers.models import Paper
+from cruxmap.papers.record import set_subtitle
 
 
 @writing()
@@ -26,9 +26,9 @@ def edit(actor: Actor, paper: Paper, *, version: int | None = None, **values: An
             corrected |= {name} & {"retracted"}
             continue
         if name == "subtitle":
-            # No catalogue gives one apart from the title, so it need not be marked as corrected.
-            custom = filled((csl.pop("custom", None) or {}) | {"subtitle": one_line(value)})
-            csl |= filled({"custom": custom})
+            csl = set_subtitle(csl, one_line(value))
+            # A catalogue's title has its subtitle in it, so the two are kept or replaced together.
+            corrected.add("title")
             continue
         field, stored = _as_csl(name, value)
         csl.pop(field, None)

@@ -13,7 +13,16 @@ from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
 from cruxmap.papers import citekeys, names
 from cruxmap.papers.models import Identifier, Paper
-from cruxmap.papers.record import ARXIV, DOI, FORMER_KEY, Csl, Record, WorkId
+from cruxmap.papers.record import (
+    ARXIV,
+    DOI,
+    FORMER_KEY,
+    Csl,
+    Record,
+    WorkId,
+    set_subtitle,
+    subtitle_of,
+)
 from cruxmap.papers.signals import paper_changed
 from cruxmap.papers.titles import is_distinctive, title_key
 
@@ -139,7 +148,7 @@ def combined(paper: Paper, record: Record, replaces: bool) -> Csl:
     for name in paper.corrected:
         csl.pop(name, None)
         csl |= {name: paper.csl[name]} if name in paper.csl else {}
-    return csl
+    return set_subtitle(csl, subtitle_of(paper.csl)) if "title" in paper.corrected else csl
 
 
 def is_storable(work: WorkId) -> bool:

@@ -82,7 +82,7 @@ class Paper(Recorded):
         ]
 
     def __str__(self) -> str:
-        return self.title or self.citekey
+        return with_subtitle(self.title, self.subtitle) or self.citekey
 
     def save(self, **options: Any) -> None:
         self.derive()
@@ -102,10 +102,6 @@ class Paper(Recorded):
         return markup.plain(subtitle_of(self.csl))
 
     @property
-    def whole_title(self) -> str:
-        return with_subtitle(str(self), self.subtitle)
-
-    @property
     def authors(self) -> list[str]:
         return [names.full_name(name) for name in self.csl.get("author", [])]
 
@@ -117,7 +113,7 @@ class Paper(Recorded):
     def short_name(self) -> str:
         """How running text names it: "Wei et al. 2022", or an essay's title."""
         if self.kind == Paper.Kind.ESSAY or not self.byline:
-            return str(self)
+            return self.title or self.citekey
         return f"{self.byline} {self.year or ''}".strip()
 
     @property

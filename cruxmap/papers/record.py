@@ -62,7 +62,16 @@ class Record:
 
 
 def subtitle_of(csl: Csl) -> str:
-    return str((csl.get("custom") or {}).get("subtitle", ""))
+    custom = csl.get("custom")
+    return str(custom.get("subtitle", "")) if isinstance(custom, dict) else ""
+
+
+def set_subtitle(csl: Csl, subtitle: str) -> Csl:
+    """A copy with this subtitle, or with none if it is empty."""
+    custom = {name: v for name, v in (csl.get("custom") or {}).items() if name != "subtitle"}
+    custom |= {"subtitle": subtitle} if subtitle else {}
+    rest = {name: value for name, value in csl.items() if name != "custom"}
+    return rest | {"custom": custom} if custom else rest
 
 
 def year_of(csl: Csl) -> int | None:

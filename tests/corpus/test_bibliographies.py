@@ -255,7 +255,7 @@ def test_a_paper_that_changes_during_the_comparison_is_compared_again(monkeypatc
 def test_a_subtitle_is_shown_and_can_be_corrected():
     bring(entry(subtitle=r"A \emph{life}"))
     paper = Paper.objects.get()
-    assert (paper.title, paper.whole_title) == ("Zebras", "Zebras: A life")
+    assert (paper.title, str(paper)) == ("Zebras", "Zebras: A life")
     editing.edit(OWNER, paper, subtitle="A death")
     assert "title = {Zebras: {A} death}" in exported()
     editing.edit(OWNER, paper, subtitle="")

@@ -63,6 +63,12 @@ def test_a_catalogue_replaces_a_guess_but_not_a_persons_correction(actor):
     assert paper.citekey == "scan"
 
 
+def test_a_persons_subtitle_outlasts_a_catalogues_record(actor):
+    paper = library.create(actor, Record({"title": "Owls"}, (PREPRINT,)), "research")
+    editing.edit(actor, paper, subtitle="A life")
+    assert str(library.admit(actor, record(PREPRINT))) == "Owls: A life"
+
+
 def test_a_paper_that_a_person_withdrew_stays_out(actor):
     editing.withdraw(actor, make_paper(TITLE, arxiv=PREPRINT.value))
     assert library.admit(actor, record(PREPRINT)).withdrawn_at

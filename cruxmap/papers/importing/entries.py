@@ -16,7 +16,7 @@ from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem, whole_titl
 from cruxmap.papers.importing.keys import Keys, usable
 from cruxmap.papers.importing.matching import Shelf, fingerprint
 from cruxmap.papers.models import Identifier, Paper
-from cruxmap.papers.record import FORMER_KEY, Record, WorkId
+from cruxmap.papers.record import FORMER_KEY, Record, WorkId, set_subtitle
 from cruxmap.papers.signals import paper_changed
 
 _AT_ONCE = 500
@@ -136,7 +136,7 @@ class _Batch:
             changes["verified"] = True
         elif whole_title(Record(csl)) != whole_title(Record(paper.csl)) and paper.csl.get("title"):
             # The entry's subtitle belongs to the entry's title.
-            csl["custom"] = {n: v for n, v in csl["custom"].items() if n != "subtitle"}
+            csl = set_subtitle(csl, "")
         changes |= {"csl": csl, "tags": list(dict.fromkeys((*paper.tags, *entry.tags)))}
         works += self._lacking(entry, paper)
         if works or any(getattr(paper, name) != value for name, value in changes.items()):
