@@ -15,7 +15,6 @@ from cruxmap.papers import citekeys, names
 from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import (
     ARXIV,
-    DOI,
     FORMER_KEY,
     Csl,
     Record,
@@ -73,7 +72,7 @@ def match_title(record: Record) -> Paper | None:
     fitting = [
         paper
         for paper in Paper.objects.filter(title_key=title_key(record.title), merged_into=None)
-        if not (_is_catalogued(paper.record) and _is_catalogued(record))
+        if not (record.catalogue_ids and paper.record.catalogue_ids)
         and paper.csl.get("edition") == record.csl.get("edition")
         and len({_first_author(paper.csl), _first_author(record.csl)} - {""}) < 2
     ]
@@ -182,10 +181,6 @@ def _survivor(paper: Paper) -> Paper:
     while paper.merged_into:
         paper = paper.merged_into
     return paper
-
-
-def _is_catalogued(record: Record) -> bool:
-    return bool(record.identifier(ARXIV) or record.identifier(DOI))
 
 
 def _told_apart(paper: Paper, record: Record) -> bool:

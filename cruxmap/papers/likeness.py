@@ -92,7 +92,7 @@ def _as_retitled(first: Record, second: Record) -> str | None:
 
 def _as_miscopied(first: Record, second: Record) -> str | None:
     """A record that no identifier pins down, whose title is the other's without its subtitle."""
-    if all(r.identifier(ARXIV) or r.identifier(DOI) for r in (first, second)):
+    if first.catalogue_ids and second.catalogue_ids:
         return None
     if first.year != second.year or not _same_lead(first, second):
         return None

@@ -160,9 +160,9 @@ class Paper(Recorded):
     def url(self) -> str | None:
         """Where to read it on the web. Only http(s), as it is shown as a link."""
         if doi := self.doi:
-            return f"https://doi.org/{doi}"
+            return WorkId(DOI, doi).address
         if arxiv_id := self.arxiv_id:
-            return f"https://arxiv.org/abs/{arxiv_id}"
+            return WorkId(ARXIV, arxiv_id).address
         address = str(self.csl.get("URL") or self.record.identifier(URL) or "")
         return address if address.startswith(("http://", "https://")) else None
 

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 # One CSL-JSON item, without its "id". What CSL has no field for goes under "custom":
 # "arxiv_version" (int), "arxiv_category", "arxiv_comment", "journal_ref", "licence" and
@@ -27,6 +28,12 @@ class WorkId(NamedTuple):
         prefix = {ARXIV: "arXiv:", DOI: "doi:"}.get(self.scheme, "")
         return prefix + self.value
 
+    @property
+    def address(self) -> str:
+        """The web page of an arXiv id or a DOI. A DOI may hold signs such as "#" and "<"."""
+        site = {ARXIV: "https://arxiv.org/abs/", DOI: "https://doi.org/"}[self.scheme]
+        return site + quote(self.value, safe="/():;")
+
 
 @dataclass(frozen=True)
 class Record:
@@ -46,6 +53,11 @@ class Record:
     @property
     def year(self) -> int | None:
         return year_of(self.csl)
+
+    @property
+    def catalogue_ids(self) -> tuple[WorkId, ...]:
+        """Its arXiv ids and DOIs, by which a catalogue can be asked for it."""
+        return tuple(work for work in self.identifiers if work.scheme in (ARXIV, DOI))
 
     def identifier(self, scheme: str) -> str | None:
         return next((i.value for i in self.identifiers if i.scheme == scheme), None)

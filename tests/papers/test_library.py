@@ -49,6 +49,11 @@ def test_a_record_joins_only_the_paper_that_it_describes(actor, stored, arriving
     assert (library.admit(actor, arriving) == paper) == same
 
 
+def test_a_doi_is_escaped_in_its_address(actor):
+    paper = make_paper(TITLE, doi="10.5555/(sici)1<3>2.0.co;2-#")
+    assert paper.url == "https://doi.org/10.5555/(sici)1%3C3%3E2.0.co;2-%23"
+
+
 def test_a_short_title_is_not_enough(actor):
     paper = make_paper("Owls")
     assert library.admit(actor, record(PREPRINT, title="Owls")) != paper

@@ -9,7 +9,7 @@ from cruxmap.folding import one_line
 from cruxmap.papers.bibliography import writing
 from cruxmap.papers.catalogues import markup
 from cruxmap.papers.names import Name, family_name
-from cruxmap.papers.record import ARXIV, Csl, Record
+from cruxmap.papers.record import ARXIV, DOI, Csl, Record, WorkId
 
 
 class Italic(str):
@@ -158,7 +158,7 @@ def _address(record: Record) -> str:
     # The DOI in a preprint's record is that of the article that it became.
     if not doi or (record.csl.get("type") == "article" and record.identifier(ARXIV)):
         return writing.address(record)
-    return doi if doi.startswith("http") else f"https://doi.org/{doi}"
+    return doi if doi.startswith("http") else WorkId(DOI, doi).address
 
 
 def _bracketed(details: list[str]) -> str:

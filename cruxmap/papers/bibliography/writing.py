@@ -2,7 +2,7 @@
 
 from cruxmap.folding import one_line
 from cruxmap.papers.names import Name, family_name
-from cruxmap.papers.record import ARXIV, DOI, URL, Csl, Record, year_of
+from cruxmap.papers.record import ARXIV, DOI, URL, Csl, Record, WorkId, year_of
 
 
 def text(csl: Csl, name: str) -> str:
@@ -52,7 +52,7 @@ def url(record: Record) -> str:
 def address(record: Record) -> str:
     """The work's own address, or failing that its page on arXiv."""
     arxiv_id = record.identifier(ARXIV)
-    return url(record) or (f"https://arxiv.org/abs/{arxiv_id}" if arxiv_id else "")
+    return url(record) or (WorkId(ARXIV, arxiv_id).address if arxiv_id else "")
 
 
 def arxiv_line(record: Record) -> str:

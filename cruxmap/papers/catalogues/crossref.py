@@ -136,7 +136,7 @@ def _record(item: dict[str, Any]) -> Record:
         "ISSN": _text(item, "ISSN"),
         "abstract": markup.abstract(_text(item, "abstract")),
         "DOI": own.value,
-        "URL": f"https://doi.org/{quote(own.value, safe='/():;')}",
+        "URL": own.address,
     }
     relations = item.get("relation") or {}
     related = (other.get("id") or "" for name in _VERSIONS for other in relations.get(name, ()))

@@ -103,7 +103,7 @@ def _deposit(item: _Item, own: WorkId) -> Csl:
         ),
         "version": _text(item, "version"),
         "DOI": own.value,
-        "URL": f"https://doi.org/{quote(own.value, safe='/():;')}",
+        "URL": own.address,
     }
 
 

@@ -36,7 +36,7 @@ def preprint(arxiv_id: str, title: str, abstract: str) -> Csl:
     return {
         "type": "article",
         "publisher": "arXiv",
-        "URL": f"https://arxiv.org/abs/{arxiv_id}",
+        "URL": WorkId(ARXIV, arxiv_id).address,
         "title": markup.unescaped(one_line(title)),
         "abstract": markup.unescaped(one_line(abstract)),
     }

@@ -99,10 +99,8 @@ def _shares(work: WorkId, ours: Record, theirs: Record) -> bool:
     if work.scheme == URL or kinds == {"book", "paper-conference"}:
         return False
     if kinds & _PARTS:
-        same_start = set(_title_keys(ours)) & {_title(theirs)} or _title(ours) in _title_keys(
-            theirs
-        )
-        return bool(same_start) and not (elsewhere or by_others)
+        same_start = _title(theirs) in _title_keys(ours) or _title(ours) in _title_keys(theirs)
+        return same_start and not (elsewhere or by_others)
     return not (elsewhere or (by_others and kinds == {"paper-conference"}))
 
 
@@ -114,7 +112,7 @@ def _is_same(ours: Record, theirs: Record, vouched: bool) -> bool:
     if not (vouched or all((*leads, *years)) or is_distinctive(whole_title(theirs))):
         return False
     schemes = [(ours.identifier(scheme), theirs.identifier(scheme)) for scheme in (ARXIV, DOI)]
-    catalogued = [{w for w in r.identifiers if w.scheme in (ARXIV, DOI)} for r in (ours, theirs)]
+    catalogued = set(ours.catalogue_ids), set(theirs.catalogue_ids)
     unlinked = all(catalogued) and not catalogued[0] & catalogued[1]
     # Perhaps a preprint and its article, which a person merges, unless the key says so.
     if unlinked and (not vouched or any(_differ(*pair) for pair in schemes)):

@@ -29,6 +29,7 @@ IN = {"container-title": "Wings", "page": "3-9"}
             work("Owls", "Owl Society", publisher="Owl Society", edition="2", DOI="10.1/a"),
             "Owl Society. (2022). *Owls* (2nd ed.). https://doi.org/10.1/a",
         ),
+        (work("Owls", DOI="10.1/<3>2.0.co;2-#"), "https://doi.org/10.1/%3C3%3E2.0.co;2-%23"),
         (work("Owls", "Mia Roy", kind="article", publisher="arXiv"), "(2022). *Owls*. arXiv."),
         (work("Owls", kind="webpage", date=(2022, 3, 4)), "*Owls*. (2022, March 4)."),
         (

@@ -12,7 +12,7 @@ from cruxmap.corpus.citations.references import lists
 from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
 from cruxmap.papers.names import credited
-from cruxmap.papers.record import ARXIV, DOI, Record
+from cruxmap.papers.record import Record
 
 _LINE = re.compile(r"[^\n]+")
 _NUMBERED = re.compile(
@@ -60,7 +60,7 @@ def _mark_keys(sheet: Sheet) -> None:
 
 
 def _written(record: Record) -> Written:
-    works = tuple(work for work in record.identifiers if work.scheme in (ARXIV, DOI))
+    works = record.catalogue_ids
     names = credited(record.csl)
     authors = tuple(name for name in names if list(name.values()) != ["others"])
     return Written(

@@ -6,7 +6,7 @@ from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.papers import names
-from cruxmap.papers.record import ARXIV, DOI, WorkId
+from cruxmap.papers.record import WorkId
 
 # Catalogues do not try to list these, so their absence means nothing.
 _UNCATALOGUED_TYPES = ("book", "chapter", "webpage", "post", "post-weblog", "report", "thesis")
@@ -42,9 +42,7 @@ def against_record(written: Written, work: Candidate) -> list[Finding]:
 
 def wrong_identifier(given: WorkId, leads_to: Candidate | None, meant: Candidate | None) -> Finding:
     message = f"{given} is {leads_to}, another work." if leads_to else f"{given} leads nowhere."
-    own = (
-        [work for work in meant.record.identifiers if work.scheme in (ARXIV, DOI)] if meant else []
-    )
+    own = meant.record.catalogue_ids if meant else ()
     if own:
         message += f" The work that the words name is {own[0]}."
     record = str(own[0]) if own else f"{given} is {leads_to}"
