@@ -1,6 +1,7 @@
 """Citation keys in the usual shape: first author, year, first telling word of the title."""
 
 import re
+from collections.abc import Callable
 
 from anyascii import anyascii
 
@@ -19,7 +20,7 @@ _SMALL_WORD = re.compile(
 
 
 def propose(csl: Csl) -> str:
-    """A key such as wei2022emergent. The caller makes it unique."""
+    """A key such as wei2022emergent. `first_free` makes it unique."""
     title = _telling_words(_INITIAL.sub("", str(csl.get("title") or "")))
     year = year_of(csl)
     date = str(abs(year)) if year else ""
@@ -31,6 +32,15 @@ def propose(csl: Csl) -> str:
     else:
         parts = [*(title[:_TITLE_WORDS] or ["untitled"]), date]
     return "-".join(parts)[:_LONGEST].strip("-")
+
+
+def first_free(stem: str, is_taken: Callable[[str], bool]) -> str:
+    """The stem itself, or else "stem-2", "stem-3" and so on."""
+    key, copy = stem, 1
+    while is_taken(key):
+        copy += 1
+        key = f"{stem}-{copy}"
+    return key
 
 
 def _first_author(csl: Csl) -> str:

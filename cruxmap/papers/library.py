@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
 from typing import Any
 
 from django.db.models import Value
@@ -94,7 +93,7 @@ def admit(actor: Actor, record: Record, kind: str = Paper.Kind.RESEARCH) -> Pape
 def create(actor: Actor, record: Record, kind: str, citekey: str = "", **values: Any) -> Paper:
     """A new paper, under the key asked for or one like it."""
     paper = Paper(
-        citekey=_free_key(citekey or citekeys.propose(record.csl)),
+        citekey=citekeys.first_free(citekey or citekeys.propose(record.csl), _is_taken),
         kind=kind,
         csl=record.csl,
         catalogue=record.catalogue,
@@ -131,7 +130,7 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
         changes["retracted"] = True
     if paper.placeholder:
         Identifier.objects.create(paper=paper, scheme=FORMER_KEY, value=paper.citekey)
-        changes["citekey"] = _free_key(citekeys.propose(csl))
+        changes["citekey"] = citekeys.first_free(citekeys.propose(csl), _is_taken)
     change(actor, paper, changes)
     add_identifiers(actor, paper, record.identifiers)
 
@@ -190,11 +189,6 @@ def _told_apart(paper: Paper, record: Record) -> bool:
 
 def _first_author(csl: Csl) -> str:
     return "".join(folding.letters(names.family_name(n)) for n in names.credited(csl)[:1])
-
-
-def _free_key(wanted: str) -> str:
-    keys = (wanted if n == 1 else f"{wanted}-{n}" for n in count(1))
-    return next(key for key in keys if not _is_taken(key))
 
 
 def _is_taken(key: str) -> bool:

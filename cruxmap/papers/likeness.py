@@ -47,6 +47,7 @@ def surname(name: names.Name) -> str:
 
 
 def edition(record: Record) -> set[str]:
+    """The same for "2", "2nd ed." and "Second". A record that names none is a first edition."""
     words = folding.words(str(record.csl.get("edition") or "1"))
     return _numbers(words) or set(words)
 

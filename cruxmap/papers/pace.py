@@ -43,8 +43,7 @@ class SharedGate:
         # Slow to import, and the pages that end a rest never need it.
         from cruxmap.papers.catalogues.http import Late, Turn
 
-        if settings.OFFLINE:
-            raise Unavailable("Cruxmap is offline (CRUXMAP_OFFLINE).", _OFFLINE_RECHECK)
+        require_online()
         while not (pace := _take_turn(service)):
             time.sleep(0.05)
         row = Pace.objects.filter(service=service)
@@ -71,6 +70,11 @@ class SharedGate:
             # Unless the turn ran out, and is now another's.
             still_held = row.filter(free_at=pace.free_at)
             still_held.update(free_at=_after(_delay(pace)), interval=pace.interval)
+
+
+def require_online() -> None:
+    if settings.OFFLINE:
+        raise Unavailable("Cruxmap is offline (CRUXMAP_OFFLINE).", _OFFLINE_RECHECK)
 
 
 def end_rests() -> None:

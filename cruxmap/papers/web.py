@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
-from cruxmap.errors import Unavailable
 from cruxmap.papers.catalogues import http
+from cruxmap.papers.pace import require_online
 from cruxmap.papers.sockets import PublicSession, Unfetchable
 
 __all__ = ["PAGE", "Fetched", "Unfetchable", "fetch"]
 
 PAGE = http.Expected("text/html, application/pdf, */*;q=0.5", seconds=120, megabytes=100)
 
-_OFFLINE_RECHECK = 60
 _PASSING = (408, 425, 429)
 _SIGN_IN = "the site does not let Cruxmap read it. Save it from a browser, and add the file"
 _GONE = "there is no such page"
@@ -29,8 +28,7 @@ class Fetched:
 
 def fetch(url: str, expected: http.Expected = PAGE) -> Fetched:
     """Raises `Unfetchable`, or `Unavailable` if it may go better later."""
-    if settings.OFFLINE:
-        raise Unavailable("Cruxmap is offline (CRUXMAP_OFFLINE).", _OFFLINE_RECHECK)
+    require_online()
     deadline = time.monotonic() + expected.seconds
     with PublicSession(settings.ALLOWED_NETWORKS) as session:
         reply = http.follow(url, lambda at: http.send_to_stranger(session, at, expected, deadline))

@@ -7,11 +7,20 @@ from cruxmap.corpus.citations.mention import Written
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
 from cruxmap.papers import identifiers, library
+from cruxmap.papers.catalogues.fields import filled
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import Csl, Record
 
 # Writing of these types argues, rather than reports findings of its own.
-_ESSAY_TYPES = ("book", "webpage", "post", "post-weblog", "article-magazine", "article-newspaper")
+_ESSAY_TYPES = (
+    "book",
+    "document",
+    "webpage",
+    "post",
+    "post-weblog",
+    "article-magazine",
+    "article-newspaper",
+)
 
 
 def paper_for(actor: Actor, work: Candidate, written: Written) -> Paper:
@@ -36,8 +45,8 @@ def stub_for(actor: Actor, written: Written) -> Paper:
         "URL": written.url,
     }
     address = (identifiers.web_address(written.url),) if written.url else ()
-    record = Record({name: value for name, value in csl.items() if value}, address)
-    role = Paper.Kind.ESSAY if kind in (*_ESSAY_TYPES, "document") else Paper.Kind.RESEARCH
+    record = Record(filled(csl), address)
+    role = Paper.Kind.ESSAY if kind in _ESSAY_TYPES else Paper.Kind.RESEARCH
     # Two works may be cited by one site's front page, so an address alone does not join them.
     paper = library.match_title(record) or library.create(actor, record, role)
     library.revive(actor, paper)

@@ -68,9 +68,11 @@ def audit(paper: Paper) -> Audit:
     citations = list(rows(paper))
     mentions = Counter(citation.entry_id for citation in citations)
     works = [citation for citation in citations if not citation.entry_id]
+    flagged: list[tuple[Citation, dict[str, str]]] = []
     for work in works:
-        vars(work).update(mention_count=mentions[work.pk], all_findings=findings(work))
-    flagged = [(work, finding) for work in works for finding in findings(work)]
+        found = findings(work)
+        vars(work).update(mention_count=mentions[work.pk], all_findings=found)
+        flagged += ((work, finding) for finding in found)
     return Audit(works, citations, Counter(work.state for work in works), flagged)
 
 

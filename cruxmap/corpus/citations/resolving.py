@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from cruxmap.papers.enquiry import Enquiry
 
 _BEFORE, _AFTER = 300, 700
+# A text with this many full references is taken to list the works that it speaks of.
 _A_READING_LIST = 5
 _QUICK_AT_ONCE = 10
 
@@ -82,6 +83,7 @@ class Resolver:
                 citations_changed.send(Citation, citing=citing)
 
     def _settle(self, batch: list[Citation]) -> None:
+        # Whatever may wait for a catalogue or a model is judged before the lock is taken.
         ahead = {one.pk: self._judge(one) for one in batch if not _is_quick(one)}
         with writing():
             # A person may have settled one, or a new text replaced it, since they were listed.

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from anyascii import anyascii
 
+from cruxmap.papers import citekeys
 from cruxmap.papers.bibliography import latex, writing
 from cruxmap.papers.bibliography.entry import Entry
 from cruxmap.papers.names import Name, family_name
@@ -41,17 +42,10 @@ def write(
             for name, value in fields.items()
             if value
         )
-        yield f"@{kind}{{{_free(key(entry.key), taken)},\n{lines}}}\n\n"
-
-
-def _free(stem: str, taken: set[str]) -> str:
-    """BibTeX takes keys that differ only in case for one."""
-    free, copy = stem, 1
-    while free.lower() in taken:
-        copy += 1
-        free = f"{stem}-{copy}"
-    taken.add(free.lower())
-    return free
+        # BibTeX takes keys that differ only in case for one.
+        free = citekeys.first_free(key(entry.key), lambda tried: tried.lower() in taken)
+        taken.add(free.lower())
+        yield f"@{kind}{{{free},\n{lines}}}\n\n"
 
 
 def opening(entry: Entry) -> dict[str, str]:

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import lru_cache
 
-from cruxmap.errors import Invalid
 from cruxmap.papers import identifiers, names
 from cruxmap.papers.bibliography import latex_reading, value_reading
 from cruxmap.papers.bibliography.entry import MONTHS
@@ -59,8 +57,8 @@ _COMMA_OR_SEMICOLON = re.compile(r"\\.|[{},;]")
 
 def record(kind: str, fields: _Fields) -> Record:
     address = _address(fields)
-    works = _works(fields, address)
-    own = {work.scheme: work.value for work in works}
+    works = value_reading.works(_named(fields, address), address)
+    own = dict(works)
     csl = {name: _first(fields, *sources) for name, sources in _PLAIN.items()}
     csl_type, venue = _TYPES.get(kind, "document"), _venue(fields)
     if value_reading.PREPRINT_VENUE.match(venue) and ARXIV in own:
@@ -93,8 +91,7 @@ def record(kind: str, fields: _Fields) -> Record:
 
 
 def tags(keywords: str) -> tuple[str, ...]:
-    words = map(latex_reading.text, _split(keywords, _COMMA_OR_SEMICOLON))
-    return tuple(dict.fromkeys(filter(None, words)))
+    return value_reading.tags(map(latex_reading.text, _split(keywords, _COMMA_OR_SEMICOLON)))
 
 
 def _first(fields: _Fields, *sources: str) -> str:
@@ -138,17 +135,6 @@ def _address(fields: _Fields) -> str:
         if name in fields and (found := _ADDRESS.search(latex_reading.verbatim(fields[name]))):
             return found[0] if name == "url" else found[0].rstrip(".,;")
     return ""
-
-
-def _works(fields: _Fields, address: str) -> tuple[WorkId, ...]:
-    """One of each scheme. An address counts only for want of better: many works can share one."""
-    works: dict[str, WorkId] = {}
-    for work in _named(fields, address):
-        works.setdefault(work.scheme, work)
-    if address and not works:
-        with suppress(Invalid):
-            return (identifiers.web_address(address),)
-    return tuple(works.values())
 
 
 def _named(fields: _Fields, address: str) -> Iterator[WorkId]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from cruxmap.papers.bibliography import writing
 from cruxmap.papers.bibliography.entry import Entry
+from cruxmap.papers.catalogues.fields import filled
 from cruxmap.papers.record import ARXIV, Csl
 
 
@@ -34,5 +35,5 @@ def item(entry: Entry) -> Csl:
         added["categories"] = list(entry.tags)
     # Pandoc refuses the whole file over a list where it expects text.
     lists = {name: writing.text(csl, name) for name in ("ISBN", "ISSN") if csl.get(name)}
-    filled = {name: value for name, value in added.items() if value}
-    return {"id": "", "type": "document"} | csl | lists | filled | {"id": entry.key}
+    # The id is given twice: to come first in the item, and to replace any in the record.
+    return {"id": "", "type": "document"} | csl | lists | filled(added) | {"id": entry.key}

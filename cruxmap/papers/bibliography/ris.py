@@ -8,7 +8,7 @@ from cruxmap.papers.bibliography import writing
 from cruxmap.papers.bibliography.entry import Entry
 from cruxmap.papers.catalogues import markup
 
-_TYPES = {
+TYPES = {
     "article": "UNPB",
     "article-journal": "JOUR",
     "article-magazine": "MGZN",
@@ -48,7 +48,7 @@ def write(entries: Iterable[Entry]) -> Iterator[str]:
 
 def _tags(entry: Entry) -> Iterator[tuple[str, str]]:
     record, csl = entry.record, entry.record.csl
-    yield "TY", _TYPES.get(writing.text(csl, "type"), "GEN")
+    yield "TY", TYPES.get(writing.text(csl, "type"), "GEN")
     yield "ID", entry.key
     for tag, role in (("AU", "author"), ("ED", "editor")):
         yield from ((tag, writing.inverted(name)) for name in writing.people(csl, role))

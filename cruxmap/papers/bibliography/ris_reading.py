@@ -11,34 +11,19 @@ import rispy
 
 from cruxmap.folding import one_line
 from cruxmap.papers import names
-from cruxmap.papers.bibliography import value_reading
+from cruxmap.papers.bibliography import ris, value_reading
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem
 from cruxmap.papers.record import Csl
 
 TAGGED = re.compile(r"(?:([A-Z][A-Z0-9])\s+|([A-Za-z][A-Za-z0-9])(?:  |\t))[-–—](?:\s+(.*)|$)")
 
-_TYPES = {
-    kind: csl_type
-    for csl_type, kinds in {
-        "article": "UNPB",
-        "article-journal": "JOUR EJOUR JFULL ABST INPR",
-        "article-magazine": "MGZN",
-        "article-newspaper": "NEWS",
-        "book": "BOOK EBOOK EDBOOK",
-        "chapter": "CHAP ECHAP",
-        "dataset": "DATA",
-        "entry-encyclopedia": "ENCYC",
-        "manuscript": "MANSCPT",
-        "paper-conference": "CONF CPAPER",
-        "patent": "PAT",
-        "post-weblog": "BLOG",
-        "report": "RPRT",
-        "software": "COMP",
-        "thesis": "THES",
-        "webpage": "ELEC WEB",
-    }.items()
-    for kind in kinds.split()
-}
+# The types that Cruxmap writes, and others that mean much the same.
+_TYPES = (
+    {kind: csl_type for csl_type, kind in ris.TYPES.items()}
+    | dict.fromkeys(("EJOUR", "JFULL", "ABST", "INPR"), "article-journal")
+    | {"EBOOK": "book", "EDBOOK": "book", "ECHAP": "chapter"}
+    | {"CONF": "paper-conference", "WEB": "webpage"}
+)
 # For each CSL field, the tags that may hold it, best first.
 _PLAIN = {
     "abstract": ("AB", "N2"),

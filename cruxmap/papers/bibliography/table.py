@@ -11,7 +11,7 @@ from cruxmap.papers.names import Name
 from cruxmap.papers.record import Record
 from cruxmap.spreadsheets import cell
 
-_TYPES = {
+TYPES = {
     "article": "preprint",
     "article-journal": "journalArticle",
     "article-magazine": "magazineArticle",
@@ -65,7 +65,7 @@ def _row(entry: Entry) -> dict[str, str]:
     extra = (f"Citation Key: {entry.key}" if entry.key else "", writing.arxiv_line(record))
     return {
         "Key": entry.key,
-        "Item Type": _TYPES.get(writing.text(csl, "type"), "document"),
+        "Item Type": TYPES.get(writing.text(csl, "type"), "document"),
         "Publication Year": str(record.year or ""),
         "Author": _names(writing.people(csl, "author")),
         "Title": markup.plain(record.title),

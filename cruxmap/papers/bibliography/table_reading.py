@@ -8,28 +8,11 @@ from typing import NamedTuple
 
 from cruxmap.folding import letters, one_line, storable
 from cruxmap.papers import names
-from cruxmap.papers.bibliography import value_reading
+from cruxmap.papers.bibliography import table, value_reading
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem
 from cruxmap.papers.record import Csl
 
-_TYPES = {
-    "blogpost": "post-weblog",
-    "book": "book",
-    "booksection": "chapter",
-    "computerprogram": "software",
-    "conferencepaper": "paper-conference",
-    "dataset": "dataset",
-    "encyclopediaarticle": "entry-encyclopedia",
-    "journalarticle": "article-journal",
-    "magazinearticle": "article-magazine",
-    "manuscript": "manuscript",
-    "newspaperarticle": "article-newspaper",
-    "patent": "patent",
-    "preprint": "article",
-    "report": "report",
-    "thesis": "thesis",
-    "webpage": "webpage",
-}
+_TYPES = {letters(kind): csl_type for csl_type, kind in table.TYPES.items()}
 # For each CSL field, the columns that may hold it, best first, as `letters` spells them.
 _PLAIN = {
     "title": ("title",),

@@ -72,17 +72,23 @@ def record(csl: Csl, remarks: Iterable[str] = ()) -> Record:
     """With the identifiers that its fields hold, or that remarks such as "arXiv: …" do."""
     address = _ADDRESS.search(csl.get("URL") or "")
     csl = csl | {"URL": address[0] if address else "", "page": pages(csl.get("page") or "")}
-    works: dict[str, WorkId] = {}
-    for work in _named(csl, remarks):
-        works.setdefault(work.scheme, work)
-    csl["DOI"] = works.get(DOI, WorkId(DOI, "")).value
-    if ARXIV in works and PREPRINT_VENUE.match(csl.get("container-title") or ""):
+    found = works(_named(csl, remarks), csl["URL"])
+    own = dict(found)
+    csl["DOI"] = own.get(DOI, "")
+    if ARXIV in own and PREPRINT_VENUE.match(csl.get("container-title") or ""):
         csl |= {"container-title": "", "volume": "", "type": "article", "publisher": "arXiv"}
-    found = tuple(works.values())
-    if address and not found:
-        with suppress(Invalid):
-            found = (identifiers.web_address(address[0]),)
     return Record(filled(csl), found)
+
+
+def works(named: Iterable[WorkId], address: str) -> tuple[WorkId, ...]:
+    """One of each scheme. An address counts only for want of better: many works can share one."""
+    first: dict[str, WorkId] = {}
+    for work in named:
+        first.setdefault(work.scheme, work)
+    if address and not first:
+        with suppress(Invalid):
+            return (identifiers.web_address(address),)
+    return tuple(first.values())
 
 
 def _named(csl: Csl, remarks: Iterable[str]) -> Iterator[WorkId]:

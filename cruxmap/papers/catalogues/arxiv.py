@@ -109,7 +109,7 @@ class _Malformed(Exception):
 class _OnePage:
     """Stands in for the package's `requests.Session`."""
 
-    def __init__(self, ids: Sequence[str], turn: http.Turn | None) -> None:
+    def __init__(self, ids: Sequence[str], turn: http.Turn) -> None:
         self._ids, self._turn = ids, turn
         self.entries = 0
         self.total = 0
@@ -136,7 +136,7 @@ class _OnePage:
         return SimpleNamespace(status_code=200, content=body)
 
 
-def _get(url: str, expected: http.Expected, turn: http.Turn | None) -> http.Reply:
+def _get(url: str, expected: http.Expected, turn: http.Turn) -> http.Reply:
     reply = http.get(_NAME, url, expected, turn=turn)
     if reply.status == 403:
         raise Unavailable(f"{reply.refusal()} It is left alone for a day.", _REST_WHEN_BARRED)

@@ -61,7 +61,9 @@ def _record(item: _Item) -> Record:
         "custom": fields.filled({"licence": _first(item, "rightsList", "rightsUri")}),
     }
     if own.scheme != ARXIV:
-        return Record(fields.filled(csl | _deposit(item, own)), (own,), "datacite", False, versions)
+        return Record(
+            fields.filled(csl | _deposit(item, own)), (own,), "datacite", versions=versions
+        )
     # The DOI that arXiv's feed gives as the journal's is a "version" here.
     journal = tuple(work for work in versions if work.scheme == DOI)[:1]
     csl |= _preprint(item, own, csl["custom"]) | {"DOI": journal[0].value if journal else ""}

@@ -48,7 +48,7 @@ class Turn:
 
 
 class Gate(Protocol):
-    def turn(self, service: str) -> AbstractContextManager[Turn | None]:
+    def turn(self, service: str) -> AbstractContextManager[Turn]:
         """Holds the right to one request to "arxiv", "arxiv-pdf", "crossref" and so on."""
 
 
@@ -180,7 +180,7 @@ def send_to_stranger(
     except TooLarge as error:
         raise Unfetchable(str(error)) from error
     except Unavailable as error:
-        if isinstance(cause := first_cause(error), ssl.SSLCertVerificationError):
+        if isinstance(cause := _first_cause(error), ssl.SSLCertVerificationError):
             problem = f"the certificate of {parts.netloc} is not valid ({cause.verify_message})."
             raise Unfetchable(problem) from error
         raise
@@ -213,7 +213,7 @@ def send(
                 method, url, params=params, json=post, headers=headers, stream=True, timeout=timeout
             )
         except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            cause = first_cause(error)
+            cause = _first_cause(error)
             if isinstance(cause, TimeoutError) or time.monotonic() >= deadline:
                 raise late from error
             reason = getattr(cause, "strerror", None) or str(cause) or type(cause).__name__
@@ -237,7 +237,7 @@ def _read(service: str, response: requests.Response, expected: Expected, deadlin
             if time.monotonic() >= deadline:
                 break
     except OSError as error:
-        if isinstance(first_cause(error), TimeoutError):
+        if isinstance(_first_cause(error), TimeoutError):
             raise late from error
         if time.monotonic() < deadline:
             raise Unavailable(f"{service} sent a reply that is cut off.") from error
@@ -261,7 +261,7 @@ def _interval(headers: Mapping[str, str]) -> float | None:
     return min(interval, SILENCE_SECONDS) if interval > 0 else None
 
 
-def first_cause(error: BaseException) -> BaseException:
+def _first_cause(error: BaseException) -> BaseException:
     while inner := error.__cause__ or error.__context__:
         error = inner
     return error

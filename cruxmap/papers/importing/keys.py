@@ -1,7 +1,6 @@
 """The user's keys, kept wherever they can be: a manuscript cites them."""
 
 import re
-from itertools import count
 
 from cruxmap.papers import citekeys, library
 from cruxmap.papers.bibliography.entry import Entry
@@ -26,6 +25,7 @@ class Keys:
         self._in_file = in_file
         former = Identifier.objects.filter(scheme=FORMER_KEY).values_list("value", "paper")
         self._exact = dict(former) | dict(Paper.objects.order_by().values_list("citekey", "pk"))
+        # 0 stands for no stored paper: a reserved key, or that of a paper not yet saved.
         self._taken = {key.lower(): pk for key, pk in self._exact.items()}
         self._taken |= dict.fromkeys(library.RESERVED_KEYS, 0)
 
@@ -35,12 +35,9 @@ class Keys:
     def for_new(self, entry: Entry) -> str:
         wanted = usable(entry.key)
         if not wanted or wanted.lower() in self._taken:
-            stem = wanted or citekeys.propose(entry.record.csl)
-            tried = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
-            wanted = next(
-                key
-                for key in tried
-                if key.lower() not in self._taken and key.lower() not in self._in_file
+            wanted = citekeys.first_free(
+                wanted or citekeys.propose(entry.record.csl),
+                lambda key: key.lower() in self._taken or key.lower() in self._in_file,
             )
         self._take(wanted, 0)
         return wanted

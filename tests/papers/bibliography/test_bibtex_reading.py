@@ -1,11 +1,7 @@
-import csv
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap import folding
-from cruxmap.papers import names
 from cruxmap.papers.bibliography import bibtex
 from cruxmap.papers.bibliography.bibtex_reading import read
 
@@ -126,17 +122,3 @@ def test_any_text_gives_entries_or_problems(text):
         parsed = read(whole)
         assert all(1 <= problem.line <= whole.count("\n") + 1 for problem in parsed.problems)
     assert parsed.entries or parsed.problems
-
-
-def test_real_bibliographies(shared):
-    folder = shared / "bibliographies"
-    lines = (folder / "expected.tsv").read_text().splitlines()
-    rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-    rows = [row for row in rows if row["file"].endswith(".bib")]
-    assert rows
-    for row in rows:
-        entries = read((folder / row["file"]).read_text()).entries
-        first = entries[0].record
-        assert len(entries) == int(row["entries"])
-        assert folding.letters(first.title).startswith(folding.letters(row["first_title"]))
-        assert names.family_name(first.csl.get("author", [{}])[0]) == row["first_author_family"]

@@ -8,9 +8,10 @@ import re
 from dataclasses import replace
 
 from cruxmap.corpus.citations.finding import people, title_shapes
-from cruxmap.corpus.citations.finding.people import BYLINE, YEAR
+from cruxmap.corpus.citations.finding.people import BYLINE
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Written
+from cruxmap.corpus.citations.references.years import YEAR
 
 _CREDIT = rf"(?P<names>{BYLINE})(?:['’]s?)?(?:,?\s[(\[]?(?P<year>{YEAR})[a-z]?[)\]]?)?"
 _CREDIT_BEFORE = re.compile(rf"{_CREDIT}[\s,.:(\[–—-]{{0,4}}\Z")

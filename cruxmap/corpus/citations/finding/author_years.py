@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cruxmap.corpus.citations.finding import people
-from cruxmap.corpus.citations.finding.people import BYLINE, GAP, WORD, YEAR
+from cruxmap.corpus.citations.finding.people import BYLINE, GAP, WORD
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.tying import Cited
 from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.corpus.citations.references.years import YEAR
 from cruxmap.folding import one_line
 from cruxmap.papers.names import split_name
 

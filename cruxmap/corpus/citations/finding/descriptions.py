@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from cruxmap.corpus.citations.alphabet import UPPER
 from cruxmap.corpus.citations.finding import people, title_cues, wording
-from cruxmap.corpus.citations.finding.people import OTHERS, PEOPLE, PERSON, YEAR
+from cruxmap.corpus.citations.finding.people import OTHERS, PEOPLE, PERSON
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.tying import Cited
 from cruxmap.corpus.citations.finding.wording import (
@@ -21,6 +21,7 @@ from cruxmap.corpus.citations.finding.wording import (
     WORK,
 )
 from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.corpus.citations.references.years import YEAR
 
 _NAME = rf"[{UPPER}][\w&'’-]{{1,30}}"
 _NAMES = rf"(?:the )?{_NAME}(?: (?:of |and |for |the ){{0,2}}{_NAME}){{0,6}}"

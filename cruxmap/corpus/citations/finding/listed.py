@@ -9,6 +9,7 @@ from cruxmap.corpus.citations.finding import addresses, people
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.mention import Form, Written
 from cruxmap.corpus.citations.references import lists
+from cruxmap.corpus.citations.references.years import YEAR
 from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
 from cruxmap.papers.names import credited
@@ -23,7 +24,7 @@ _BYLINE = re.compile(
     rf"""(?:(?:[Bb]y|Authors?:)\s)?
     (?:[^()\n]{{2,40}}\((?P<inner>{people.SURNAME}\s{people.OTHERS})\)|(?P<names>{people.PEOPLE}))
     (?:\s\([^()\d]{{2,40}}\)|\s/\s[^,\d]{{2,30}})?
-    (?:[,\s(·|–—-]{{1,4}}(?:[\w&]{{2,20}},?\s){{0,4}}?\(?(?P<year>{people.YEAR})(?!\.?\d)[a-z]?\)?)?""",
+    (?:[,\s(·|–—-]{{1,4}}(?:[\w&]{{2,20}},?\s){{0,4}}?\(?(?P<year>{YEAR})(?!\.?\d)[a-z]?\)?)?""",
     re.VERBOSE,
 )
 _FILLER = re.compile(r"(?i)[\W_]|\b(?:link|paper|pdf|url|source|preprint|arxiv|doi)\b")

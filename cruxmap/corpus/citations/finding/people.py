@@ -11,7 +11,6 @@ from cruxmap.corpus.citations.mention import Written
 from cruxmap.folding import one_line, words
 from cruxmap.papers.names import Name, family_name, person, split_name
 
-YEAR = r"(?:1[5-9]|20)\d\d"
 MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 # White space that does not end a paragraph.
 GAP = r"(?:[^\S\n]{1,3}\n?|\n)"

@@ -40,16 +40,13 @@ class Sheet:
         listed: bool = False,
         sentence: tuple[int, int] | None = None,
     ) -> int:
-        self.take(start, end, len(self.mentions))
+        """Mark a mention, and return its place. Its words then give rise to no other."""
+        self._owners[start:end] = array("i", [len(self.mentions)]) * (end - start)
         end = min(end, start + _LONGEST)
         left, right = sentence or self.sentence(start, end)
         around = left, min(right, left + _LONGEST)
         self.mentions.append(Mention(form, start, end, around, written, entry, doubtful, listed))
         return len(self.mentions) - 1
-
-    def take(self, start: int, end: int, owner: int) -> None:
-        """Count some words as part of a mention, so that they give rise to no other."""
-        self._owners[start:end] = array("i", [owner]) * (end - start)
 
     def amend(self, index: int, written: Written) -> None:
         self.mentions[index] = replace(self.mentions[index], written=written)

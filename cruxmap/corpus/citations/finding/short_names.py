@@ -10,6 +10,7 @@ from cruxmap.corpus.citations.finding.people import AND, GAP, OTHERS, SURNAME, W
 from cruxmap.corpus.citations.finding.sheet import Sheet
 from cruxmap.corpus.citations.finding.tying import Cited
 from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.corpus.citations.references.years import YEAR
 from cruxmap.folding import letters, words
 from cruxmap.papers.names import Name
 
@@ -81,7 +82,7 @@ def mark_surnames(sheet: Sheet, *, prose: bool) -> None:
         unclear = not prose or surname.lower() in ordinary or re.match(r" ?[A-Z(\d]", after)
         if unclear and not (company or _ACTS.match(after)):
             continue
-        if wording.names_a_body(surname) or re.match(rf",? \(?{people.YEAR}", after):
+        if wording.names_a_body(surname) or re.match(rf",? \(?{YEAR}", after):
             continue
         written, entry = people.read(match[0]), None
         if company and (joint := people.read(sheet.text[start : company.end()])).authors:

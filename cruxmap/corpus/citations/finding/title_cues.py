@@ -5,9 +5,10 @@ from dataclasses import replace
 from enum import IntEnum
 
 from cruxmap.corpus.citations.finding import people, title_shapes, wording
-from cruxmap.corpus.citations.finding.people import FULL_NAME, OTHERS, PEOPLE, SURNAME, YEAR
+from cruxmap.corpus.citations.finding.people import FULL_NAME, OTHERS, PEOPLE, SURNAME
 from cruxmap.corpus.citations.finding.wording import FOUND, PUBLISHED, RESEARCHERS, SAID, WRITING
 from cruxmap.corpus.citations.mention import Written
+from cruxmap.corpus.citations.references.years import YEAR
 
 
 class Cue(IntEnum):

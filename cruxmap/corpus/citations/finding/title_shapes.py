@@ -3,6 +3,7 @@
 import re
 
 from cruxmap.corpus.citations.finding import people
+from cruxmap.corpus.citations.references.years import YEAR
 from cruxmap.folding import one_line
 
 SMALL = frozenset(
@@ -52,7 +53,7 @@ def of_link(label: str) -> str:
     count = len(title.split())
     if not 3 <= count <= 30 or is_institution(title) or re.search(rf"://|{people.OTHERS}", title):
         return ""
-    if re.fullmatch(rf"{people.PEOPLE}(?:,? \(?{people.YEAR}\)?)?", title) and (
+    if re.fullmatch(rf"{people.PEOPLE}(?:,? \(?{YEAR}\)?)?", title) and (
         people.read(re.sub(r",? \(?\d{4}\)?", "", title)).authors
     ):
         return ""

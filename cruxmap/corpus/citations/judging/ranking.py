@@ -22,7 +22,7 @@ CONVINCING = 10
 
 @dataclass(frozen=True)
 class Context:
-    # The citation's own words, and the rest of their sentence.
+    # From the citation's first word to the end of its sentence, and then the whole sentence.
     words: str = ""
     sentence: str = ""
     # The rest of the paragraph, as far as it is near. What follows usually describes the work.

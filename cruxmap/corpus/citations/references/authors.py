@@ -71,6 +71,7 @@ _ALONE = _shape(rf"(?P<family>(?:{_PARTICLE} ){{0,3}}{_WORD})")
 # Within a long list of names in full, whatever stands between two commas is a name.
 _ODD = re.compile(r"(?P<whole>[^\W\d][^\s,:]{0,30}(?: [^\s,:]{1,30}(?<!\w\w\.)){0,4})(?=, )")
 
+# For each style: the shape of its first name, and the shapes of those that follow.
 _STYLES = (
     (_FAMILY_INITIALS, (_FAMILY_INITIALS, _INITIALS_FAMILY, _VANCOUVER, _IN_FULL)),
     (_VANCOUVER, (_VANCOUVER, _FAMILY_INITIALS)),

@@ -169,7 +169,7 @@ def _in_runs(judged: list[tuple[Entry, Likeness]]) -> Iterator[Entry]:
     for _, group in groupby(judged, key=lambda pair: pair[1] is Likeness.NONE):
         run = list(group)
         # A weak paragraph counts only between stronger ones, or by its label.
-        strong = [i for i, (entry, likeness) in enumerate(run) if likeness >= Likeness.LIKELY]
+        strong = [i for i, (_, likeness) in enumerate(run) if likeness >= Likeness.LIKELY]
         plain = sum(likeness is Likeness.PLAIN for _, likeness in run)
         if plain >= 2 or sum(bool(run[i][0].written.authors) for i in strong) >= 3:
             for index, (entry, _) in enumerate(run):
