@@ -27,10 +27,10 @@ _AMOUNT = re.compile(
 )
 _COUNTED = re.compile(r"[\s-]([^\W\d_]+)")
 _BEFORE = re.compile(
-    r"(?:(?P<about>about|around|roughly|approximately|nearly|almost|some|[~∼≈])"
-    r"|(?P<over>over|above|more\sthan|at\sleast|>)"
-    r"|(?P<under>under|below|less\sthan|fewer\sthan|at\smost|<)"
-    r"|(?P<between>between))\s?\Z",
+    r"(?:(?P<about>\b(?:about|around|roughly|approximately|nearly|almost|some)|[~∼≈])"
+    r"|(?P<over>\b(?:over|above|more\sthan|at\sleast)|>)"
+    r"|(?P<under>\b(?:under|below|less\sthan|fewer\sthan|at\smost)|<)"
+    r"|(?P<between>\bbetween))\s?\Z",
     re.IGNORECASE,
 )
 _VERSIONED = re.compile(

@@ -22,6 +22,7 @@ def pointed_out(sentence, paper):
         ("at 50.1%", "at 50.6%", ("50.1%", "50.6%")),
         ("at 10-20%", "at 35%", ("10-20%", "35%")),
         ("at over 90%", "at 72%", ("90%", "72%")),
+        ("to recover 60%", "to recover 90%", ("60%", "90%")),
         ("with 100 nests", "with 140 nests", ("100", "140")),
         ("from 18% to 80%", "from 18% to 57%", ("80%", "57%")),
         ("by up to 90%", "by up to 65%", ("90%", "65%")),
