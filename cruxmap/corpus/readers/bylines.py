@@ -15,6 +15,12 @@ _DATES = {
     "%b %Y": 2,
     "%Y": 1,
 }
+# What the forms above have no place for: a weekday, an ordinal's ending, a time, and punctuation.
+_TRIMMINGS = re.compile(
+    r"(?i)\A(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun),? "
+    r"|(?<=\d)(?:st|nd|rd|th)\b"
+    r"|(?:T| at | )\d\d?:\d\d.*|(?<=sep)t\b\.?|(?<=[a-z]{3})\.(?= \d)|,"
+)
 _BYLINE = re.compile(r"(?i)(?:(?:written )?by:?|authors?:) (.{3,200})")
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al"}
 _NOT_NAMES = {"the", "a", "an", "any", "all", "no", "other", "what", "way", "our", "its", "their"}
@@ -22,7 +28,7 @@ _NOT_NAMES = {"the", "a", "an", "any", "all", "no", "other", "what", "way", "our
 
 def date(written: str) -> tuple[int, ...]:
     """The year, month and day, as far as they are given. Of "01/02/2024" only the year is sure."""
-    written = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|[T ]\d\d:\d\d.*|,", "", written).strip()
+    written = _TRIMMINGS.sub("", written.strip()).strip()
     written = re.sub(r"^\d\d?[/.]\d\d?[/.](?=\d{4}$)", "", written)
     for form, parts in _DATES.items():
         try:

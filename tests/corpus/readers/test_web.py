@@ -69,6 +69,17 @@ def test_charsets(text, declared, actual):
     assert readers.read(page.encode(actual), "a.html").text == text
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "<title>On Owls | Bird Weekly</title><h1>On<br>Owls</h1>",
+        '<meta name="title" property="og:title" content="On Owls">',
+    ],
+)
+def test_title(opening):
+    assert readers.read(f"<html>{opening}<p>{PROSE}".encode(), "a.html").title == "On Owls"
+
+
 def test_a_note_whose_number_is_its_anchor():
     page = """<p>Owls<a id="footnote-anchor-1" href="#footnote-1">1</a></p>
     <div class="footnote"><a id="footnote-1" href="#footnote-anchor-1">1</a>

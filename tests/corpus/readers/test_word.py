@@ -90,6 +90,13 @@ def test_headings_links_and_emphasis():
     ]
 
 
+def test_a_line_break_parts_words_in_the_title_and_ends_an_authors_name():
+    title = p(r("On Owls"), "<r><br/></r>", r("and Voles"), look='<pStyle val="Title"/>')
+    author = p(r("Mia Roy"), "<r><br/></r>", r("Owl College"), look='<pStyle val="Author"/>')
+    reading = readers.read(docx(title + author), "a.docx")
+    assert (reading.title, reading.authors) == ("On Owls and Voles", ("Mia Roy",))
+
+
 def cite(result, *titles):
     items = [{"itemData": {"id": "ITEM-1", "title": t, "DOI": f"10.1234/{t}"}} for t in titles]
     return field(f"ADDIN CSL_CITATION {json.dumps({'citationItems': items})}", result)

@@ -7,14 +7,24 @@ from typing import NamedTuple
 from cruxmap.corpus.readers.bibliographies import Bibliography, beside_as
 from cruxmap.corpus.readers.decoding import decode
 from cruxmap.corpus.readers.latex import citing, vocabulary
-from cruxmap.corpus.readers.latex.syntax import DEEPEST, Node, Stream, is_mark, parse, source_of
+from cruxmap.corpus.readers.latex.syntax import (
+    DEEPEST,
+    PARAGRAPH,
+    Node,
+    Stream,
+    is_mark,
+    parse,
+    source_of,
+)
 from cruxmap.corpus.readers.writer import Writer
 from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
 
 # How much more than its own length macros and included files may add to a document.
 _GROWTH, _ALLOWANCE = 5, 100_000
+# Styles redefine these in TeX's own terms, which would print as noise.
 _OWN = {"url", "href", "doi", "bibitem", "footnote", "par", "item", "title", "author", "emph"}
+_OWN |= {"cite", *vocabulary.HEADINGS}
 
 
 class _Macro(NamedTuple):
@@ -95,11 +105,11 @@ class Setter:
         match name:
             case "par":
                 writer.end_block()
-            case "\\" | "newline" | "tabularnewline":
+            case "\\" | "newline" | "tabularnewline" | "linebreak":
                 stream.option()
                 writer.gap("\n")
             case "begin":
-                self._begin(source_of(stream.argument()).rstrip("*"), stream)
+                self._begin(source_of(stream.argument()), stream)
             case "end":
                 self._end(source_of(stream.argument()).rstrip("*"))
             case "item":
@@ -135,7 +145,7 @@ class Setter:
                 stream.push(["“", stream.argument(), "”"])
             case "caption":
                 stream.option()
-                stream.push(["\\par", stream.argument(), "\\par"])
+                stream.push([PARAGRAPH, stream.argument(), PARAGRAPH])
             case "ref" | "eqref" | "autoref" | "cref" | "Cref" | "pageref":
                 writer.write(source_of(stream.argument()).rpartition(":")[2])
             case "input" | "include" | "subfile":
@@ -172,7 +182,9 @@ class Setter:
             self.writer, self._notes = Writer(), []
             return
         stream.options()
-        for _ in range(vocabulary.ENVIRONMENT_ARGUMENTS.get(environment, 0)):
+        starred, environment = environment, environment.rstrip("*")
+        arguments = vocabulary.ENVIRONMENT_ARGUMENTS
+        for _ in range(arguments.get(starred) or arguments.get(environment, 0)):
             stream.argument()
         self.writer.end_block()
         if environment in ("enumerate", "itemize", "description"):
@@ -233,14 +245,13 @@ class Setter:
         name = source_of(stream.argument())[1:]
         arguments, default = 0, None
         if primitive:
-            while stream and not isinstance(stream[0], list) and stream[0] != "\\par":
+            while stream and not isinstance(stream[0], list) and stream[0] != PARAGRAPH:
                 arguments += str(stream.popleft()).startswith("#")
         else:
             count = source_of(stream.option() or [])
             arguments, default = int(count) if re.fullmatch("[1-9]", count) else 0, stream.option()
         body = stream.argument()
-        # Styles redefine these in TeX's own terms, which would print as noise.
-        if name not in _OWN and name not in vocabulary.HEADINGS and name != "cite":
+        if name not in _OWN:
             self._macros[name] = _Macro(arguments, default, body)
 
     def _expand(self, name: str, stream: Stream) -> None:

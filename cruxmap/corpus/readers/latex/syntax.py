@@ -23,12 +23,14 @@ _LONGEST_OPTION = 200
 _TOKEN = re.compile(
     r"""(?P<skipped> %.*(?:\n[ \t]*+(?!\n))?
         | \\begin\{comment\}(?s:.*?)(?:\\end\{comment\}|\Z)
+        | \\(?:[hv]skip|kern)\ ?-?[\d.]+\ ?[a-z]{2}\b
+        | \\let\ ?\\[A-Za-z@]+\ ?=?\ ?\\[A-Za-z@]+
         | (?<![^\n])\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z) )
     | \\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted)\}(?:[\[{].*)?
         (?P<listing>(?s:.*?))(?:\\end\{(?P=name)\}|\Z)
     | \\verb\*?(?P<mark>[^\w\s])(?P<verb>.{0,500}?)(?P=mark)
     | (?P<linking>\\(?:url|href|doi|path|nolinkurl))\s?\{(?P<address>(?!\#|\\)[^{}]{1,2000})\}
-    | (?P<command>\\[A-Za-z@]+)\*?(?:[ \t]*+(?:\n[ \t]*+(?!\n))?)
+    | (?P<command>\\[A-Za-z@]+|\\\\(?=\*))\*?(?:[ \t]*+(?:\n[ \t]*+(?!\n))?)
     | (?P<space>\s+)
     | \\(?s:.) | \#\d | \$\$ | ``|''|-{2,3} | \w+ | .""",
     re.VERBOSE,

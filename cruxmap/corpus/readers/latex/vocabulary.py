@@ -22,6 +22,7 @@ ACCENTS = dict(
 MARKS = {"~": " ", "``": "“", "''": "”", "`": "‘", "--": "–", "---": "—", "&": " | "}
 MARKS |= {"$": "", "$$": " "}
 _SILENT = {
+    0: "footnotemark pagebreak nopagebreak",
     1: "label index vspace hspace includegraphics usepackage documentclass pagestyle thispagestyle "
     "bibliographystyle color pagenumbering cline cmidrule noalign phantom hyphenation thanks "
     "affiliation affil email address institute inst orcid graphicspath hypersetup captionsetup "
@@ -36,12 +37,14 @@ _SILENT = {
 SILENT = {name: count for count, names in _SILENT.items() for name in names.split()}
 ENVIRONMENT_ARGUMENTS = {"tabular": 1, "longtable": 1, "array": 1, "minipage": 1, "multicols": 1}
 ENVIRONMENT_ARGUMENTS |= {"subfigure": 1, "thebibliography": 1, "tabularx": 2, "wrapfigure": 2}
-ENVIRONMENT_ARGUMENTS |= {"adjustwidth": 2}
+ENVIRONMENT_ARGUMENTS |= {"adjustwidth": 2, "tabular*": 2}
 _PRINTED = {"LaTeX": "LaTeX", "TeX": "TeX", "and": "; ", "And": "; ", "AND": "; ", "today": ""}
 _PRINTED |= dict.fromkeys((" ", "\n", ",", ";", ":", "[", "]", "newblock", "xspace", "quad"), " ")
+_PRINTED |= dict.fromkeys(("enspace", "thinspace"), " ")
 _PRINTED |= dict.fromkeys(("-", "/", "@", "!", "(", ")"), "") | {c: c for c in "%&#$_{}"}
 _PRINTED |= {"textbackslash": "\\", "textasciitilde": "~", "textunderscore": "_", "slash": "/"}
-_PRINTED |= {"dag": "†", "ddag": "‡"}
+_PRINTED |= {"dag": "†", "ddag": "‡", "S": "§", "P": "¶", "pounds": "£", "euro": "€"}
+_PRINTED |= {"textless": "<", "textgreater": ">", "textbar": "|", "ne": "≠", "copyright": "©"}
 
 
 @cache

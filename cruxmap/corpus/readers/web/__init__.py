@@ -15,6 +15,7 @@ from cruxmap.corpus.readers.web.front import Front
 from cruxmap.corpus.readers.web.main_text import Element
 from cruxmap.corpus.readers.writer import Writer
 from cruxmap.errors import Unreadable
+from cruxmap.folding import one_line
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 # Characters that the parser accepts as references, and then refuses to move.
@@ -40,7 +41,7 @@ def read(source: str, url: str) -> Reading:
     url = url or (saved[1] if saved else front.address())
     base = _absolute(url, "".join(page.xpath("//base/@href")[:1])) or url
     notes.rewrite(page)
-    headings = [heading.text_content() for heading in page.iter("h1")]
+    headings = [_words(heading) for heading in page.iter("h1")]
     writer = Writer()
     for part in main_text.parts(page):
         _number_items(part)
@@ -65,6 +66,12 @@ def _parse(source: str) -> Element:
         cause = limits.too_deep(limits.ELEMENT_NESTING)
         raise Unreadable(f"its elements are {cause}. Paste its text, or save it as a PDF.")
     return page
+
+
+def _words(element: Element) -> str:
+    """As `text_content`, in which a line break would join two words."""
+    pieces = element.xpath(".//text() | .//br")
+    return one_line("".join(piece if isinstance(piece, str) else " " for piece in pieces))
 
 
 def _absolute(base: str, address: str) -> str:
@@ -103,7 +110,7 @@ def _write(writer: Writer, part: Element, base: str) -> None:
                 writer.label("")
             write(None if element is part else element.tail)
             continue
-        if label := " ".join(clean(element.get(notes.LABEL, "")).split()):
+        if label := one_line(clean(element.get(notes.LABEL, ""))):
             writer.gap()
             writer.label(f"{label} ")
         if tag == "sup" and not element.xpath(".//a[contains(@href, '//')]"):

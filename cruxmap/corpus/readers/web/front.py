@@ -17,7 +17,8 @@ class Front:
         self._meta: dict[str, list[str]] = defaultdict(list)
         for meta in page.iter("meta"):
             if content := one_line(meta.get("content", "")):
-                self._meta[(meta.get("name") or meta.get("property", "")).lower()].append(content)
+                for name in {meta.get("name", "").lower(), meta.get("property", "").lower()}:
+                    self._meta[name].append(content)
         for script in page.xpath("//script[@type='application/ld+json']"):
             self._add_linked_data(script.text or "")
         self._meta["title"] = [one_line(page.findtext("head/title", ""))]

@@ -2,8 +2,8 @@
 
 from cruxmap.corpus.readers import bylines
 from cruxmap.corpus.readers.reading import Reading
-from cruxmap.corpus.readers.word.body import Body
-from cruxmap.corpus.readers.word.package import Package
+from cruxmap.corpus.readers.word.body import CHARACTERS, Body
+from cruxmap.corpus.readers.word.package import Element, Package
 from cruxmap.corpus.readers.word.styles import Styles
 from cruxmap.errors import Unreadable
 
@@ -29,9 +29,16 @@ def read(data: bytes) -> Reading:
     front: dict[str, list[str]] = {"title": [], "author": [], "date": []}
     for paragraph in document.iter("p"):
         if (style := styles.name(paragraph)) in front:
-            front[style].append("".join(paragraph.xpath(".//t[not(ancestor::moveFrom)]/text()")))
+            front[style].append(_words(paragraph))
     # The properties' author and date are those of whoever first saved the file or its template.
     title = "".join(front["title"][:1]) or package.part("docProps/core.xml").findtext("title", "")
-    authors = tuple(name for line in front["author"] for name in bylines.names(line))
+    # Below a name, on lines of their own, come its affiliations.
+    people = (lines.strip().partition("\n")[0] for lines in front["author"])
+    authors = tuple(name for line in people for name in bylines.names(line))
     reading = body.writer.reading("word", title, authors, "".join(front["date"][:1]))
     return body.bibliography.attach(reading, [])
+
+
+def _words(paragraph: Element) -> str:
+    parts = paragraph.xpath(".//r[not(ancestor::moveFrom)]/*")
+    return "".join(p.text or "" if p.tag == "t" else CHARACTERS.get(p.tag, "") for p in parts)

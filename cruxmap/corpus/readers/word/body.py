@@ -13,7 +13,7 @@ from cruxmap.folding import fingerprint, one_line
 
 # A "Fallback" repeats a text box for older programs.
 _SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"}
-_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _HYPERLINK = re.compile(r'\s*HYPERLINK\s+"?([^"\s]+)"?(?:\s+\\l\s+"([^"]*)")?')
 _OFF = (None, "0", "false", "off")
 
@@ -111,8 +111,8 @@ class Body:
                 self._lower()
                 note = part.tag.removesuffix("Reference"), part.get("id")
                 self.writer.write(f"[^{self.notes.setdefault(note, len(self.notes) + 1)}]")
-            elif part.tag == "t" or part.tag in _CHARACTERS:
-                text = _CHARACTERS.get(part.tag) or part.text or ""
+            elif part.tag == "t" or part.tag in CHARACTERS:
+                text = CHARACTERS.get(part.tag) or part.text or ""
                 if setting(run, "rPr/vertAlign") == "superscript":
                     self._raised += text
                     continue
