@@ -13,15 +13,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from cruxmap import limits
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Text
 from cruxmap.api.jobs import JobSerializer
 from cruxmap.api.resource import Listed, Shown
-from cruxmap.corpus import companions, files, ingest, progress
+from cruxmap.corpus import ingest, progress, uploads
 from cruxmap.corpus.models import Source
-from cruxmap.errors import Invalid, Unreadable
-from cruxmap.history.log import writing
+from cruxmap.errors import Invalid
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
 from cruxmap.papers import identifiers
@@ -133,25 +131,7 @@ class Sources(Listed):
             raise Invalid("Send some files, a text or a list of identifiers.")
         if "kind" in values and not (values.get("files") or _has_address(values)):
             raise Invalid("Only files and web addresses can be given a kind.", "kind")
-        kind, library_only = values.get("kind", ""), values.get("library_only", False)
-        look_up = values.get("look_up", False)
-        stored, refused = [], []
-        for file in values.get("files", ()):
-            try:
-                limits.check_size(file.size)
-                stored.append((file.name, files.store(file.read())))
-            except Unreadable as error:
-                refused.append((file.name, str(error)))
-        accompanied = companions.among(stored)
-        with writing():
-            for name, file_hash, beside in accompanied:
-                ingest.add_file(self.actor, name, file_hash, kind, beside, library_only, look_up)
-            for name, cause in refused:
-                ingest.refuse(self.actor, name, cause)
-            if "text" in values:
-                ingest.add_text(self.actor, values["text"], kind, library_only, look_up)
-            for written in values.get("identifiers", ()):
-                ingest.add_identifier(self.actor, written, kind, library_only, look_up)
+        uploads.add(self.actor, values.pop("files", ()), **values)
         batch = self._batch(self.actor.batch)
         return Response(batch, 202, headers={"Location": batch["url"]})
 

@@ -9,11 +9,9 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from cruxmap import limits
 from cruxmap.accounts import actors
-from cruxmap.corpus import companions, files, ingest, progress
-from cruxmap.errors import Unreadable
-from cruxmap.pages.forms import saving
+from cruxmap.corpus import progress, uploads
+from cruxmap.pages.forms import reporting
 from cruxmap.pages.library import arrivals
 from cruxmap.papers.models import Paper
 
@@ -72,31 +70,20 @@ def retry(request: HttpRequest) -> HttpResponse:
 
 
 def _add_batch(request: HttpRequest, form: _AddForm) -> None:
-    actor, text = actors.of_request(request), form.cleaned_data["text"]
-    uploads = request.FILES.getlist("files")
-    if not uploads and not text.strip():
+    given, chosen = form.cleaned_data, request.FILES.getlist("files")
+    text = given["text"] if given["text"].strip() else None
+    if not (chosen or text):
         form.add_error(None, "Choose some files, or paste an essay or some identifiers.")
         return
-    stored, refused = [], []
-    for upload in uploads:
-        name = upload.name or "Unnamed file"
-        try:
-            limits.check_size(upload.size)
-            stored.append((name, files.store(upload.read())))
-        except Unreadable as error:
-            refused.append((name, str(error)))
-        except OSError as error:
-            refused.append((name, f"it could not be stored ({error.strerror})."))
-    kind = Paper.Kind.ESSAY if form.cleaned_data["essays"] else ""
-    library_only, accompanied = form.cleaned_data["library_only"], companions.among(stored)
-    look_up = form.cleaned_data["look_up"]
-    with saving(form):
-        for name, file_hash, beside in accompanied:
-            ingest.add_file(actor, name, file_hash, kind, beside, library_only, look_up)
-        for name, cause in refused:
-            ingest.refuse(actor, name, cause)
-        if text.strip():
-            ingest.add_text(actor, text, kind, library_only, look_up)
+    with reporting(form):
+        uploads.add(
+            actors.of_request(request),
+            chosen,
+            text,
+            kind=Paper.Kind.ESSAY if given["essays"] else "",
+            library_only=given["library_only"],
+            look_up=given["look_up"],
+        )
 
 
 def _work(request: HttpRequest, start: datetime) -> dict[str, object]:

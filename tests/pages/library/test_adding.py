@@ -1,5 +1,9 @@
+import errno
+
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
+from cruxmap.corpus import files
+from cruxmap.corpus.models import Source
 from cruxmap.jobs import queue, runner
 from cruxmap.papers.models import Paper
 from tests.support.library import run_jobs
@@ -19,6 +23,16 @@ def test_bad_files_are_reported_and_the_rest_go_on(web):
     assert failed == {"empty.txt", "cut.pdf"}
     assert [paper.kind for paper in Paper.objects.all()] == ["essay", "essay"]
     assert "hx-get" not in response.text
+
+
+def test_a_file_with_no_room_on_the_disk_saves_nothing(web, monkeypatch):
+    def store(data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(files, "store", store)
+    web.raise_request_exception = False
+    response = web.post("/add/", {"files": Upload("a.txt", b"Otters."), "text": "2101.00001"})
+    assert (response.status_code, Source.objects.count()) == (507, 0)
 
 
 def test_nothing_given(web):

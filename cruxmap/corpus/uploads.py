@@ -1,0 +1,44 @@
+"""Adding what one request brings, from the Add page or the API, as one batch."""
+
+from collections.abc import Iterable
+
+from django.core.files.uploadedfile import UploadedFile
+
+from cruxmap import limits
+from cruxmap.corpus import companions, files, ingest
+from cruxmap.errors import Unreadable
+from cruxmap.history.log import Actor, writing
+
+
+def add(
+    actor: Actor,
+    uploads: Iterable[UploadedFile] = (),
+    text: str | None = None,
+    identifiers: Iterable[str] = (),
+    *,
+    kind: str = "",
+    library_only: bool = False,
+    look_up: bool = False,
+) -> None:
+    """A file that is too large is reported with the batch, and does not stop the rest.
+
+    The files are stored before the write lock is taken, so call this outside `writing()`.
+    """
+    stored, refused = [], []
+    for upload in uploads:
+        name = upload.name or "Unnamed file"
+        try:
+            limits.check_size(upload.size)
+            stored.append((name, files.store(upload.read())))
+        except Unreadable as error:
+            refused.append((name, str(error)))
+    accompanied = companions.among(stored)
+    with writing():
+        for name, file_hash, beside in accompanied:
+            ingest.add_file(actor, name, file_hash, kind, beside, library_only, look_up)
+        for name, cause in refused:
+            ingest.refuse(actor, name, cause)
+        if text is not None:
+            ingest.add_text(actor, text, kind, library_only, look_up)
+        for written in identifiers:
+            ingest.add_identifier(actor, written, kind, library_only, look_up)
