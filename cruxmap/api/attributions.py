@@ -10,7 +10,7 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Citekey, Id, one_of, optional_text
 from cruxmap.api.passages import PassageSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
-from cruxmap.claims.models import Attribution, Claim, Debate, Link
+from cruxmap.claims.models import Attribution, Claim, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import tagging
 from cruxmap.corpus import passages
@@ -43,11 +43,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     paper = queries.citekey()
     user = filters.CharFilter()
     stance = queries.choice("stance", Attribution.Stance.values)
-    debate = queries.record(
-        Debate.objects.active(),
-        "slug",
-        method=lambda rows, _, debate: rows.filter(pk__in=Scope(debate).attributions()),
-    )
+    debate = queries.debate(lambda debate: Scope(debate).attributions())
 
 
 class Attributions(Withdrawable):

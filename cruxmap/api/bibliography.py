@@ -28,8 +28,8 @@ class Bibliography(Endpoint):
     pagination_class = None
 
     def accepted_parameters(self) -> dict[str, forms.Field]:
-        formats = forms.ChoiceField(
-            choices=[(name, name) for name in FORMATS],
+        formats = queries.word(
+            FORMATS,
             error_messages={"invalid_choice": f"Choose from: {', '.join(FORMATS)}."},
             help_text="bibtex unless given. With a style: apa (plain text, the default) or html.",
         )

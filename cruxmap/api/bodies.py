@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import IO, Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.utils.text import get_text_list
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError, ValidationError
@@ -99,9 +100,9 @@ class Citekey(serializers.Field[Paper, Any, str, Any]):
         return value.citekey
 
 
-def one_of(values: Mapping[str, Any], first: str, second: str) -> Any:
-    """The value of whichever of the two fields was given."""
-    given = [values[name] for name in (first, second) if values.get(name)]
+def one_of(values: Mapping[str, Any], *names: str) -> Any:
+    """The value of whichever of these fields was given."""
+    given = [values[name] for name in names if values.get(name)]
     if len(given) != 1:
-        raise Invalid(f"Give exactly one of {first} and {second}.", first)
+        raise Invalid(f"Give exactly one of {get_text_list(list(names), 'and')}.", names[0])
     return given[0]

@@ -5,15 +5,12 @@ from typing import Any
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap.api import queries
-from cruxmap.api.resource import Endpoint
+from cruxmap.api.resource import OfPaper
 from cruxmap.corpus.checking import report
-from cruxmap.papers import library
-from cruxmap.papers.models import Paper
 
 
 class ExcerptSerializer(serializers.Serializer[Any]):
@@ -42,16 +39,11 @@ class DiscussedSerializer(serializers.Serializer[Any]):
     checks = CheckSerializer(many=True)
 
 
-class Checks(Endpoint):
-    queryset = Paper.objects.all()
-    lookup_field = "citekey"
-    lookup_value_converter = "path"
+class Checks(OfPaper):
     parameters = {"checks": queries.PAGING}
 
     @extend_schema(responses=DiscussedSerializer(many=True))
     @action(detail=True)
-    def checks(self, request: Request, citekey: str) -> Response:
+    def checks(self, request: Request, **_: Any) -> Response:
         """For each cited paper, the sentences on it and its closest passages. Flagged first."""
-        if not (essay := library.by_citekey(citekey)):
-            raise NotFound(f"The library has no paper with the citekey {citekey}.")
-        return self.paged(report.of(essay), DiscussedSerializer)
+        return self.paged(report.of(self.get_object()), DiscussedSerializer)

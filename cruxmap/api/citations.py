@@ -46,10 +46,6 @@ def _candidate(citation: Citation, place: int) -> Paper | Record:
     return (library.by_citekey(chosen.citekey) if chosen.citekey else None) or chosen.record
 
 
-def _with_finding(rows: CitationQuerySet, _: str, kind: str) -> QuerySet[Citation]:
-    return report.with_finding(rows, kind)
-
-
 def _unsettled(rows: CitationQuerySet, _: str, value: str) -> QuerySet[Citation]:
     keep = rows.filter if value == "true" else rows.exclude
     return keep(pk__in=review.unsettled().values("pk"))
@@ -63,7 +59,9 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     unsettled = queries.choice(
         None, ("true", "false"), method=_unsettled, help_text="Whether it waits for a person."
     )
-    finding = queries.choice(None, FINDING_KINDS, method=_with_finding)
+    finding = queries.choice(
+        None, FINDING_KINDS, method=lambda rows, _, kind: report.with_finding(rows, kind)
+    )
 
 
 class Citations(Readable):

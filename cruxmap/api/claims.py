@@ -16,7 +16,7 @@ from cruxmap.api.events import WithHistory
 from cruxmap.api.resource import RECORDED, Shown
 from cruxmap.api.senses import SensesUsed
 from cruxmap.claims import similarity
-from cruxmap.claims.models import Claim, Debate, Definition
+from cruxmap.claims.models import Claim, Definition
 from cruxmap.claims.reasoning.graph import Status
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import claim_merging, claims
@@ -60,11 +60,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
         method=lambda rows, _, words: search.matching(rows, words), help_text="Words of the text."
     )
     status = queries.choice("status", Status)
-    debate = queries.record(
-        Debate.objects.active(),
-        "slug",
-        method=lambda rows, _, debate: rows.filter(pk__in=Scope(debate).claim_ids),
-    )
+    debate = queries.debate(lambda debate: Scope(debate).claim_ids)
     essay = queries.essay("claim")
     ordering = queries.ordering(added="id", text="search_text", status="status")
 

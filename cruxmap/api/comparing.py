@@ -14,23 +14,18 @@ from cruxmap.api.comparing_shapes import (
     EssayComparisonSerializer,
     EvidenceRowSerializer,
 )
-from cruxmap.api.resource import Endpoint
+from cruxmap.api.resource import OfDebate
 from cruxmap.claims import evidence, readings, scope
 from cruxmap.claims.comparison import Essays
-from cruxmap.claims.models import Debate
 from cruxmap.errors import Invalid
-from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
 _PAIR = ("first", "second")
 
 
-class Comparing(Endpoint):
+class Comparing(OfDebate):
     """Papers and essays side by side."""
 
-    queryset = Debate.objects.all()
-    lookup_field = "slug"
-    lookup_value_converter = "slug"
     parameters = {
         "evidence": queries.PAGING
         | {name: forms.IntegerField(help_text="A position's id. Give both.") for name in _PAIR}
@@ -73,7 +68,4 @@ class Comparing(Endpoint):
 
     def _paper(self, name: str) -> Paper | None:
         key = self.query.get(name)
-        paper = library.by_citekey(key) if key else None
-        if key and not paper:
-            raise Invalid(f"{key}: The library has no paper with that citekey.", name)
-        return paper
+        return queries.paper_named(key, name) if key else None

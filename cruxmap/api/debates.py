@@ -17,13 +17,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap import limits
-from cruxmap.accounts.access import needs
-from cruxmap.accounts.models import User
+from cruxmap.accounts.access import for_admins
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Slug, Text, optional_text
 from cruxmap.api.citation_shapes import MissingWorkSerializer
 from cruxmap.api.events import ChangeLineSerializer
-from cruxmap.api.resource import RECORDED, Shown, Withdrawable
+from cruxmap.api.resource import RECORDED, OfDebate, Shown, Withdrawable
 from cruxmap.claims import gaps, scope
 from cruxmap.claims.exchange import formats, importing
 from cruxmap.claims.models import Debate, Position
@@ -116,19 +115,15 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     ordering = queries.ordering(added="id")
 
 
-class Debates(Withdrawable):
+class Debates(OfDebate, Withdrawable):
     """Questions and their positions. The list includes sub-questions."""
 
     queryset = DEBATES
     serializer_class = DebateSerializer
     filters = _Filters
-    lookup_field = "slug"
-    lookup_value_converter = "slug"
     parameters = Withdrawable.parameters | {
         "export": {
-            "format": forms.ChoiceField(
-                choices=[(name, name) for name in formats.FORMATS], help_text="json unless given."
-            ),
+            "format": queries.word(formats.FORMATS, help_text="json unless given."),
             "quotes": queries.flag("With false, the file holds none of the papers' words."),
         },
         "missing": queries.PAGING,
@@ -145,14 +140,14 @@ class Debates(Withdrawable):
         debates.edit(self.actor, debate, **DebateChange.read(request))
         return self.shown(debate)
 
-    @needs(User.Role.ADMIN)
+    @for_admins
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, **_: Any) -> Response:
         """Let anyone read its pages and its sub-questions' without signing in. For admins."""
         return self._set_public(request, True)
 
-    @needs(User.Role.ADMIN)
+    @for_admins
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def unpublish(self, request: Request, **_: Any) -> Response:

@@ -13,7 +13,7 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Id, Text, optional_text
 from cruxmap.api.events import LineSerializer, WithHistory
 from cruxmap.api.resource import RECORDED, Shown
-from cruxmap.claims.models import Claim, Debate, Decision
+from cruxmap.claims.models import Claim, Decision
 from cruxmap.claims.record.changes import Extent
 from cruxmap.claims.record.histories import open_flags
 from cruxmap.claims.services import decisions
@@ -58,11 +58,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     claim = queries.record(
         Claim.objects.all(), method=lambda rows, _, claim: rows.filter(claims=claim)
     )
-    debate = queries.record(
-        Debate.objects.active(),
-        "slug",
-        method=lambda rows, _, debate: rows.filter(pk__in=Extent(debate).decisions()),
-    )
+    debate = queries.debate(lambda debate: Extent(debate).decisions())
     needs_review = queries.truth("needs_review")
     ordering = queries.ordering(added="id")
 

@@ -13,7 +13,7 @@ from cruxmap.api.bodies import Body, Change, Citekey, Text, optional_text
 from cruxmap.api.passages import PassageSerializer
 from cruxmap.api.resource import RECORDED, Shown, Withdrawable
 from cruxmap.claims import senses
-from cruxmap.claims.models import Claim, Debate, Definition
+from cruxmap.claims.models import Claim, Definition
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import definitions
 
@@ -47,11 +47,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     term = filters.CharFilter(lookup_expr="iexact")
     source = queries.citekey()
     claim = queries.record(Claim.objects.all(), field_name="claims")
-    debate = queries.record(
-        Debate.objects.active(),
-        "slug",
-        method=lambda rows, _, debate: rows.filter(pk__in=senses.definitions(Scope(debate))),
-    )
+    debate = queries.debate(lambda debate: senses.definitions(Scope(debate)))
 
 
 class Definitions(Withdrawable):

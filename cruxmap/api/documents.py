@@ -12,8 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cruxmap.accounts.access import needs
-from cruxmap.accounts.models import User
+from cruxmap.accounts.access import for_admins
 from cruxmap.api.bodies import Body, Text
 from cruxmap.api.resource import Endpoint
 from cruxmap.corpus import facsimile
@@ -70,14 +69,14 @@ class Documents(Endpoint):
 
     @extend_schema(responses=PurgePlanSerializer)
     @action(detail=True, url_path="purge")
-    @needs(User.Role.ADMIN)
+    @for_admins
     def purge_plan(self, request: Request, **_: Any) -> Response:
         """What purging its paper would destroy and leave. For admins."""
         return Response(PurgePlanSerializer(purging.plan(self.get_object().paper)).data)
 
     @extend_schema(request=PurgeConfirmation, responses=PurgeSerializer)
     @purge_plan.mapping.post
-    @needs(User.Role.ADMIN)
+    @for_admins
     def purge(self, request: Request, **_: Any) -> Response:
         """Destroy this and every other text of its paper, and their quotes. For admins."""
         paper = self.get_object().paper

@@ -8,18 +8,13 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
-from rest_framework.views import APIView
 
 from cruxmap.accounts import signing_in
 from cruxmap.accounts.middleware import follow_token
+from cruxmap.api.resource import AnyAccept
 
 
-class _AnyAccept(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
-
-
-class Root(_AnyAccept):
+class Root(AnyAccept):
     schema = None
     # Each route's name in the reply, and its name in urls.py.
     routes: dict[str, str] = {}
@@ -28,7 +23,7 @@ class Root(_AnyAccept):
         return Response({key: reverse(name, request=request) for key, name in self.routes.items()})
 
 
-class Unknown(_AnyAccept):
+class Unknown(AnyAccept):
     schema = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -36,11 +31,11 @@ class Unknown(_AnyAccept):
         raise NotFound("There is no such route. /api/v1/ lists them, and each ends in a slash.")
 
 
-class Schema(_AnyAccept, SpectacularJSONAPIView):
+class Schema(AnyAccept, SpectacularJSONAPIView):
     pass
 
 
-class Docs(_AnyAccept, SpectacularSwaggerSplitView):
+class Docs(AnyAccept, SpectacularSwaggerSplitView):
     """A page for people, so it signs them in as the other pages do."""
 
     url_name = "api:schema"

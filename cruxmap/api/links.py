@@ -17,7 +17,7 @@ from cruxmap.api.events import WithHistory
 from cruxmap.api.passages import PASSAGES, PassageSerializer
 from cruxmap.api.resource import RECORDED, Shown
 from cruxmap.api.senses import PossiblyVerbal
-from cruxmap.claims.models import Claim, Debate, Link
+from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import answering, claims, links, tagging
@@ -79,11 +79,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     source_claim = queries.record(Claim.objects.all())
     target_claim = queries.record(Claim.objects.all())
     target_link = queries.record(Link.objects.all())
-    debate = queries.record(
-        Debate.objects.active(),
-        "slug",
-        method=lambda rows, _, debate: rows.filter(pk__in=Scope(debate).links()),
-    )
+    debate = queries.debate(lambda debate: Scope(debate).links())
     essay = queries.essay("link")
     in_force = queries.truth("in_force")
     defeated = queries.truth("defeated")

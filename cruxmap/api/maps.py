@@ -11,17 +11,17 @@ from rest_framework.decorators import action
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
+from cruxmap.api import queries
 from cruxmap.api.claims import ClaimSerializer
 from cruxmap.api.debates import DEBATES, DebateSerializer
 from cruxmap.api.links import LINKS, LinkSerializer
 from cruxmap.api.papers import PaperSerializer
 from cruxmap.api.positions import PositionSerializer
-from cruxmap.api.resource import Endpoint
+from cruxmap.api.resource import OfDebate
 from cruxmap.claims.map import finding, picture
 from cruxmap.claims.map.loading import load
 from cruxmap.claims.map.selection import select
 from cruxmap.claims.map.view import PAIR, View
-from cruxmap.claims.models import Debate
 from cruxmap.claims.reasoning.graph import Kind, Status
 from cruxmap.claims.scope import Scope
 from cruxmap.errors import Invalid
@@ -33,8 +33,8 @@ _VIEW: dict[str, forms.Field] = {
     "show": forms.RegexField(_PAIRS, help_text="Unfolded branches, as in the page's address."),
     "pin": forms.RegexField(_PAIRS, help_text="Single links to show, as in the page's address."),
     "essay": forms.CharField(help_text="The citekey of an essay that speaks in the debate."),
-    "status": forms.ChoiceField(choices=[(status.value, status.value) for status in Status]),
-    "kind": forms.ChoiceField(choices=[(kind.value, kind.value) for kind in Kind]),
+    "status": queries.word(Status),
+    "kind": queries.word(Kind),
     "claim": forms.IntegerField(help_text="The id of a claim to mark."),
     "find": forms.IntegerField(help_text="The id of a claim to open the way to."),
 }
@@ -58,10 +58,7 @@ def _as_json(graph: Mapping[str, Iterable[Any]]) -> Iterator[bytes]:
     yield b"}"
 
 
-class Maps(Endpoint):
-    queryset = Debate.objects.all()
-    lookup_field = "slug"
-    lookup_value_converter = "slug"
+class Maps(OfDebate):
     parameters = {"picture": _VIEW}
 
     @extend_schema(responses=MapSerializer)

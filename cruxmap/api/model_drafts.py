@@ -12,9 +12,8 @@ from rest_framework.response import Response
 
 from cruxmap.api.bodies import Body
 from cruxmap.api.jobs import JobSerializer
-from cruxmap.api.resource import Endpoint
+from cruxmap.api.resource import OfPaper
 from cruxmap.claims.suggestions.endpoint import drafts
-from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
 
@@ -30,18 +29,8 @@ class ModelDraftSerializer(serializers.Serializer[Any]):
     unreadable = serializers.IntegerField(help_text="Pieces whose reply could not be read.")
 
 
-class ModelDrafts(Endpoint):
+class ModelDrafts(OfPaper):
     """A draft of one text by the model at CRUXMAP_LLM_URL. It only adds suggestions."""
-
-    queryset = Paper.objects.all()
-    lookup_field = "citekey"
-    lookup_value_converter = "path"
-
-    def get_object(self) -> Paper:
-        paper = library.by_citekey(self.kwargs["citekey"])
-        if not paper:
-            raise NotFound(f"The library has no paper with the citekey {self.kwargs['citekey']}.")
-        return paper
 
     @extend_schema(responses=ModelDraftSerializer)
     @action(detail=True, url_path="model-draft")

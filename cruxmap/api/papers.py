@@ -13,16 +13,16 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Text, optional_text
 from cruxmap.api.citation_shapes import AuditSerializer, CitationSerializer, MentionSerializer
 from cruxmap.api.events import WithHistory
-from cruxmap.api.resource import RECORDED, Shown, Withdrawable
-from cruxmap.claims import sides
+from cruxmap.api.resource import RECORDED, OfPaper, Shown, Withdrawable
+from cruxmap.claims import selection, sides
 from cruxmap.claims.reasoning.graph import Kind, Side
 from cruxmap.claims.selection import PaperFilter
 from cruxmap.claims.suggestions import drafts
-from cruxmap.corpus import documents, full_text, lookup, newer_versions
+from cruxmap.corpus import documents, lookup, newer_versions
 from cruxmap.corpus.citations import report, review
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.history.log import Actor, check_version, writing
-from cruxmap.papers import editing, library, notices
+from cruxmap.papers import editing, notices
 from cruxmap.papers.models import Notice, Paper
 
 
@@ -108,21 +108,13 @@ class PaperChange(Change):
     library_only = serializers.BooleanField()
 
 
-class Papers(WithHistory):
+class Papers(OfPaper, WithHistory):
     """Citable works, essays included. Add them through `sources/`."""
 
     queryset = Paper.objects.prefetch_related("identifiers__notices")
     serializer_class = PaperSerializer
     filters = PaperFilter
-    lookup_field = "citekey"
-    lookup_value_converter = "path"
     parameters = Withdrawable.parameters | dict.fromkeys(("citations", "cited_by"), queries.PAGING)
-
-    def get_object(self) -> Paper:
-        paper = library.by_citekey(self.kwargs["citekey"])
-        if not paper:
-            raise NotFound(f"The library has no paper with the citekey {self.kwargs['citekey']}.")
-        return paper
 
     def withdraw(self, actor: Actor, record: Paper, reason: str) -> None:
         editing.withdraw(actor, record, reason)
@@ -135,9 +127,8 @@ class Papers(WithHistory):
         papers, paths = self.rows(), None
         if position := self.query.get("position"):
             # The filter's own form turns a former citekey into today's.
-            form = PaperFilter(request.query_params, papers).form
-            form.is_valid()
-            paths = sides.paths(position, form.cleaned_data["reader"])
+            reader = selection.checked(request.query_params).form.cleaned_data["reader"]
+            paths = sides.paths(position, reader)
         return self.paged(papers, PaperSerializer, paths=paths)
 
     @extend_schema(request=PaperChange)
@@ -180,10 +171,7 @@ class Papers(WithHistory):
         """Fetch its record and text, from its web address if need be. 200 if nothing can be."""
         Body.read(request)
         paper = self.get_object()
-        queued = lookup.complete([paper]) or full_text.request(paper, from_web=True)
-        response = self.shown(self.get_object())
-        response.status_code = 202 if queued else 200
-        return response
+        return self.shown(paper, 202 if lookup.fetch(paper) else 200)
 
     @extend_schema(request=None, responses={202: PaperSerializer})
     @action(detail=True, methods=["post"], url_path="newer-version")
@@ -192,9 +180,7 @@ class Papers(WithHistory):
         Body.read(request)
         paper = self.get_object()
         newer_versions.request(self.actor, paper)
-        response = self.shown(paper)
-        response.status_code = 202
-        return response
+        return self.shown(paper, 202)
 
     @extend_schema(request=None, responses={202: PaperSerializer})
     @action(detail=True, methods=["post"])
@@ -203,9 +189,7 @@ class Papers(WithHistory):
         Body.read(request)
         paper = self.get_object()
         drafts.request(paper)
-        response = self.shown(paper)
-        response.status_code = 202
-        return response
+        return self.shown(paper, 202)
 
     @extend_schema(responses=TextSerializer)
     @action(detail=True)

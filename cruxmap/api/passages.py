@@ -25,18 +25,8 @@ class PassageSerializer(Shown):
     class Meta:
         model = Passage
         fields = (
-            "id",
-            "paper",
-            "state",
-            "quote",
-            "prefix",
-            "suffix",
-            "document",
-            "page",
-            "start",
-            "end",
-            "highlighted",
-            "comment",
+            *("id", "paper", "state", "quote", "prefix", "suffix"),
+            *("document", "page", "start", "end", "highlighted", "comment"),
         )
 
 
@@ -87,9 +77,7 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     paper = queries.citekey()
     link = queries.record(Link.objects.all(), field_name="links")
     state = queries.choice("state", Passage.State.values)
-    highlighted = filters.TypedChoiceFilter(
-        choices=[("true", "true"), ("false", "false")], coerce=lambda word: word == "true"
-    )
+    highlighted = queries.truth("highlighted")
 
 
 class Passages(Readable):

@@ -1,6 +1,6 @@
 """Reading a request's query string. What is not understood is an error, never a longer list."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 from rest_framework.pagination import PageNumberPagination
 
-from cruxmap.claims.models import Attribution
+from cruxmap.claims.models import Attribution, Debate
 from cruxmap.errors import Invalid
 from cruxmap.history.paging import Pager
 from cruxmap.papers import library
@@ -29,16 +29,22 @@ class Pages(PageNumberPagination):
     invalid_page_message = "The list has no such page."
 
 
+def word(words: Iterable[str], **options: Any) -> forms.Field:
+    return forms.ChoiceField(choices=_choices(words), **options)
+
+
+def _choices(words: Iterable[str]) -> list[tuple[str, str]]:
+    return [(str(one), str(one)) for one in words]
+
+
 def flag(help_text: str) -> forms.Field:
     return forms.TypedChoiceField(
-        choices=[(word, word) for word in _TRUTHS], coerce=_TRUTHS.get, help_text=help_text
+        choices=_choices(_TRUTHS), coerce=_TRUTHS.get, help_text=help_text
     )
 
 
 FORMAT: dict[str, forms.Field] = {
-    "format": forms.ChoiceField(
-        choices=[("json", "json"), ("csv", "csv")], help_text="csv gives every row, with no pages."
-    )
+    "format": word(("json", "csv"), help_text="csv gives every row, with no pages.")
 }
 PAGING: dict[str, forms.Field] = {
     "page": forms.IntegerField(min_value=1, help_text="Counted from 1."),
@@ -71,8 +77,8 @@ def fields_of(filterset: type[filters.FilterSet]) -> dict[str, forms.Field]:
     return {name: one.field for name, one in deepcopy(filterset.base_filters).items()}
 
 
-def choice(field: str | None, values: Any, **options: Any) -> filters.Filter:
-    return filters.ChoiceFilter(field, choices=[(str(v), str(v)) for v in values], **options)
+def choice(field: str | None, values: Iterable[str], **options: Any) -> filters.Filter:
+    return filters.ChoiceFilter(field, choices=_choices(values), **options)
 
 
 def record(rows: QuerySet[Any], by: str = "id", **options: Any) -> filters.Filter:
@@ -82,6 +88,15 @@ def record(rows: QuerySet[Any], by: str = "id", **options: Any) -> filters.Filte
         error_messages={"invalid_choice": "The library has no such record."},
         help_text=f"A {rows.model._meta.verbose_name}'s {by}.",
         **options,
+    )
+
+
+def debate(members: Callable[[Debate], Any]) -> filters.Filter:
+    """The rows that are among a debate's `members`, which are rows or their ids."""
+    return record(
+        Debate.objects.active(),
+        "slug",
+        method=lambda rows, _, one: rows.filter(pk__in=members(one)),
     )
 
 
@@ -97,13 +112,13 @@ def ordering(**columns: str) -> filters.Filter:
 
 def truth(field: str) -> filters.Filter:
     return choice(
-        field, _TRUTHS, method=lambda rows, name, word: rows.filter(**{name: _TRUTHS[word]})
+        field, _TRUTHS, method=lambda rows, name, given: rows.filter(**{name: _TRUTHS[given]})
     )
 
 
 def citekey() -> filters.Filter:
     return filters.CharFilter(
-        method=lambda rows, name, key: rows.filter(**{name: _paper(key, name)}),
+        method=lambda rows, name, key: rows.filter(**{name: paper_named(key, name)}),
         help_text="A paper's citekey.",
     )
 
@@ -112,13 +127,13 @@ def essay(subject: str) -> filters.Filter:
     """The claims or links, as `subject` says, that an essay asserts or concedes."""
 
     def said(rows: QuerySet[Any], name: str, key: str) -> QuerySet[Any]:
-        sayings = Attribution.objects.filter(paper=_paper(key, name), withdrawn_at=None)
+        sayings = Attribution.objects.filter(paper=paper_named(key, name), withdrawn_at=None)
         return rows.filter(pk__in=sayings.values(subject))
 
     return filters.CharFilter(method=said, help_text="The citekey of who asserts or concedes it.")
 
 
-def _paper(key: str, parameter: str) -> Paper:
+def paper_named(key: str, parameter: str) -> Paper:
     paper = library.by_citekey(key)
     if not paper:
         raise Invalid(f"{key}: The library has no paper with that citekey.", parameter)

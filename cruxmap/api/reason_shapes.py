@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from cruxmap.api.bodies import Citekey
 from cruxmap.claims.reasoning.cruxes import Crux, Effect
 from cruxmap.claims.reasoning.graph import Status
 from cruxmap.claims.reasoning.weak_spots import Spot, Weakness
@@ -15,13 +16,8 @@ def _status() -> serializers.CharField:
     return serializers.CharField(help_text=f"One of {', '.join(Status)}.")
 
 
-class _Citekey(serializers.CharField):
-    def to_representation(self, paper: Any) -> str:
-        return str(paper.citekey)
-
-
 def _citekeys() -> serializers.ListField:
-    return serializers.ListField(child=_Citekey())
+    return serializers.ListField(child=Citekey())
 
 
 class WhySerializer(_Shape):

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api import reason_shapes as shapes
-from cruxmap.api.resource import Endpoint
+from cruxmap.api.resource import Endpoint, OfDebate
 from cruxmap.claims import why
 from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.outlook import Outlook, papers_named
@@ -38,15 +38,12 @@ class LinkReasons(Endpoint):
         return Response(shapes.WhySerializer(why.of_link(self.get_object())).data)
 
 
-class DebateReasons(Endpoint):
+class DebateReasons(OfDebate):
     queryset = Debate.objects.active()
-    lookup_field = "slug"
-    lookup_value_converter = "slug"
     parameters = {
         "cruxes": queries.FORMAT,
         "timeline": queries.FORMAT,
-        "weak_spots": queries.PAGING
-        | {"kind": forms.ChoiceField(choices=[(kind.value, kind.value) for kind in Weakness])},
+        "weak_spots": queries.PAGING | {"kind": queries.word(Weakness)},
         "what_if": {
             "without": forms.CharField(help_text="Citekeys, separated by commas."),
             "until": forms.IntegerField(help_text="A year. Later and undated papers are left out."),

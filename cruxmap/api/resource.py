@@ -16,14 +16,18 @@ from rest_framework.decorators import action
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 from rest_framework.viewsets import GenericViewSet
 
 from cruxmap.accounts import actors
 from cruxmap.api import queries, tables
 from cruxmap.api.bodies import Body
+from cruxmap.claims.models import Debate
 from cruxmap.claims.services import withdrawal
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor, events_of
+from cruxmap.papers import library
+from cruxmap.papers.models import Paper
 
 RECORDED = ("uid", "version", "created_at", "withdrawn_at")
 
@@ -38,17 +42,19 @@ class Shown(serializers.ModelSerializer[Any]):
         return fields
 
 
-class Endpoint(GenericViewSet[Any]):
+class AnyAccept(APIView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # This runs before the token is checked, so it must not be what refuses a caller.
+        return super().perform_content_negotiation(request, force=True)
+
+
+class Endpoint(AnyAccept, GenericViewSet[Any]):
     lookup_value_converter = "int"
     # The query parameters of each action. Any other is refused.
     parameters: ClassVar[dict[str, dict[str, forms.Field]]] = {}
 
     def accepted_parameters(self) -> dict[str, forms.Field]:
         return self.parameters.get(self.action, {})
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # This runs before the token is checked, so it must not be what refuses a caller.
-        return super().perform_content_negotiation(request, force=True)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -101,6 +107,25 @@ class Endpoint(GenericViewSet[Any]):
         """For a service that returns a record's twin, where there is one, in place of a new one."""
         made = events_of(record).filter(action="created", batch=self.actor.batch).exists()
         return self.shown(record, 201 if made else 200)
+
+
+class OfPaper(Endpoint):
+    # A citekey may hold slashes, and a former one works too.
+    queryset = Paper.objects.all()
+    lookup_field = "citekey"
+    lookup_value_converter = "path"
+
+    def get_object(self) -> Paper:
+        paper = library.by_citekey(self.kwargs["citekey"])
+        if not paper:
+            raise NotFound(f"The library has no paper with the citekey {self.kwargs['citekey']}.")
+        return paper
+
+
+class OfDebate(Endpoint):
+    queryset = Debate.objects.all()
+    lookup_field = "slug"
+    lookup_value_converter = "slug"
 
 
 class Listed(Endpoint):

@@ -45,7 +45,7 @@ class Search(Endpoint):
         filters = queries.fields_of(PaperFilter)
         return {
             "q": forms.CharField(required=False, help_text='Words, and "phrases".'),
-            "only": forms.ChoiceField(choices=[(kind, kind) for kind in ("papers", "claims")]),
+            "only": queries.word(("papers", "claims")),
             **{name: filters[name] for name in results.FILTERS},
             **queries.PAGING,
         }

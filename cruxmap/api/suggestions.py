@@ -3,7 +3,6 @@
 from typing import Any
 
 import django_filters as filters
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -91,17 +90,9 @@ def _offer(given: dict[str, Any]) -> Suggestion | None:
             if name not in given:
                 raise Invalid("A suggested claim needs a paper, a text and a quote.", name)
         return offering.offer_claim(**given)
-    sources = [given[name] for name in _SOURCES if given.get(name)]
-    if len(sources) != 1:
-        raise Invalid(f"Give exactly one of {', '.join(_SOURCES)}.", _SOURCES[0])
+    source, target = one_of(given, *_SOURCES), one_of(given, *_TARGETS)
     rest = {name: value for name, value in given.items() if name not in _SOURCES + _TARGETS}
-    return offering.offer_link(
-        source=sources[0], kind=kind, target=one_of(given, *_TARGETS), **rest
-    )
-
-
-def _about_claim(rows: QuerySet[Suggestion], _: str, claim: Claim) -> QuerySet[Suggestion]:
-    return waiting.about(rows, claim=claim)
+    return offering.offer_link(source=source, kind=kind, target=target, **rest)
 
 
 class _Filters(filters.FilterSet):  # type: ignore[misc]
@@ -109,7 +100,9 @@ class _Filters(filters.FilterSet):  # type: ignore[misc]
     kind = queries.choice("kind", _KINDS)
     method = filters.CharFilter()
     paper = queries.citekey()
-    claim = queries.record(Claim.objects.all(), method=_about_claim)
+    claim = queries.record(
+        Claim.objects.all(), method=lambda rows, _, claim: waiting.about(rows, claim=claim)
+    )
 
 
 class Suggestions(Readable):

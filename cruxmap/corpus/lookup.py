@@ -33,6 +33,11 @@ def complete(papers: Iterable[Paper]) -> int:
     return lacking
 
 
+def fetch(paper: Paper) -> bool:
+    """For a paper that a person picked, whose own web address may then be tried too."""
+    return bool(complete([paper]) or full_text.request(paper, from_web=True))
+
+
 def run(job: Job) -> None:
     # The catalogue clients are slow to import, and most pages never need them.
     from cruxmap.papers.enquiry import Enquiry

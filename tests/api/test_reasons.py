@@ -60,9 +60,8 @@ def test_what_if_writes_nothing(get, made, query, status, left_out):
     keys = [None, *(paper.citekey for paper in made.papers.values())]
     with CaptureQueriesContext(connection) as queries:
         found = get(f"{DEBATE}/what-if/?{query.format(*keys)}")
-    assert [
-        q for q in queries if not q["sql"].startswith("SELECT") and "accounts_" not in q["sql"]
-    ] == []
+    writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+    assert [sql for sql in writes if "accounts_token" not in sql] == []
     [fate] = found["positions"]
     assert (fate["before"], fate["after"]) == ("contested", status)
     assert fate["papers_before"] == {"for": [keys[1]], "against": [keys[2]], "defends": [keys[3]]}

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
-from cruxmap.corpus import full_text, lookup
+from cruxmap.corpus import lookup
 from cruxmap.pages.debates import conflicts
 from cruxmap.pages.forms import saving
 from cruxmap.pages.library.finding import paper_or_404
@@ -66,7 +66,7 @@ def edit(request: HttpRequest, citekey: str) -> HttpResponse:
 @require_POST
 def fetch(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
-    if lookup.complete([paper]) or full_text.request(paper, from_web=True):
+    if lookup.fetch(paper):
         return redirect("add")
     messages.info(request, "There is nothing more to fetch for this paper.")
     return redirect("paper", paper.citekey)

@@ -7,8 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from cruxmap.accounts import actors
-from cruxmap.accounts.access import needs
-from cruxmap.accounts.models import User
+from cruxmap.accounts.access import for_admins
 from cruxmap.claims import scope
 from cruxmap.claims.models import Debate, Link
 from cruxmap.claims.openness import Openness
@@ -18,7 +17,7 @@ from cruxmap.pages.publishing.public import Public
 from cruxmap.papers.models import Paper
 
 
-@needs(User.Role.ADMIN)
+@for_admins
 @require_http_methods(["GET", "HEAD", "POST"])
 def switch(request: HttpRequest, slug: str) -> HttpResponse:
     debate = get_object_or_404(Debate.objects.active(), slug=slug)
