@@ -47,6 +47,12 @@ def letters(text: str) -> str:
     return "".join(words(text))
 
 
+def shingles(text: str) -> list[tuple[str, ...]]:
+    """Every run of five words. Texts that share many of these are copies of one another."""
+    found = words(text)
+    return [tuple(found[at : at + 5]) for at in range(len(found) - 4)]
+
+
 def fingerprint(text: str) -> str:
     """Names a text without giving away its words: the count of its letters, and their hash."""
     folded = letters(text)

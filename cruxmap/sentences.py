@@ -44,8 +44,8 @@ def spans(text: str) -> list[tuple[int, int]]:
     for stop in _END.finditer(text):
         if stop[0][0] not in ".!?…" or _ends_sentence(text, cuts[-1], stop):
             cuts.append(stop.end())
-    trimmed = (_trim(text, *pair) for pair in zip(cuts, [*cuts[1:], len(text)], strict=True))
-    return [(start, end) for start, end in trimmed if start < end]
+    pieces = (trimmed(text, *pair) for pair in zip(cuts, [*cuts[1:], len(text)], strict=True))
+    return [(start, end) for start, end in pieces if start < end]
 
 
 class Sentences:
@@ -103,6 +103,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     return True
 
 
-def _trim(text: str, start: int, end: int) -> tuple[int, int]:
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without the white space at its ends."""
     piece = text[start:end]
     return end - len(piece.lstrip()), start + len(piece.rstrip())

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from cruxmap import limits
 from cruxmap.cli import attachments
 from cruxmap.cli.attachments import Attachments
-from cruxmap.corpus import bibliographies, companions, files, ingest, readers
+from cruxmap.corpus import companions, files, ingest, readers
+from cruxmap.corpus.readers import entries
 from cruxmap.errors import Unreadable
 from cruxmap.papers.bibliography.entry import Problem
 
@@ -65,7 +66,7 @@ def _path(source: str) -> Path:
 def _stands_alone(source: str) -> bool:
     """Whether it is a PDF or a bibliography, which is worth adding whatever it goes with."""
     try:
-        return source.lower().endswith(".pdf") or bibliographies.is_one(read_bytes(source))
+        return source.lower().endswith(".pdf") or entries.is_one(read_bytes(source))
     except OSError:
         return False
 

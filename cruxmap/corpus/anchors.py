@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate, islice
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from cruxmap import folding
@@ -72,13 +73,13 @@ class Haystack:
     def reanchor(self, quote: str, prefix: str, suffix: str) -> Anchored:
         """Where a passage from an earlier text stands in this one."""
         # A selection may begin inside a word, so the very same characters are tried first.
-        same = list(islice(_positions(self._text, prefix + quote + suffix), 2))
+        same = list(islice(positions(self._text, prefix + quote + suffix), 2))
         if quote and prefix and suffix and len(same) == 1:
             return Anchored("exact", same[0] + len(prefix), same[0] + len(prefix) + len(quote))
         needle, before, after = letters(quote), letters(prefix), letters(suffix)
         old = before + needle + after
         # The same words may have stood nearby too. That other place is no home for this passage.
-        twins = [(old[:at], old[at + len(needle) :]) for at in _positions(old, needle)]
+        twins = [(old[:at], old[at + len(needle) :]) for at in positions(old, needle)]
         scores = {}
         for at, span in self._occurrences(quote):
             score = self._agreement(at, at + len(needle), before, after)
@@ -127,7 +128,7 @@ class Haystack:
     def _occurrences(self, quote: str) -> Iterator[tuple[int, Span]]:
         needle, marks = letters(quote), _marks(quote)
         solid = [at for at, character in enumerate(quote) if fold_character(character).strip()]
-        for at in _positions(self._letters, needle):
+        for at in positions(self._letters, needle):
             start, end = self._span(at, at + len(needle))
             if self._inside_word(start) or self._inside_word(end):
                 continue
@@ -164,7 +165,7 @@ class Haystack:
         """How many letters agree with a context, counting outwards on both sides."""
         left = self._letters[max(0, first - len(before)) : first]
         right = self._letters[last : last + len(after)]
-        return _common(left[::-1], before[::-1]) + _common(right, after)
+        return common_start(left[::-1], before[::-1]) + common_start(right, after)
 
     def _has_grown(self, span: Span, before: str, after: str) -> bool:
         """Whether a passage that began or ended its text now has more words in its sentence."""
@@ -180,7 +181,7 @@ class Haystack:
             return None
         votes: Counter[int] = Counter()
         for seed in range(0, len(needle) - _SEED + 1, _SEED // 2):
-            places = _positions(self._letters, needle[seed : seed + _SEED])
+            places = positions(self._letters, needle[seed : seed + _SEED])
             votes.update(at - seed for at in islice(places, 50))
         slack, found = len(needle) // 4 + 4, []
         for at, _ in votes.most_common(5):
@@ -203,16 +204,17 @@ class Haystack:
         return start, end
 
 
-def _positions(text: str, part: str) -> Iterator[int]:
+def positions(text: str, part: str) -> Iterator[int]:
+    """Every offset at which the part stands, even where two overlap."""
     at = text.find(part) if part else -1
     while at >= 0:
         yield at
         at = text.find(part, at + 1)
 
 
-def _common(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+def common_start(one: str, other: str) -> int:
+    """How many characters the two have in common from their start."""
+    return len(commonprefix([one, other]))  # noqa: RUF071 (these are not paths)
 
 
 def _shared(punctuation: str, text: str) -> int:

@@ -3,16 +3,12 @@
 from django.conf import settings
 from django.db.models import F
 
-from cruxmap.corpus import documents, lookup
+from cruxmap.corpus import documents, full_text, lookup
 from cruxmap.corpus.models import Document, Source
-from cruxmap.corpus.readers.entries import is_one, parse
 from cruxmap.history.log import Actor
 from cruxmap.jobs.models import Job
-from cruxmap.jobs.queue import enqueue
 from cruxmap.papers.bibliography.entry import Parsed, Problem
 from cruxmap.papers.models import Paper
-
-__all__ = ["is_one", "parse", "shelve"]
 
 _MOST_PROBLEMS = 5000
 _NOT_ATTACHED = "The PDFs that it points to are attached only by `cruxmap add`, on their computer."
@@ -52,11 +48,10 @@ def shelve(job: Job, source: Source, parsed: Parsed) -> None:
 
 def _attach(paper: Paper, file_hash: str) -> None:
     """Queue the reading of a PDF, unless the paper has a text or this file was tried before."""
-    key = f"{paper.pk} {file_hash}"
     if not (
         paper.has_full_text
         or Document.objects.filter(paper=paper, file_hash=file_hash).exists()
-        or Job.objects.filter(kind="read-pdf", key=key).exists()
+        or full_text.was_asked_to_read(paper, file_hash)
     ):
         documents.set_state(paper, Paper.FullText.PENDING)
-        enqueue("read-pdf", key, f"Reading the PDF of {paper.short_name}")
+        full_text.ask_to_read(paper, file_hash)

@@ -52,6 +52,15 @@ def request(paper: Paper, from_web: bool = False) -> bool:
     return True
 
 
+def ask_to_read(paper: Paper, file_hash: str) -> None:
+    """Queue the reading of a stored PDF as this paper's text."""
+    enqueue("read-pdf", f"{paper.pk} {file_hash}", f"Reading the PDF of {paper.short_name}")
+
+
+def was_asked_to_read(paper: Paper, file_hash: str) -> bool:
+    return Job.objects.filter(kind="read-pdf", key=f"{paper.pk} {file_hash}").exists()
+
+
 def papers_awaiting(jobs: QuerySet[Job]) -> set[int]:
     """The ids of the papers whose texts these jobs bring."""
     return {
@@ -83,7 +92,7 @@ def fetch_pdf(job: Job) -> None:
     file_hash = None if data is None else files.store(data)
     with job.recording():
         if file_hash:
-            enqueue("read-pdf", f"{paper.pk} {file_hash}", f"Reading the PDF of {paper.short_name}")
+            ask_to_read(paper, file_hash)
         else:
             documents.set_state(paper, Paper.FullText.MISSING)
 

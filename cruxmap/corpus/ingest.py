@@ -16,6 +16,7 @@ from django.conf import settings
 from cruxmap import folding
 from cruxmap.corpus import bibliographies, documents, files, holdings, lookup, readers
 from cruxmap.corpus.models import Source
+from cruxmap.corpus.readers import entries
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.recognition import describe, learn, recognise
 from cruxmap.errors import Invalid, Unreadable
@@ -109,7 +110,7 @@ def add_text(
     if not text.strip():
         raise Invalid("Paste an essay, or some arXiv ids, DOIs or web addresses.", "text")
     data = folding.storable(text).encode()
-    if bibliographies.is_one(data):
+    if entries.is_one(data):
         name, file_hash = "Pasted bibliography", files.store(data)
         return [add_file(actor, name, file_hash, library_only=library_only, look_up=look_up)]
     if listed := _listed_identifiers(text):
@@ -166,7 +167,7 @@ def read_source(job: Job) -> Steps:
 
 def _read(source: Source, name: str) -> Parsed | Reading:
     data = files.load(source.file_hash)
-    if parsed := bibliographies.parse(data, name):
+    if parsed := entries.parse(data, name):
         return parsed
     beside = {known_as: files.load(stored) for known_as, stored in source.companions.items()}
     return readers.read(data, name, beside, source.url)
@@ -220,15 +221,15 @@ def _addresses(source: Source) -> list[WorkId]:
 
 def _listed_identifiers(text: str) -> list[str]:
     """The entries, if the text is a list of identifiers. A mistyped one does not make it prose."""
-    entries = [
+    listed = [
         entry.strip(",; ")
         for line in text.splitlines()
         for entry in ([line] if is_identifier(line) else re.split(r"[,;]?\s+|,", line))
         if entry.strip(",;-*• \t")
     ]
-    sound = sum(is_identifier(entry) for entry in entries)
-    strays = [entry for entry in entries if not (re.search(r"\d", entry) or is_identifier(entry))]
-    return entries if sound and len(strays) <= sound // 2 else []
+    sound = sum(is_identifier(entry) for entry in listed)
+    strays = [entry for entry in listed if not (re.search(r"\d", entry) or is_identifier(entry))]
+    return listed if sound and len(strays) <= sound // 2 else []
 
 
 def _source(actor: Actor, name: str, **values: object) -> Source:

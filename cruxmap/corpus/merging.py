@@ -55,6 +55,7 @@ def _move_texts(moves: Moves, kept: Paper, absorbed: Paper) -> None:
 
 
 def _note_text(paper: Paper) -> None:
+    """Bring `full_text` into line with the text that the paper now has, or has lost."""
     row, held = Paper.objects.filter(pk=paper.pk), Paper.FullText
     if text := documents.current(paper):
         row.update(full_text=held.STORED if text.text else held.UNREADABLE)

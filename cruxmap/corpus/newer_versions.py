@@ -19,7 +19,8 @@ from cruxmap.papers.record import Csl, Record
 if TYPE_CHECKING:
     from cruxmap.papers.catalogues.arxiv import Arxiv
 
-_KIND = "watch-papers"
+# The kind of job that asks about a batch in watching.py also fetches a newer version.
+KIND = "watch-papers"
 # arXiv has no flag for it. These words raise the question, and a missing PDF answers it.
 _WITHDRAWN = re.compile(r"(?i)withdr[ae]w|retract|has been removed")
 _REVISED_FIELDS = ("title", "author", "abstract")
@@ -61,13 +62,13 @@ def request(actor: Actor, paper: Paper) -> None:
     if not jobs_for(noted[0]).filter(state=Job.State.RUNNING).exists():
         jobs_for(noted[0]).delete()
         label = f"Fetching version {noted[0].arxiv_version} of {paper.short_name}"
-        queue.enqueue(_KIND, f"version {noted[0].pk} {actor.name}"[:200], label)
+        queue.enqueue(KIND, f"version {noted[0].pk} {actor.name}"[:200], label)
         # Somebody is waiting for it, so it goes before the rest of a round.
         jobs_for(noted[0]).update(priority=list(settings.JOBS).index("fetch-pdf"))
 
 
 def jobs_for(notice: Notice) -> QuerySet[Job]:
-    return Job.objects.filter(kind=_KIND, key__startswith=f"version {notice.pk} ")
+    return Job.objects.filter(kind=KIND, key__startswith=f"version {notice.pk} ")
 
 
 def fetch(job: Job, arxiv: "Arxiv") -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from cruxmap import folding
+from cruxmap import folding, sentences
 from cruxmap.corpus import anchors
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.corpus.readers.reading import Highlight
@@ -36,7 +36,7 @@ def mark(actor: Actor, document: Document, start: int, end: int) -> Passage:
     if not folding.letters(words):
         raise Invalid("Select some words to quote.", "quote")
     check_length(words)
-    start, end = _trimmed(document.text, start, end)
+    start, end = sentences.trimmed(document.text, start, end)
     same = document.passages.filter(start=start, end=end, withdrawn_at=None).first()
     return same or log.create(actor, Passage(paper=document.paper, **_at(document, start, end)))
 
@@ -49,12 +49,12 @@ def check_length(words: str) -> None:
 @writing()
 def take_highlights(actor: Actor, document: Document, highlights: Iterable[Highlight]) -> bool:
     """Make passages of what a reader marked in the file. Returns whether any of it was new."""
-    # Of two at one place, `mark` finds the first.
+    # Reversed, so that of two passages at one place the first counts, as it does in `mark`.
     held = {(p.start, p.end): p for p in document.passages.filter(withdrawn_at=None).reverse()}
     new, changed = [], False
     for start, end, comment in highlights:
         for piece in _pieces(document.text, start, end):
-            span = _trimmed(document.text, *piece)
+            span = sentences.trimmed(document.text, *piece)
             passage = _moved_on(document, span) or held.get(span)
             if not passage:
                 place = _at(document, *span)
@@ -79,11 +79,6 @@ def _moved_on(document: Document, span: tuple[int, int]) -> Passage | None:
     words = folding.fingerprint(document.text[slice(*span)])
     moved = document.paper.passages.filter(fingerprint=words, highlighted=True)
     return moved.exclude(document=document).first()
-
-
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    words = text[start:end]
-    return end - len(words.lstrip()), start + len(words.rstrip())
 
 
 @writing()
@@ -129,7 +124,7 @@ def reanchor(actor: Actor, document: Document) -> None:
 
 def places(document: Document, rows: QuerySet[Passage]) -> list[tuple[Passage, dict[str, Any]]]:
     """What this text would change about each of these passages."""
-    if not rows.exists():
+    if not (document.text and rows.exists()):
         return []
     haystack, found = anchors.Haystack(document.text), []
     kept = Event.objects.filter(object_type="passage", action=_KEPT, object_id__in=rows)
@@ -140,7 +135,7 @@ def places(document: Document, rows: QuerySet[Passage]) -> list[tuple[Passage, d
         for text in Document.objects.filter(pk__in=rows.values("document"))
         if _is_other_version(text)
     }
-    for passage in rows if document.text else ():
+    for passage in rows:
         if passage.document_id and (passage.pk in chosen or passage.document_id in aside):
             continue
         state, start, end = _locate(haystack, passage)
@@ -202,9 +197,9 @@ def bring_home(actor: Actor, paper: Paper) -> None:
         log.update(actor, passage, {"state": Passage.State.EXACT}, action="anchored")
     nowhere = {"document": None, "start": None, "end": None, "state": Passage.State.WAITING}
     strays = list(paper.passages.exclude(document=None).exclude(document__paper=paper))
+    own = paper.documents.in_bulk() if strays else {}
     for passage in strays:
         # One that followed a newer text goes back to where it last stood in its own.
-        own = paper.documents.in_bulk()
         past = log.events_of(passage).order_by("-id").values_list("snapshot", flat=True)
         was = next((place for place in past if place["document"] in own), None)
         back = _at(own[was["document"]], was["start"], was["end"]) if was else nowhere

@@ -18,7 +18,6 @@ from cruxmap.papers.models import Paper
 from cruxmap.papers.record import TEXT, Csl, Record, WorkId
 from cruxmap.papers.titles import title_key
 
-_SHINGLE = 5
 _PROBES = 6
 
 
@@ -99,10 +98,5 @@ def _quoted(reading: Reading) -> Paper | None:
 
 
 def _mostly_same(first: str, second: str) -> bool:
-    ours, theirs = _shingles(first), _shingles(second)
+    ours, theirs = set(folding.shingles(first)), set(folding.shingles(second))
     return bool(ours and theirs) and len(ours & theirs) > min(len(ours), len(theirs)) / 2
-
-
-def _shingles(text: str) -> set[tuple[str, ...]]:
-    words = folding.words(text)
-    return {tuple(words[i : i + _SHINGLE]) for i in range(len(words) - _SHINGLE + 1)}

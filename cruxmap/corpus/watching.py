@@ -20,7 +20,8 @@ from cruxmap.papers import notices
 from cruxmap.papers.models import Identifier, Round
 from cruxmap.papers.record import ARXIV, DOI
 
-_SWITCH, _BATCH = "watch", "watch-papers"
+# The kinds of the two jobs.
+_SWITCH, _BATCH = "watch", newer_versions.KIND
 # For each catalogue: the identifiers that it is asked about, how many at once, and what for.
 _CATALOGUES = {
     "Crossref": (DOI, 40, "retractions"),

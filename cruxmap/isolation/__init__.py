@@ -26,14 +26,12 @@ class Crashed(Stopped):
     """The child died within its time and memory."""
 
 
-def call(
-    function: Callable[..., _T], *arguments: Any, seconds: float, memory: int | None = None
-) -> _T:
+def call(function: Callable[..., _T], *arguments: Any, seconds: float) -> _T:
     """What a module-level function returns or raises. Its arguments and result are pickled.
 
     Raises `Stopped`, or `OSError` if no child can be started, which is no fault of the file's.
     """
-    memory = memory or limits.MEMORY
+    memory = limits.MEMORY
     request = messages.Request(function, arguments, seconds, memory)
     reply = Keeper.take().ask(request)
     # Somebody else killed it, which says nothing about the file until it happens twice.

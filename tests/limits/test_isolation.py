@@ -18,8 +18,8 @@ from tests.support.installation import eventually
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Processes are watched in /proc.")
 
 
-def call(function, *arguments, **caps):
-    return isolation.call(function, *arguments, **{"seconds": 60} | caps)
+def call(function, *arguments, seconds=60):
+    return isolation.call(function, *arguments, seconds=seconds)
 
 
 def test_a_child_is_reused_and_outlives_the_thread_that_first_needed_it(monkeypatch):
@@ -55,10 +55,13 @@ def test_what_cannot_be_pickled_is_an_error_and_no_hang(function, arguments):
         (mishaps.be_killed, (), {}, r"crashed on it \(SIGKILL\)"),
     ],
 )
-def test_a_mishap_ends_its_child_and_spares_the_next_call(function, arguments, caps, cause):
+def test_a_mishap_ends_its_child_and_spares_the_next_call(
+    monkeypatch, function, arguments, caps, cause
+):
     child = call(os.getpid)
+    monkeypatch.setattr(limits, "MEMORY", caps.get("memory", limits.MEMORY))
     with pytest.raises(isolation.Stopped, match=cause):
-        call(function, *arguments, **caps)
+        call(function, *arguments, seconds=caps.get("seconds", 60))
     assert not mishaps.is_running(child)
     assert call(os.getpid) != child
 

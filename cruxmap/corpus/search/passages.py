@@ -34,10 +34,9 @@ def find(
     papers: Iterable[Paper | int] | None = None,
     limit: int = 20,
     any_words: bool = False,
-    only_records: bool = False,
 ) -> list[Hit]:
     """Best first. `any_words` is for a whole sentence or claim as the query."""
-    best = rank(query, papers=papers, any_words=any_words, only_records=only_records)[:limit]
+    best = rank(query, papers=papers, any_words=any_words)[:limit]
     chunks = Chunk.objects.select_related("paper").in_bulk([one.chunk for one in best])
     return [Hit(chunks[one.chunk], one.score) for one in best if one.chunk in chunks]
 
@@ -49,7 +48,10 @@ def rank(
     any_words: bool = False,
     only_records: bool = False,
 ) -> list[Ranked]:
-    """As `find`, for about the best thousand, without reading the chunks."""
+    """As `find`, for about the best thousand, without reading the chunks.
+
+    `only_records` leaves out the full texts.
+    """
     asked = terms.parse(query, any_words)
     if not asked.parts:
         return []

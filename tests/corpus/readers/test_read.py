@@ -141,5 +141,4 @@ def test_published_texts_yield_the_identifiers_that_they_cite(shared):
         wanted = {(scheme, value) for scheme, values in schemes.items() for value in values}
         expected += len(wanted)
         missed += wanted - works
-    print(f"{expected - len(missed)} of {expected}; missed {missed}")
-    assert len(missed) <= expected * 0.02, missed
+    assert (expected, missed) == (202, [])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from cruxmap.corpus.bibliographies import parse
+from cruxmap.corpus.readers.entries import parse
 from cruxmap.errors import Unreadable
 from cruxmap.papers import names
 from cruxmap.papers.bibliography import biblatex, bibtex, csl_json, ris, table, value_reading

@@ -28,7 +28,7 @@ _NO_TEXT = "This PDF has no text: it may be a scan. Run it through OCR to search
 def read(data: bytes, with_pdfium: bool = True) -> Reading:
     """Raises `Unreadable` with the cause alone; the caller knows the file's name."""
     # Both libraries would make what they can of half a file, and lose the rest without a word.
-    if b"%PDF-" in data[:1024] and data.rfind(b"endobj") > data.rfind(b"%%EOF"):
+    if data.rfind(b"endobj") > data.rfind(b"%%EOF"):
         raise Unreadable("the PDF is truncated; download it again")
     layout = (extraction.extract(data) if with_pdfium else None) or fallback.extract(data)
     body = body_size(line for page in layout.pages for line in page.lines)

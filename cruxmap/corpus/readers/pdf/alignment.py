@@ -8,11 +8,9 @@ several places, the one whose surroundings agree furthest is taken.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from os.path import commonprefix
 
+from cruxmap.corpus.anchors import Span, common_start, positions
 from cruxmap.folding import fold_character
-
-Span = tuple[int, int]
 
 _SEED = 4
 # Fewer agreeing letters than this are chance. It errs towards leaving a few words unmarked.
@@ -73,7 +71,7 @@ def runs(source: Letters, start: int, end: int, other: Letters) -> Iterator[Span
 
 
 def _run(wanted: str, other: Letters, start: int) -> Span | None:
-    end = start + _shared(wanted, other.text[start : start + len(wanted)])
+    end = start + common_start(wanted, other.text[start : start + len(wanted)])
     if end - start < len(wanted):
         # Beyond a break, part of a word may agree by chance.
         end = next((at for at in range(end, start, -1) if other.is_word_edge(at)), start)
@@ -86,28 +84,16 @@ def _places(source: Letters, at: int, other: Letters) -> list[int]:
     before, after = ours[max(at - _CONTEXT, 0) : at][::-1], ours[at : at + _CONTEXT]
     # The second seed finds a run that ends within a few letters.
     back = min(at, _CONVINCING)
-    candidates = {*_positions(theirs, after[:_SEED])}
-    candidates |= {found + back for found in _positions(theirs, ours[at - back : at + 1])}
+    candidates = {*positions(theirs, after[:_SEED])}
+    candidates |= {found + back for found in positions(theirs, ours[at - back : at + 1])}
     page = source.places[at][0]
     expected = other.index(page) + at - source.index(page)
 
     def fit(found: int) -> tuple[int, int]:
-        behind = _shared(before, theirs[max(found - _CONTEXT, 0) : found][::-1])
-        return behind + _shared(after, theirs[found : found + _CONTEXT]), -abs(found - expected)
+        behind = common_start(before, theirs[max(found - _CONTEXT, 0) : found][::-1])
+        ahead = common_start(after, theirs[found : found + _CONTEXT])
+        return behind + ahead, -abs(found - expected)
 
-    fits, enough = (
-        {found: fit(found) for found in candidates},
-        min(_CONVINCING, len(ours), len(theirs)),
-    )
+    fits = {found: fit(found) for found in candidates}
+    enough = min(_CONVINCING, len(ours), len(theirs))
     return sorted((found for found in fits if fits[found][0] >= enough), key=fits.__getitem__)[::-1]
-
-
-def _shared(one: str, other: str) -> int:
-    return len(commonprefix([one, other]))  # noqa: RUF071 (these are not paths)
-
-
-def _positions(text: str, part: str) -> Iterator[int]:
-    at = text.find(part)
-    while at >= 0:
-        yield at
-        at = text.find(part, at + 1)

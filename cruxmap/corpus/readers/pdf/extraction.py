@@ -212,10 +212,8 @@ def _add_links(document: Any, page: Any, textpage: Any, lines: list[Line]) -> in
         if not (url.lower().startswith(("http://", "https://")) and url.isprintable()):
             continue
         pdfium_c.FPDFLink_GetAnnotRect(link, rect)
-        (left, right), (bottom, top) = (
-            sorted((rect.left, rect.right)),
-            sorted((rect.bottom, rect.top)),
-        )
+        left, right = sorted((rect.left, rect.right))
+        bottom, top = sorted((rect.bottom, rect.top))
         for line in lines:
             if bottom - 1 <= line.y < top - 2 and line.left < right and left < line.right:
                 box = left + 1, line.y + 0.5, right - 1, line.y + line.size / 2

@@ -10,6 +10,7 @@ from cruxmap.corpus.readers.pdf.glyphs import clean
 from cruxmap.corpus.readers.pdf.layout import NEEDS_PASSWORD, Layout, Line, Page, check_length
 from cruxmap.errors import Unreadable
 
+_BROKEN = "the PDF is broken"
 _DOI_PROPERTIES = ("prism:doi", "pdfx:doi", "crossmark:DOI", "dc:identifier")
 
 
@@ -26,9 +27,9 @@ def extract(data: bytes) -> Layout:
     except (Unreadable, MemoryError):
         raise
     except Exception as error:
-        raise _broken(data) from error
+        raise Unreadable(_BROKEN) from error
     if not any(page.lines for page in pages):
-        raise _broken(data)
+        raise Unreadable(_BROKEN)
     return Layout(pages, metadata, [], "This PDF is damaged, so some of its text may be missing.")
 
 
@@ -52,12 +53,6 @@ def xmp_identifiers(data: bytes) -> list[str]:
         ]
     except Exception:
         return []
-
-
-def _broken(data: bytes) -> Unreadable:
-    if b"%PDF-" not in data[:1024]:
-        return Unreadable("it is not a PDF")
-    return Unreadable("the PDF is broken")
 
 
 def _page(text: str, number: int) -> Page:

@@ -9,8 +9,9 @@ from typing import Any
 
 import pypdfium2.raw as pdfium_c
 
+from cruxmap.corpus.anchors import Span
 from cruxmap.corpus.readers.pdf import alignment, printed
-from cruxmap.corpus.readers.pdf.alignment import Letters, Span
+from cruxmap.corpus.readers.pdf.alignment import Letters
 from cruxmap.corpus.readers.pdf.printed import Rectangle
 from cruxmap.corpus.readers.reading import Highlight, Reading
 from cruxmap.errors import Unreadable

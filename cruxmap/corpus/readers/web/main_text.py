@@ -12,7 +12,7 @@ from collections import Counter
 from copy import deepcopy
 from typing import Any, TypeAlias
 
-from cruxmap.folding import letters, words
+from cruxmap.folding import letters, shingles, words
 from cruxmap.papers import identifiers
 
 with warnings.catch_warnings():
@@ -38,7 +38,6 @@ _APPARATUS = re.compile(
 _APPARATUS_HEADING = re.compile(
     r"(?:\d+ )?(?:references|bibliography|works cited|sources|(?:foot|end)?notes|further reading)"
 )
-_SHINGLE = 5
 # It warns of each page in which it finds no main text; such a page is read whole.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
@@ -69,19 +68,14 @@ def parts(page: Element) -> list[Element]:
     ]
 
 
-def _shingles(text: str) -> list[tuple[str, ...]]:
-    found = words(text)
-    return [tuple(found[at : at + _SHINGLE]) for at in range(len(found) - _SHINGLE + 1)]
-
-
 def _weights(page: Element, body: Element) -> Counter[Element]:
     """How much of the main text each element holds."""
     extracted = trafilatura.extract(deepcopy(page), include_comments=False, fast=True)
-    main = set(_shingles(extracted or ""))
+    main = set(shingles(extracted or ""))
     weights: Counter[Element] = Counter()
     for element in reversed(list(body.iter("*"))):
         for text in (element.text, *(child.tail for child in element)):
-            weights[element] += sum(shingle in main for shingle in _shingles(text or ""))
+            weights[element] += sum(shingle in main for shingle in shingles(text or ""))
         weights[element.getparent()] += weights[element]
     return weights
 

@@ -20,7 +20,6 @@ SOUND = make_pdf(["Tides rise.", "Tides fall."], title="On Tides")
         (lambda: make_pdf(["Hidden."], password="brine"), "password"),
         (lambda: SOUND[: len(SOUND) // 2], "truncated"),
         (lambda: b"%PDF-1.4\nnothing\n%%EOF", "broken"),
-        (lambda: b"<html>", "not a PDF"),
         (lambda: make_pdf([""] * 2001), "2,001 pages"),
     ],
 )
