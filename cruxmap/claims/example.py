@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from cruxmap.claims import standing
 from cruxmap.claims.exchange import identity, model, native, shelving
-from cruxmap.claims.exchange.importing import EXAMPLE, import_records
+from cruxmap.claims.exchange.importing import import_records
 from cruxmap.claims.models import (
     Attribution,
     Claim,
@@ -26,7 +26,7 @@ from cruxmap.claims.openness import Openness
 from cruxmap.claims.services import withdrawal
 from cruxmap.corpus.models import Citation, Source
 from cruxmap.history import log
-from cruxmap.history.log import Actor, writing
+from cruxmap.history.log import EXAMPLE, Actor, writing
 from cruxmap.history.models import Event, Recorded
 from cruxmap.papers import editing
 from cruxmap.papers.models import Paper

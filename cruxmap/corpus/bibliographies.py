@@ -5,7 +5,7 @@ from django.db.models import F
 
 from cruxmap.corpus import documents, full_text, lookup
 from cruxmap.corpus.models import Document, Source
-from cruxmap.history.log import Actor
+from cruxmap.history.log import IMPORT, Actor
 from cruxmap.jobs.models import Job
 from cruxmap.papers.bibliography.entry import Parsed, Problem
 from cruxmap.papers.models import Paper
@@ -34,7 +34,7 @@ def shelve(job: Job, source: Source, parsed: Parsed) -> None:
             kept = [outcome.paper.pk for outcome in outcomes if outcome.paper]
             lookup.complete(Paper.objects.listed().filter(pk__in=kept))
 
-    actor = Actor(source.added_by, "import", source.batch)
+    actor = Actor(source.added_by, IMPORT, source.batch)
     for done in entries.add(actor, parsed, f"From {source.name}.", follow_up):
         job.report(f"{done:,} of {len(parsed.entries):,} entries")
     notices = []

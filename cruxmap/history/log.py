@@ -25,6 +25,8 @@ _WRITE_LOCK = 0x43525501
 _holds_lock = ContextVar("holds_lock", default=False)
 # The action of a paper whose texts were destroyed, and of each record that lost a quote with them.
 PURGED = "purged"
+# The methods that change hundreds of records at once: a debate file or bibliography, the example.
+IMPORT, EXAMPLE = IN_BULK = ("import", "example")
 
 
 @dataclass(frozen=True)

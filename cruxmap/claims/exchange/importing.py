@@ -20,12 +20,9 @@ from cruxmap.claims.reasoning.graph import Basis
 from cruxmap.claims.services import claim_merging, claims, debates, link_folding, links, withdrawal
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history import log
-from cruxmap.history.log import Actor, writing
+from cruxmap.history.log import EXAMPLE, IMPORT, Actor, writing
 from cruxmap.history.models import Recorded
 from cruxmap.papers.models import Paper
-
-# The method of the example's changes. What its removal withdrew comes back when a file needs it.
-EXAMPLE = "example"
 
 _R = TypeVar("_R", bound=Recorded)
 _NAMED_IN_A_NOTE = 5
@@ -51,7 +48,7 @@ def import_file(actor: Actor, data: bytes, name: str) -> Imported:
 
 def import_records(actor: Actor, file: model.DebateFile) -> Imported:
     """For a file that has passed `integrity.check`."""
-    return _Import(replace(actor, method=actor.method or "import")).run(file)
+    return _Import(replace(actor, method=actor.method or IMPORT)).run(file)
 
 
 class _Import:
@@ -233,7 +230,7 @@ class _Import:
         if row.withdrawn_at and not withdrawn:
             last = log.events_of(row).filter(action="withdrawn").last()
             if last and last.method == EXAMPLE:
-                # Unless the same has been made again since.
+                # It went only with the example, and comes back unless it has been made again.
                 with suppress(Invalid):
                     withdrawal.restore(self.actor, row)
             else:

@@ -8,8 +8,8 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Decision, Link, Position
 from cruxmap.claims.record import telling
-from cruxmap.claims.record.telling import CONSEQUENCES, IN_BULK, Line
-from cruxmap.history import log
+from cruxmap.claims.record.telling import CONSEQUENCES, Line
+from cruxmap.history.log import IN_BULK, events_of
 from cruxmap.history.models import Event
 from cruxmap.papers.models import Paper
 
@@ -102,7 +102,7 @@ def _around(subject: Subject) -> list[Q]:
                 about(Paper.objects.filter(links=subject)) & COMING_AND_GOING,
             ]
         case Paper():
-            causes = list(log.events_of(subject).filter(COMING_AND_GOING))
+            causes = list(events_of(subject).filter(COMING_AND_GOING))
             moved = Q(
                 action="status",
                 batch__in=[cause.batch for cause in causes if cause.method not in IN_BULK],

@@ -10,18 +10,17 @@ from django.db.models import Count, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from cruxmap.claims.exchange.importing import EXAMPLE
 from cruxmap.claims.flagging import WITHDRAWN
 from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.record.edits import Edit, edits_in
 from cruxmap.claims.record.names import Mention, Names, Words
 from cruxmap.claims.suggestions import methods
 from cruxmap.history import log
+from cruxmap.history.log import EXAMPLE, IN_BULK
 from cruxmap.history.models import Event, Recorded
 from cruxmap.papers.models import Paper
 
-# The methods that change hundreds of records at once, and the events that follow from others.
-IN_BULK = ("import", EXAMPLE)
+# The events that only follow from others.
 CONSEQUENCES = ("status", "flagged")
 _COUNTED = ("debate", "position", "claim", "link", "paper", "attribution", "decision")
 _DONE = {"created": "added", "withdrawn": "withdrew", "restored": "restored"}
@@ -158,7 +157,7 @@ def _deed(event: Event, names: Names) -> Words:
 
 def _bulk(event: Event) -> str:
     if event.method != EXAMPLE:
-        return f"{event.actor} imported a debate file"
+        return f"{event.actor} imported a file"
     return f"{event.actor} {'removed' if event.action == 'withdrawn' else 'loaded'} the example"
 
 

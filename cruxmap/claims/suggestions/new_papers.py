@@ -15,7 +15,7 @@ from cruxmap.claims.suggestions import evidence, waiting
 from cruxmap.corpus import documents
 from cruxmap.corpus.checking.closeness import stems_of
 from cruxmap.corpus.models import Document
-from cruxmap.history.log import Actor, events_of
+from cruxmap.history.log import IN_BULK, Actor, events_of
 from cruxmap.inference import availability
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
@@ -23,7 +23,6 @@ from cruxmap.papers.models import Paper
 
 METHOD = "entailment, on a new paper"
 _CHECK, _WEIGH = "check-new-paper", "weigh-new-paper"
-_IN_BULK = ("example", "import")
 _SHORTLIST, _CLAIMS, _LEAST_LIKENESS, _OPENING = 100, 4, 0.35, 1500
 
 
@@ -53,10 +52,10 @@ def weigh(job: Job) -> None:
 
 
 def _ask(actor: Actor, paper: Paper, text: str) -> None:
-    if not text or actor.method in _IN_BULK or not availability.has_entailment():
+    if not text or actor.method in IN_BULK or not availability.has_entailment():
         return
     # The look-ups and PDFs that follow an import are part of it.
-    if actor.method and events_of(paper).filter(action="created", method__in=_IN_BULK).exists():
+    if actor.method and events_of(paper).filter(action="created", method__in=IN_BULK).exists():
         return
     key = f"{paper.pk} {folding.fingerprint(text)}"
     if Claim.objects.active().exists() and not Job.objects.filter(kind=_CHECK, key=key).exists():

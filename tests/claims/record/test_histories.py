@@ -10,8 +10,9 @@ from cruxmap.claims.record.histories import History
 from cruxmap.claims.services import claims, tagging, withdrawal
 from cruxmap.errors import Invalid
 from cruxmap.papers import editing, merging
+from cruxmap.papers.models import Paper
 from tests.support.debate_files import export_debate
-from tests.support.library import make_claim, make_paper
+from tests.support.library import add_file, make_claim, make_paper
 from tests.support.record import ada, naps
 
 pytestmark = pytest.mark.django_db
@@ -81,10 +82,16 @@ def test_an_import_is_one_line():
         file = file.replace(row.uid, f"copy-{row.uid}").replace(str(row), f"So: {row}")
     debate = importing.import_file(ada(), file.encode(), "d.json").debates[0]
     assert told(History(Claim.objects.get(text="So: Beds pay."))) == [
-        "This claim went from open to supported when Ada imported a debate file.",
-        "Ada imported a debate file, which added 1 position, 1 claim and 1 link.",
+        "This claim went from open to supported when Ada imported a file.",
+        "Ada imported a file, which added 1 position, 1 claim and 1 link.",
     ]
     assert [line.event.method for line in Changes(debate, BEGINNING)[:9]].count("import") == 1
+
+
+def test_a_bibliography_is_not_called_a_debate_file(db):
+    add_file("naps.bib", "@article{roy, title={Naps and recall}, author={Roy, Mia}, year=2020}")
+    [line] = told(History(Paper.objects.get()))
+    assert line.endswith(" imported a file, which added 1 paper.")
 
 
 def test_changes_are_net_and_keep_what_a_withdrawal_cut_off():
