@@ -15,6 +15,8 @@ PAGES = 2000
 CHARACTERS = 20_000_000
 ENTRIES = 50_000
 CITATIONS = 100_000
+# A claim, a question or a label, in characters.
+LINE = 2000
 
 WORD_UNPACKED = 60 * MB
 # What BibTeX's abbreviations or YAML's aliases may add to a file, in characters.

@@ -48,8 +48,7 @@ class Outlook:
     @cached_property
     def positions(self) -> dict[int, Position]:
         """By claim: the debate's own positions or, if it has none, those of its sub-questions."""
-        own = [p for p in self._scope.positions if p.debate_id == self._scope.debate.pk]
-        return {position.claim_id: position for position in own or self._scope.positions}
+        return {position.claim_id: position for position in self._scope.leading_positions}
 
     @cached_property
     def all_positions(self) -> dict[int, Position]:

@@ -31,24 +31,33 @@ def positions_of(claim: Claim) -> QuerySet[Position]:
     return positions().filter(Among("claim", reached)).select_related("debate")
 
 
+def family(root: Debate, among: QuerySet[Debate]) -> list[Debate]:
+    """The debate, then its sub-questions at every depth, as far as they are among these."""
+    children = defaultdict(list)
+    for child in among.exclude(parent=None):
+        children[child.parent_id].append(child)
+    found = [root]
+    for debate in found:
+        found += children.pop(debate.pk, [])
+    return found
+
+
 class Scope:
     def __init__(self, debate: Debate) -> None:
         self.debate = debate
 
     @cached_property
     def debates(self) -> list[Debate]:
-        """The debate, then its sub-questions at every depth."""
-        children = defaultdict(list)
-        for child in Debate.objects.active().exclude(parent=None):
-            children[child.parent_id].append(child)
-        family = [self.debate]
-        for debate in family:
-            family += children.pop(debate.pk, [])
-        return family
+        return family(self.debate, Debate.objects.active())
 
     @cached_property
     def positions(self) -> list[Position]:
         return list(positions().filter(debate__in=self.debates).select_related("claim", "debate"))
+
+    @cached_property
+    def leading_positions(self) -> list[Position]:
+        """The debate's own or, if it has none, those of its sub-questions."""
+        return [p for p in self.positions if p.debate_id == self.debate.pk] or self.positions
 
     @cached_property
     def grounds(self) -> Grounds:

@@ -37,6 +37,7 @@ _deferring = ContextVar("deferring", default=False)
 @writing()
 def refresh(actor: Actor, changed: LinkQuerySet) -> None:
     """Update what depends on links that are new or changed, or whose ends have changed."""
+    # A link whose `in_force` equals its being out of force has the wrong value.
     changed.filter(in_force=OUT_OF_FORCE).update(in_force=~F("in_force"))
     if _deferring.get():
         return
@@ -56,7 +57,7 @@ def refresh(actor: Actor, changed: LinkQuerySet) -> None:
         if arrow.source_claim and arrow.source_claim not in open_claims:
             fixed_claims[arrow.source_claim] = Standing(source_live, source_firm)
     claims, links = Claim.objects.filter(pk__in=open_claims), Link.objects.filter(pk__in=open_links)
-    _store(actor, evaluate(arrows, open_claims, fixed_claims, fixed_links), claims, links)
+    _store(actor, evaluate(arrows, fixed_claims, fixed_links), claims, links)
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import PurePath
 
+from cruxmap import limits
 from cruxmap.claims.exchange import ids, model
-from cruxmap.claims.exchange.values import LONGEST_LINE
 from cruxmap.claims.reasoning.graph import Kind
 from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
@@ -68,8 +68,8 @@ class Builder:
         uid = self.id_of("claim", key)
         if uid not in self.claims:
             line = one_line(text)
-            claim = model.Claim(id=uid, text=shortened(line, LONGEST_LINE) or "(No text)")
-            if len(line) > LONGEST_LINE:
+            claim = model.Claim(id=uid, text=shortened(line, limits.LINE) or "(No text)")
+            if len(line) > limits.LINE:
                 claim.scope = f"In full: {line}"
                 self.remark("Shortened, with the whole text kept as the scope", "long claim")
             elif not line:
@@ -118,7 +118,7 @@ class Builder:
         title = question if one_line(question) else PurePath(self._name).stem
         debate = model.Debate(
             id=self.id_of("debate"),
-            question=shortened(title, LONGEST_LINE) or "Imported map",
+            question=shortened(title, limits.LINE) or "Imported map",
             description=description,
             positions=self.positions(list(positions), labels or {}),
         )
@@ -186,7 +186,6 @@ class Part(Enum):
 def left_out(file: model.DebateFile, carried: Collection[Part]) -> list[str]:
     """A sentence for each part that the file has and a writer does not carry."""
     kinds = Counter(link.kind for link in file.links)
-    subjects: list[model.Claim | model.Link] = [*file.claims, *file.links]
     counts = {
         Part.QUALIFIES: kinds[Kind.QUALIFIES],
         Part.UNDERCUTS: kinds[Kind.UNDERCUTS],
@@ -194,7 +193,7 @@ def left_out(file: model.DebateFile, carried: Collection[Part]) -> list[str]:
         Part.BASES: sum(bool(link.source_paper) for link in file.links),
         Part.NOTES: sum(bool(link.note) for link in file.links),
         Part.PASSAGES: sum(len(link.passages) for link in file.links),
-        Part.ATTRIBUTIONS: sum(len(subject.attributions) for subject in subjects),
+        Part.ATTRIBUTIONS: len(file.attributions()),
         Part.DETAILS: sum(
             any((c.scope, c.limitations, c.falsified_by, c.revisit_when)) for c in file.claims
         ),

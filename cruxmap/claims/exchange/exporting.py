@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from cruxmap.claims import reach
+from cruxmap.claims import reach, scope
 from cruxmap.claims.exchange import integrity, model
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services.claims import DETAILS
@@ -31,7 +31,7 @@ def debate_file(debate: Debate, *, quotes: bool = True) -> model.DebateFile:
 class _Export:
     def __init__(self, root: Debate, quotes: bool) -> None:
         self.quotes = quotes
-        self.debates = _family(root)
+        self.debates = scope.family(Debate.objects.get(pk=root.pk), Debate.objects.all())
         self.positions = list(Position.objects.filter(debate__in=self.debates))
         answers = {position.claim_id for position in self.positions}
         behind = reach.ever_behind(answers, _EVER)
@@ -158,16 +158,6 @@ class _Export:
 
     def _citekey(self, pk: int | None) -> str | None:
         return self.papers[pk].citekey if pk else None
-
-
-def _family(root: Debate) -> list[Debate]:
-    children = defaultdict(list)
-    for child in Debate.objects.exclude(parent=None):
-        children[child.parent_id].append(child)
-    family = [Debate.objects.get(pk=root.pk)]
-    for debate in family:
-        family += children.pop(debate.pk, [])
-    return family
 
 
 def _fields(row: Recorded, *names: str) -> dict[str, Any]:

@@ -94,14 +94,13 @@ class _Source:
 
 
 def _sizes(file: model.DebateFile) -> dict[str, int]:
-    subjects: list[model.Claim | model.Link] = [*file.claims, *file.links]
     return {
         "sub-question": len(file.debates) - 1,
         "position": sum(len(debate.positions) for debate in file.debates),
         "claim": len(file.claims),
         "link": len(file.links),
         "paper": len(file.papers),
-        "attribution": sum(len(subject.attributions) for subject in subjects),
+        "attribution": len(file.attributions()),
         "definition": len(file.definitions),
         "decision": len(file.decisions),
     }

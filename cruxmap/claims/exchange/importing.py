@@ -16,13 +16,11 @@ from cruxmap.claims.exchange import identity, ids, integrity, model, opening
 from cruxmap.claims.exchange.additions import Additions
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
-from cruxmap.claims.reasoning.graph import Basis
 from cruxmap.claims.services import claim_merging, claims, debates, link_folding, links, withdrawal
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history import log
 from cruxmap.history.log import EXAMPLE, IMPORT, Actor, writing
 from cruxmap.history.models import Recorded
-from cruxmap.papers.models import Paper
 
 _R = TypeVar("_R", bound=Recorded)
 _NAMED_IN_A_NOTE = 5
@@ -135,7 +133,8 @@ class _Import:
             target = self.merged.get(given.target_claim or "", target)
         shape = {"kind": given.kind.value, **links.ends(source, target)}
         row, uid = self._find_link(given, shape)
-        values = {"basis": given.basis or _usual_basis(paper), "note": given.note}
+        basis = (given.basis or links.usual_basis(paper)) if paper else ""
+        values = {"basis": basis, "note": given.note}
         if row:
             self._meet(row, given.id, given.withdrawn, **values)
         else:
@@ -252,9 +251,3 @@ class _Import:
 
     def _remark(self, remark: str, file_id: str) -> None:
         self.remarks.setdefault(remark, []).append(file_id)
-
-
-def _usual_basis(paper: Paper | None) -> str:
-    if not paper:
-        return ""
-    return (Basis.ARGUMENT if paper.kind == Paper.Kind.ESSAY else Basis.FINDING).value

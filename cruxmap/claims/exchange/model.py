@@ -192,12 +192,15 @@ class DebateFile(_Part):
     debates: list[Debate] = []
     decisions: list[Decision] = []
 
+    def attributions(self) -> list[Attribution]:
+        subjects: list[Claim | Link] = [*self.claims, *self.links]
+        return [said for subject in subjects for said in subject.attributions]
+
     def passages(self) -> Iterator[tuple[str, Passage]]:
         """Every passage, with the citekey of the paper that it is in."""
-        subjects: list[Claim | Link] = [*self.claims, *self.links]
         owned = [(d.source, d.passage) for d in self.definitions]
         owned += [(link.source_paper, p) for link in self.links for p in link.passages]
-        owned += [(a.paper, a.passage) for subject in subjects for a in subject.attributions]
+        owned += [(a.paper, a.passage) for a in self.attributions()]
         for owner, passage in owned:
             if passage and (citekey := passage.paper or owner):
                 yield citekey, passage

@@ -103,10 +103,9 @@ def _behind(file: model.DebateFile) -> tuple[set[str], set[str]]:
 
 
 def _named_papers(file: model.DebateFile) -> set[str | None]:
-    subjects: list[model.Claim | model.Link] = [*file.claims, *file.links]
     named = {link.source_paper for link in file.links}
     named |= {citekey for citekey, _ in file.passages()}
-    named |= {said.paper for subject in subjects for said in subject.attributions}
+    named |= {said.paper for said in file.attributions()}
     named |= {definition.source for definition in file.definitions}
     essays = [paper for paper in file.papers if paper.kind == "essay" and paper.citekey in named]
     return named | {citekey for essay in essays for citekey in essay.cites}

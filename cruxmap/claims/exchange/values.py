@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from cruxmap import limits
 from cruxmap.folding import one_line, storable
 
 _NAME_LISTS = {
@@ -15,15 +16,14 @@ _NAME_LISTS = {
 _NAME_PARTS = {"family", "given", "literal", "suffix", "dropping-particle", "non-dropping-particle"}
 _DATES = {"issued", "accessed", "submitted", "event-date", "original-date", "available-date"}
 _TEXTS = {"type", "title", "abstract", "container-title", "publisher", "DOI", "URL", "genre"}
-LONGEST_LINE = 2000
 
 
 def _line(value: str) -> str:
     text = one_line(value)
     if not text:
         raise ValueError("it is empty")
-    if len(text) > LONGEST_LINE:
-        raise ValueError(f"it has {len(text):,} characters; at most {LONGEST_LINE:,} fit")
+    if len(text) > limits.LINE:
+        raise ValueError(f"it has {len(text):,} characters; at most {limits.LINE:,} fit")
     return text
 
 

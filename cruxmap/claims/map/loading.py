@@ -6,15 +6,14 @@ from cruxmap.papers.models import Paper
 
 
 def load(scope: Scope) -> Argument:
-    """A debate with no positions of its own is mapped from those of its sub-questions."""
-    own = [position for position in scope.positions if position.debate_id == scope.debate.pk]
+    leading = scope.leading_positions
     # A claim that answers several questions goes by the label that it has in this one.
-    labels = {position.claim_id: position.label for position in [*scope.positions, *own]}
+    labels = {position.claim_id: position.label for position in [*scope.positions, *leading]}
     claims = {
         pk: Statement(text, status, labels.get(pk, ""))
         for pk, text, status in scope.claims().values_list("pk", "text", "status")
     }
-    positions = list(dict.fromkeys(position.claim_id for position in own or scope.positions))
+    positions = list(dict.fromkeys(position.claim_id for position in leading))
     defeated = scope.grounds.standing.defeated
     return Argument(claims, positions, scope.arrows, defeated, _essays(scope))
 

@@ -19,6 +19,10 @@ class Kind(StrEnum):
         return self in (Kind.UNDERCUTS, Kind.UNDERPINS)
 
 
+# The negative steps: the kinds that speak against what they point at.
+OBJECTIONS = frozenset((Kind.REBUTS, Kind.UNDERCUTS))
+
+
 class Basis(StrEnum):
     FINDING = "finding"
     ARGUMENT = "argument"

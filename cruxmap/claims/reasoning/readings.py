@@ -10,10 +10,9 @@ from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
-from cruxmap.claims.reasoning.graph import Arrow, Kind, Side
+from cruxmap.claims.reasoning.graph import OBJECTIONS, Arrow, Kind, Side
 from cruxmap.claims.reasoning.voice import Voice
 
-_NEGATIVE = (Kind.REBUTS, Kind.UNDERCUTS)
 _OTHER = {Side.FOR: Side.AGAINST, Side.AGAINST: Side.FOR}
 
 Path = tuple[Arrow, ...]
@@ -95,7 +94,7 @@ class _Graph:
         queue: deque[Path] = deque((link,) for link in self.from_paper[paper] if link.id in own)
         while queue:
             path = queue.popleft()
-            last, negatives = path[-1], sum(link.kind in _NEGATIVE for link in path)
+            last, negatives = path[-1], sum(link.kind in OBJECTIONS for link in path)
             claim, side = last.target_claim, Side.AGAINST if negatives else Side.FOR
             if negatives > 1:
                 continue

@@ -11,11 +11,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from operator import attrgetter
 
-from cruxmap.claims.reasoning.graph import Arrow, Kind, Side
+from cruxmap.claims.reasoning.graph import OBJECTIONS, Arrow, Kind, Side
 
 _SIDE_BY_NEGATIVES = (Side.FOR, Side.AGAINST, Side.DEFENDS)
 _MOST_NEGATIVES = len(_SIDE_BY_NEGATIVES) - 1
-_NEGATIVE = frozenset((Kind.REBUTS, Kind.UNDERCUTS))
 _ROUTES_AMID_CYCLES = 8
 
 # A link, and the rest of a path from it to the position.
@@ -39,7 +38,7 @@ class Sides:
                 if link.kind != qualifies:
                     self._at_claim[link.target_claim].append(link)
             elif link.target_link is not None and (
-                link.kind in _NEGATIVE or link.target_link not in defeated
+                link.kind in OBJECTIONS or link.target_link not in defeated
             ):
                 self._at_link[link.target_link].append(link)
 
@@ -72,7 +71,7 @@ class Sides:
         for links, onward, before, passed in queue:
             for link in links:
                 id, kind, paper, source, _, _, _ = link
-                negatives = before + (kind in _NEGATIVE)
+                negatives = before + (kind in OBJECTIONS)
                 if negatives > _MOST_NEGATIVES:
                     continue
                 if id in at_link:

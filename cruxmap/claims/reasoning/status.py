@@ -58,11 +58,6 @@ class Evaluation:
         """An evaluation that was made earlier, and stored."""
         return cls(defeated, {claim: _NAMED[name] for claim, name in statuses.items()}, links)
 
-    @property
-    def claims(self) -> set[int]:
-        """The claims asked for, those fixed, and those that a link touches."""
-        return set(self._statuses)
-
     def claim(self, id: int) -> Standing:
         return _STANDINGS[self.status(id)]
 
@@ -85,7 +80,6 @@ class Fork(NamedTuple):
 
 def evaluate(
     arrows: Iterable[Arrow],
-    claims: Iterable[int] = (),
     fixed_claims: Mapping[int, Standing] = _NONE_FIXED,
     fixed_links: Mapping[int, Standing] = _NONE_FIXED,
 ) -> Evaluation:
@@ -94,8 +88,7 @@ def evaluate(
     Fixing serves to evaluate part of a graph against the stored standing of its boundary.
     """
     fixpoint = _Fixpoint(arrows, fixed_claims, fixed_links)
-    statuses = dict.fromkeys(claims, Status.OPEN)
-    statuses |= {claim: fixpoint.status(claim) for claim in fixpoint.claims}
+    statuses = {claim: fixpoint.status(claim) for claim in fixpoint.claims}
     return Evaluation(set(fixpoint.defeated), statuses, fixpoint.links)
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from cruxmap.claims.reasoning.backing import Backing
-from cruxmap.claims.reasoning.graph import Arrow, Kind, Status
+from cruxmap.claims.reasoning.graph import OBJECTIONS, Arrow, Status
 from cruxmap.claims.reasoning.status import evaluate
 
 
@@ -39,7 +39,7 @@ def weak_spots(arrows: Collection[Arrow], positions: Collection[int]) -> list[Sp
             at_link[link.target_link].append(link)
 
     def objects(link: Arrow) -> bool:
-        return link.kind in (Kind.REBUTS, Kind.UNDERCUTS) and standing.link(link.id).live
+        return link.kind in OBJECTIONS and standing.link(link.id).live
 
     spots: list[Spot] = []
     seen: set[int] = set()

@@ -34,7 +34,7 @@ def outcome(
     arrows: Collection[Arrow], positions: Collection[int], without: Container[int] = ()
 ) -> Outcome:
     kept = [link for link in arrows if link.source_paper not in without]
-    standing = evaluate(kept, positions)
+    standing = evaluate(kept)
     ends = (claim for link in arrows for claim in (link.source_claim, link.target_claim))
     claims = {*positions, *(claim for claim in ends if claim is not None)}
     sides = Sides(kept, standing.defeated)

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import Case, Q, QuerySet, When
 
-from cruxmap.claims import reach
+from cruxmap.claims import reach, scope
 from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Link, Position
 from cruxmap.claims.record import telling
@@ -28,6 +28,7 @@ from cruxmap.papers.models import Paper
 
 BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
 SECTIONS = ("status", "new", "withdrawn", "edited")
+# The place in SECTIONS of an event that is no status move.
 _SECTION = Case(
     When(action="created", then=1),
     When(action="withdrawn", then=2),
@@ -51,12 +52,7 @@ class Extent:
 
     def __init__(self, debate: Debate, since: datetime = BEGINNING) -> None:
         stood = Q(withdrawn_at=None) | Q(withdrawn_at__gte=since)
-        children = defaultdict(list)
-        for pk, parent in Debate.objects.filter(stood).values_list("pk", "parent"):
-            children[parent].append(pk)
-        family = [debate.pk]
-        for pk in family:
-            family += children.pop(pk, [])
+        family = [one.pk for one in scope.family(debate, Debate.objects.filter(stood))]
         self.debates = Debate.objects.filter(pk__in=family)
         self.positions = Position.objects.filter(stood, debate__in=family)
         answers = list(self.positions.values_list("claim", flat=True))

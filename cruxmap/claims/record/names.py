@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
-from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.reasoning.graph import OBJECTIONS, Kind
 from cruxmap.corpus.models import Passage
 from cruxmap.history.models import Event, Recorded
 from cruxmap.papers.models import Paper
@@ -105,7 +105,7 @@ class Names:
         step = link.target
         if not isinstance(step, Link) or step == self._subject:
             return self.of(step)
-        way = " against " if step.kind in (Kind.REBUTS, Kind.UNDERCUTS) else " to "
+        way = " against " if step.kind in OBJECTIONS else " to "
         end: Words = self.of(step.target_claim) if step.target_claim else ["another step"]
         return [Mention("the step", step), " from ", *self.of(step.source), way, *end]
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cruxmap.claims import reach, selection
+from cruxmap.claims import grounds, selection
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.search import ranking
@@ -114,8 +114,7 @@ def _claims(values: Mapping[str, Any]) -> set[int] | None:
     if debate := values["debate"]:
         passing.append(Scope(debate).claim_ids)
     if position := values["position"]:
-        behind = {arrow.source_claim for arrow in reach.behind([position.claim_id]).arrows()}
-        passing.append({position.claim_id, *filter(None, behind)})
+        passing.append(grounds.of([position.claim_id]).claim_ids)
     if years := {name: values[name] for name in _YEARS if values[name] is not None}:
         links = Link.objects.active().filter(source_paper__in=selection.select(years).order_by())
         passing.append(set(links.order_by().values_list("target_claim", flat=True)))

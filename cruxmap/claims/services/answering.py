@@ -6,13 +6,12 @@ link has no force. Either way an answer with no evidence of its own changes noth
 """
 
 from cruxmap.claims.models import Claim, Link
-from cruxmap.claims.reasoning.graph import Kind
+from cruxmap.claims.reasoning.graph import OBJECTIONS, Kind
 from cruxmap.claims.services import checks, tagging
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor, writing
 
 WRONG, DOES_NOT_FOLLOW = WAYS = ("wrong", "does-not-follow")
-OBJECTIONS = (Kind.REBUTS, Kind.UNDERCUTS)
 
 
 @writing()

@@ -1,10 +1,10 @@
 """The checks that the services share."""
 
+from cruxmap import limits
 from cruxmap.errors import Invalid
 from cruxmap.folding import one_line, storable
 from cruxmap.history.models import Recorded
 
-LONGEST_LINE = 2000
 LONGEST_NOTE = 20_000
 
 
@@ -13,7 +13,7 @@ def line(value: str, field: str, missing: str) -> str:
     text = one_line(value)
     if not text:
         raise Invalid(missing, field)
-    return _within(text, field, LONGEST_LINE)
+    return _within(text, field, limits.LINE)
 
 
 def note(value: str, field: str) -> str:

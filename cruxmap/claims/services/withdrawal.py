@@ -26,8 +26,6 @@ def restore(actor: Actor, record: Withdrawable) -> None:
     record.refresh_from_db()
     if isinstance(record, Claim) and record.merged_into_id:
         raise Invalid("This claim was merged into another. Undo the merge to have it back.")
-    if isinstance(record, Claim) and Claim.objects.filter(pk=record.pk, merged_into__isnull=False):
-        raise Invalid("This claim was merged into another. Undo the merge to bring it back.")
     if _has_been_replaced(record):
         raise Invalid(f"The same {record._meta.verbose_name} has been made again since.")
     if log.restore(actor, record):

@@ -6,7 +6,6 @@ and the method. Undoing it withdraws what that batch made.
 
 from typing import Any
 
-from django.db.models import Q
 from django.utils import timezone
 
 from cruxmap.claims.models import Attribution, Claim, Debate, Link, Position, Suggestion
@@ -172,5 +171,5 @@ def _decide(actor: Actor, suggestion: Suggestion, state: str, **made: Any) -> No
 
 def _name_in_links(suggestion: Suggestion) -> None:
     for side in ("source", "target"):
-        joined = Suggestion.objects.filter(Q((f"{side}_suggestion", suggestion)))
+        joined = Suggestion.objects.filter(**{f"{side}_suggestion": suggestion})
         joined.update(**{f"{side}_claim": suggestion.claim})

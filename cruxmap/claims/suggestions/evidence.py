@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from cruxmap import folding
-from cruxmap.claims import reach, stored
+from cruxmap.claims import reach
 from cruxmap.claims.models import Claim, Link, Suggestion
 from cruxmap.claims.reasoning.graph import Arrow, Kind
 from cruxmap.claims.reasoning.status import evaluate
@@ -181,9 +181,9 @@ def weigh(job: Job, method: str = METHOD, *, only_confident: bool = False) -> No
 
 def consequence(paper: Paper, kind: str, claim: Claim) -> str:
     """What a link from the paper would do to the claim's status. Nothing is stored."""
-    arrows, _ = stored.read(reach.behind([claim.pk]))
+    arrows = reach.behind([claim.pk]).arrows()
     supposed = Arrow(0, kind, paper.pk, None, claim.pk, None, usual_basis(paper))
-    now, then = (evaluate(a, [claim.pk]).status(claim.pk) for a in (arrows, [*arrows, supposed]))
+    now, then = (evaluate(a).status(claim.pk) for a in (arrows, [*arrows, supposed]))
     if now == then:
         return f"If accepted, the claim would stay {now}."
     return f"If accepted, the claim would go from {now} to {then}."

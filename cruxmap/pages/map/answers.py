@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from cruxmap.accounts import actors
 from cruxmap.claims.models import Link
+from cruxmap.claims.reasoning.graph import OBJECTIONS
 from cruxmap.claims.services import answering
 from cruxmap.history.log import Actor
 from cruxmap.pages.debates.picker import ClaimPickerForm
@@ -25,7 +26,7 @@ class AnswerForm(ClaimPickerForm):
 
 
 def answer(request: HttpRequest, id: int) -> HttpResponse:
-    link = get_object_or_404(Link, pk=id, kind__in=answering.OBJECTIONS)
+    link = get_object_or_404(Link, pk=id, kind__in=OBJECTIONS)
     form = AnswerForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with saving(form):

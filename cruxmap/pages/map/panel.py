@@ -5,8 +5,7 @@ from django.http import HttpRequest
 from cruxmap.accounts import actors
 from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Claim, Link
-from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.claims.services import answering
+from cruxmap.claims.reasoning.graph import OBJECTIONS, Kind
 from cruxmap.errors import Invalid
 from cruxmap.pages.debates import summaries
 from cruxmap.pages.debates.additions import ClaimAsSource
@@ -43,7 +42,7 @@ class Panel:
         inward = links.filter(target_claim=self.claim)
         papers = inward.exclude(source_paper=None)
         objections = inward.filter(kind=Kind.REBUTS, source_paper=None)
-        raised = links.filter(source_claim=self.claim, kind__in=answering.OBJECTIONS)
+        raised = links.filter(source_claim=self.claim, kind__in=OBJECTIONS)
         said = summaries.attributions().filter(claim=self.claim)
         lists = {
             "papers": [*summaries.with_evidence(papers)[:_SHOWN]],

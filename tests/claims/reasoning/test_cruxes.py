@@ -61,10 +61,10 @@ def test_going_on_from_the_fixpoint_equals_starting_afresh():
         arrows = random_graph(seed, claims=12, links=45)
         now = evaluate(arrows)
         for claim, links, statuses in settled_each_way(arrows, range(12)):
-            true, false = (evaluate(arrows, (), {claim: fixed}) for fixed in (FIRM, OUT))
+            true, false = (evaluate(arrows, {claim: fixed}) for fixed in (FIRM, OUT))
             for id in range(len(arrows)):
                 assert links.get(id, (now.link(id),) * 2) == (true.link(id), false.link(id)), seed
-            for id in now.claims - {claim}:
+            for id in set(range(12)) - {claim}:
                 both = statuses.get(id, (now.status(id),) * 2)
                 assert both == (true.status(id), false.status(id)), seed
 

@@ -54,15 +54,15 @@ CASES = {
 
 
 def standings(result, arrows):
-    claims = {("claim", id): result.claim(id) for id in result.claims}
+    claims = {("claim", id): result.claim(id) for id in range(6)}
     return claims | {("link", a.id): result.link(a.id) for a in arrows}
 
 
 @pytest.mark.parametrize(("text", "statuses"), CASES.values(), ids=CASES)
 def test_statuses(text, statuses):
     expected = dict(enumerate(statuses.split(), 1))
-    result = evaluate(graph(text), [1])
-    assert {claim: result.status(claim) for claim in result.claims} == expected
+    result = evaluate(graph(text))
+    assert {claim: result.status(claim) for claim in expected} == expected
     assert literal_statuses(graph(text), [1]) == expected
 
 
@@ -78,14 +78,14 @@ def test_agrees_with_the_literal_rules_in_any_order():
     for seed in range(1000):
         arrows = random_graph(seed)
         expected = literal_statuses(arrows, range(6))
-        first = evaluate(arrows, range(6))
-        assert {claim: first.status(claim) for claim in first.claims} == expected, seed
+        first = evaluate(arrows)
+        assert {claim: first.status(claim) for claim in range(6)} == expected, seed
         undercut = {
             a.target_link for a in arrows if a.kind == "undercuts" and first.link(a.id).firm
         }
         assert first.defeated == undercut & {a.id for a in arrows}, seed
         random.Random(seed).shuffle(arrows)
-        assert evaluate(iter(arrows), range(6)) == first, seed
+        assert evaluate(iter(arrows)) == first, seed
 
 
 def test_agrees_with_the_literal_rules_whatever_is_fixed():
@@ -96,7 +96,7 @@ def test_agrees_with_the_literal_rules_whatever_is_fixed():
         fixed = {("claim", id): standing for id, standing in claims.items()}
         fixed |= {("link", id): standing for id, standing in links.items()}
         live, firm = literal_standing(arrows, range(6), fixed)
-        found = standings(evaluate(arrows, range(6), claims, links), arrows)
+        found = standings(evaluate(arrows, claims, links), arrows)
         assert found == {node: (node in live, node in firm) for node in found}, seed
 
 
@@ -118,7 +118,7 @@ def test_evaluating_only_downstream_of_a_change_equals_a_fresh_evaluation(added)
     for seed in range(1000):
         changed, *rest = whole = random_graph(seed, claims=10, links=25)
         old, new = (rest, whole) if added else (whole, rest)
-        stored, fresh = evaluate(old, range(10)), evaluate(new, range(10))
+        stored, fresh = evaluate(old), evaluate(new)
         affected = downstream(whole, changed)
         part = [a for a in new if {("link", a.id), target(a)} & affected]
         result = evaluate(

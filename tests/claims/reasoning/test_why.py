@@ -10,15 +10,13 @@ def explained():
     for seed in range(500):
         arrows = random_graph(seed)
         standing = evaluate(arrows)
-        for claim in standing.claims:
+        for claim in range(6):
             yield seed, arrows, standing, claim, why.of_claim(claim, arrows, standing)
 
 
 def status_given(links, claim, standing):
     """With these links alone at the claim, each as it stands."""
-    return evaluate(links, [claim], fixed_links={a.id: standing.link(a.id) for a in links}).status(
-        claim
-    )
+    return evaluate(links, fixed_links={a.id: standing.link(a.id) for a in links}).status(claim)
 
 
 def test_the_named_links_give_the_status_whichever_others_are_kept():
@@ -49,9 +47,7 @@ def test_each_flaw_alone_accounts_for_its_link():
                 alone = evaluate([tried, blamed], fixed_links={blamed.id: standing.link(blamed.id)})
             else:
                 source = link.source_claim
-                alone = evaluate(
-                    [link], (), {} if source is None else {source: standing.claim(source)}
-                )
+                alone = evaluate([link], {} if source is None else {source: standing.claim(source)})
             out = flaw in (Flaw.DEFEATED, Flaw.CIRCULAR, Flaw.NO_EVIDENCE)
             expected = Standing(not out, flaw is None)
             assert alone.link(link.id) == standing.link(link.id) == expected, seed

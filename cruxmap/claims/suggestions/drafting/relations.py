@@ -58,9 +58,8 @@ def because(sentence: str) -> tuple[int, int] | None:
     if not joint:
         return None
     claim, ground = sentence[: joint.start()], sentence[joint.end() :]
-    if min(len(claim.split()), len(ground.split())) < _CLAUSE or claim.count("(") > claim.count(
-        ")"
-    ):
+    in_brackets = claim.count("(") > claim.count(")")
+    if in_brackets or min(len(claim.split()), len(ground.split())) < _CLAUSE:
         return None
     return None if _UNSAFE_CLAIM.search(claim) or _UNSAFE_GROUND.match(ground) else joint.span()
 
