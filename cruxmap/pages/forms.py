@@ -1,9 +1,11 @@
-"""Turning a service's refusal into an error on the form, which keeps what was typed."""
+"""What forms share: a service's refusal as an error that keeps what was typed, and the way back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.forms import BaseForm
+from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from cruxmap.errors import CruxmapError
 from cruxmap.history.log import writing
@@ -25,3 +27,10 @@ def reporting(form: BaseForm) -> Iterator[None]:
         field = getattr(error, "field", None)
         shown = field in form.fields and not form[field].is_hidden
         form.add_error(field if shown else None, str(error))
+
+
+def next_address(request: HttpRequest, otherwise: str = "/") -> str:
+    """Where the request's `next` leads, if that is a page of this site."""
+    address = request.POST.get("next") or request.GET.get("next", "")
+    ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
+    return address if ours else otherwise

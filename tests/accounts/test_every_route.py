@@ -195,5 +195,7 @@ def _useless(response, url, role):
         parts = urlsplit(urljoin(url, target))
         if not parts.scheme:
             needed = TABLE[f"/{resolve(parts.path).route}"][method]
+            # A claim's forms are at #add, and only editors are shown them.
+            needed = "editor" if parts.fragment == "add" else needed
             if RANKS.index(needed) > RANKS.index(role):
                 yield f"{method} {parts.path}"

@@ -1,7 +1,6 @@
 """A claim's page: where it stands, what bears on it, and what it bears on."""
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +11,7 @@ from cruxmap.claims import scope
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.services import claims
+from cruxmap.pages import paging
 from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving
@@ -97,9 +97,8 @@ def _lists(request: HttpRequest, claim: Claim) -> dict[str, object]:
             inward = link.kind if counts else "uncounted"
             lists["onward" if link.source_claim == claim.pk else inward].append(link)
     decisions = claim.decisions.filter(withdrawn_at=None).order_by("-needs_review", "-id")
-    longest = max(0 if public else decisions.count(), *map(len, lists.values()))
-    page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
-    rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    decision_count = 0 if public else decisions.count()
+    page, rows = paging.together(request, _PER_PAGE, decision_count, *map(len, lists.values()))
     ids = [link.id for found in lists.values() for link in found[rows]]
     read = (
         public.with_evidence(ids)

@@ -43,7 +43,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     if adding.add_to(link):
         return redirect("link", id)
     remarks = summaries.with_evidence(Link.objects.counting().filter(target_link=link))
-    context = _contents(link, remarks) | {"readings": vars(link)["readings"], "forms": adding.forms}
+    context = _contents(link, remarks) | {"forms": adding.forms}
     return render(request, "debates/link.html", context, status=adding.status)
 
 
@@ -52,13 +52,13 @@ def _show_publicly(request: HttpRequest, id: int, public: Public) -> HttpRespons
         raise Http404
     [link] = public.with_evidence([id])
     remarks = public.with_evidence(remark.pk for remark in vars(link)["remarks"])
-    readings = vars(link)["readings"]
-    return render(request, "debates/link.html", _contents(link, remarks) | {"readings": readings})
+    return render(request, "debates/link.html", _contents(link, remarks))
 
 
 def _contents(link: Link, remarks: Iterable[Link]) -> dict[str, object]:
     return {
         "link": link,
+        "readings": vars(link)["readings"],
         "undercuts": [remark for remark in remarks if remark.kind == Kind.UNDERCUTS],
         "premises": [remark for remark in remarks if remark.kind == Kind.UNDERPINS],
     }

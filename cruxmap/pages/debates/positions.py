@@ -3,17 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import get_template
 from django.urls import reverse
 
-from cruxmap import folding
 from cruxmap.claims import grounds, scope, sides
 from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Debate, Link, Position
 from cruxmap.claims.services import debates
+from cruxmap.pages import paging
 from cruxmap.pages.debates import summaries
 from cruxmap.pages.debates.editing import edit_page
 from cruxmap.papers import library
@@ -67,7 +66,7 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
     readers, asked = _readers(position), request.GET.get("reader", "")
     reader = asked if asked in readers else ""
     found = sides.paths(position, reader)
-    citekey = folding.storable(request.GET.get("paper", ""))
+    citekey = request.GET.get("paper", "")
     only = library.by_citekey(citekey) if citekey else None
     if only and any(only.pk in papers for papers in found.values()):
         found = {
@@ -76,9 +75,7 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
         }
     else:
         only = None
-    longest = max(len(papers) for papers in found.values())
-    page = Paginator(range(longest), _PER_PAGE).get_page(request.GET.get("page"))
-    rows = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    page, rows = paging.together(request, _PER_PAGE, *map(len, found.values()))
     # The papers that bear most directly come first.
     shown = {
         side: sorted(papers.values(), key=lambda path: (len(path), path[0].id))[rows]

@@ -82,10 +82,6 @@ def with_positions(debates: QuerySet[Debate]) -> QuerySet[Debate]:
     return debates.prefetch_related(Prefetch("positions", standing, "answers"))
 
 
-def with_ends(links: LinkQuerySet) -> LinkQuerySet:
-    return links.with_ends()
-
-
 def with_evidence(links: LinkQuerySet) -> LinkQuerySet:
     """Each link gains `quotes`, `readings`, and `remarks`: the links that point at it."""
     return links.with_ends().prefetch_related(

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
@@ -12,6 +11,7 @@ from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definiti
 from cruxmap.claims.services import withdrawal
 from cruxmap.claims.services.withdrawal import Withdrawable
 from cruxmap.errors import Invalid
+from cruxmap.pages.forms import next_address
 
 _MODELS: dict[str, type[Withdrawable]] = {
     "debate": Debate,
@@ -28,8 +28,8 @@ _MODELS: dict[str, type[Withdrawable]] = {
 def withdraw(request: HttpRequest, kind: str, id: int) -> HttpResponse:
     record = _record(kind, id)
     withdrawal.withdraw(actors.of_request(request), record)
-    announce(request, "debates/notes/withdrawn.html", record, next=_next(request))
-    return redirect(_next(request))
+    announce(request, "debates/notes/withdrawn.html", record, next=next_address(request))
+    return redirect(next_address(request))
 
 
 @require_POST
@@ -40,7 +40,7 @@ def restore(request: HttpRequest, kind: str, id: int) -> HttpResponse:
         messages.error(request, f"Not restored. {error}")
     else:
         messages.success(request, f"The {kind} is restored.")
-    return redirect(_next(request))
+    return redirect(next_address(request))
 
 
 def announce(request: HttpRequest, template: str, record: Withdrawable, **context: str) -> None:
@@ -54,9 +54,3 @@ def _record(kind: str, id: int) -> Withdrawable:
         raise Http404
     record: Withdrawable = get_object_or_404(_MODELS[kind], pk=id)  # type: ignore[assignment]
     return record
-
-
-def _next(request: HttpRequest) -> str:
-    address = request.POST.get("next", "")
-    ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return address if ours else "/"

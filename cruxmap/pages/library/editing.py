@@ -6,12 +6,13 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.corpus import lookup
 from cruxmap.pages.debates import conflicts
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import next_address, saving
 from cruxmap.pages.library.finding import paper_or_404
 from cruxmap.pages.record import fallout
 from cruxmap.papers import editing
@@ -86,4 +87,4 @@ def restore(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     editing.restore(actors.of_request(request), paper)
     messages.success(request, "The paper is back in the library.")
-    return redirect("paper", paper.citekey)
+    return redirect(next_address(request, reverse("paper", args=[paper.citekey])))

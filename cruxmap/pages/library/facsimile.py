@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
+from cruxmap.claims.map.view import read_id
 from cruxmap.corpus import facsimile
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.errors import CruxmapError, Invalid, Unreadable
@@ -33,8 +34,8 @@ def passage(request: HttpRequest, pk: int) -> HttpResponse:
 def page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """`?passage=ID` marks that passage."""
     document = get_object_or_404(Document, pk=pk)
-    wanted = request.GET.get("passage", "")
-    sought = document.passages.filter(pk=wanted).first() if wanted.isdecimal() else None
+    wanted = read_id(request.GET.get("passage", ""))
+    sought = document.passages.filter(pk=wanted).first() if wanted else None
     in_reader = _in_reader(sought) if sought else _page_in_reader(document, number)
     try:
         width, height = facsimile.size(document, number)

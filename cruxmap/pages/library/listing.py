@@ -8,6 +8,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_safe
 
 from cruxmap.claims import bibliographies, selection
+from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Debate, Position
 from cruxmap.errors import Invalid
 from cruxmap.history.paging import Pager
@@ -101,5 +102,5 @@ def _file_name(request: HttpRequest) -> str:
 
 
 def _position_label(given: str) -> str:
-    position = Position.objects.filter(pk=given).first() if given.isdecimal() else None
+    position = Position.objects.filter(pk=pk).first() if (pk := read_id(given)) else None
     return position.label if position else given

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from cruxmap import folding
+from cruxmap.claims.map.view import read_id
 from cruxmap.corpus import documents, facsimile
 from cruxmap.corpus.models import Citation, Document, Passage
 from cruxmap.pages.library import citations, fragments, margin
@@ -28,7 +29,7 @@ def read(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     sought = _sought(request, paper)
     document, place = best_text(paper), None
-    if (pk := request.GET.get("document", "")).isdecimal():
+    if pk := read_id(request.GET.get("document", "")):
         document = paper.documents.filter(pk=pk).first() or document
     if at := re.fullmatch(r"(\d{1,9})-(\d{1,9})", request.GET.get("at", "")):
         start, end = int(at[1]), int(at[2])
@@ -99,8 +100,8 @@ def laid_out(
 
 
 def _sought(request: HttpRequest, paper: Paper) -> Passage | Citation | None:
-    if (pk := request.GET.get("passage", "")).isdecimal():
+    if pk := read_id(request.GET.get("passage", "")):
         return paper.passages.filter(pk=pk).first()
-    if (pk := request.GET.get("citation", "")).isdecimal():
+    if pk := read_id(request.GET.get("citation", "")):
         return paper.citations.filter(pk=pk).first()
     return None

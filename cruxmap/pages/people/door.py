@@ -4,23 +4,20 @@ from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import access, invitations, signing_in
 from cruxmap.errors import CruxmapError, Invalid
-from cruxmap.pages.forms import reporting
+from cruxmap.pages.forms import next_address, reporting
 from cruxmap.pages.people.forms import PasswordForm
 
 
 @access.for_anyone
 @sensitive_post_parameters()
 def sign_in(request: HttpRequest) -> HttpResponse:
-    onward = request.POST.get("next") or request.GET.get("next", "")
-    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
-        onward = "/"
+    onward = next_address(request)
     if request.method == "POST":
         try:
             _admit(request)

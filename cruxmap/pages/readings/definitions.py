@@ -18,7 +18,7 @@ from cruxmap.claims.models import Claim, Debate, Definition, Link
 from cruxmap.claims.reasoning.senses import term_key
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import definitions
-from cruxmap.pages.debates import summaries
+from cruxmap.pages import paging
 from cruxmap.pages.debates.editing import text_field
 from cruxmap.pages.debates.picker import PaperPickerForm
 from cruxmap.pages.forms import saving
@@ -62,9 +62,7 @@ def of_debate(request: HttpRequest, slug: str) -> HttpResponse:
     ordered = sorted(rows, key=lambda row: (term_key(row.term), row.pk))
     named = senses.named()
     verbal = [a.id for a in scope.arrows if named.crossed(a.kind, a.source_claim, a.target_claim)]
-    longest = range(max(len(ordered), len(verbal)))
-    page = Paginator(longest, _PER_PAGE).get_page(request.GET.get("page"))
-    shown = slice((page.number - 1) * _PER_PAGE, page.number * _PER_PAGE)
+    page, shown = paging.together(request, _PER_PAGE, len(ordered), len(verbal))
     terms = groupby(ordered[shown], lambda row: term_key(row.term))
     context = {
         "debate": scope.debate,
@@ -72,7 +70,7 @@ def of_debate(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "terms": [list(group) for _, group in terms],
         "verbal_count": len(verbal),
-        "verbal": summaries.with_ends(Link.objects.filter(pk__in=verbal[shown])),
+        "verbal": Link.objects.filter(pk__in=verbal[shown]).with_ends(),
     }
     return render(request, "readings/definitions.html", context, status=400 if form.errors else 200)
 

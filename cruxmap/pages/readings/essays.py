@@ -12,6 +12,7 @@ from cruxmap.claims.comparison import Comparison, Essays
 from cruxmap.claims.models import Debate
 from cruxmap.claims.scope import Scope
 from cruxmap.errors import Invalid
+from cruxmap.pages import paging
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
@@ -22,7 +23,7 @@ _ENTRIES_PER_PAGE = 20
 def both_ways(request: HttpRequest, slug: str) -> HttpResponse:
     scope = Scope(get_object_or_404(Debate, slug=slug))
     found, asked = readings.find(scope), request.GET.get("paper", "")
-    paper = library.by_citekey(folding.storable(asked)) if asked else None
+    paper = library.by_citekey(asked) if asked else None
     only = [one for one in found if paper and one.paper == paper.pk]
     page = Paginator(only or found, _PAPERS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -45,7 +46,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
             comparison = essays.compare(_essay(request, "first"), _essay(request, "second"))
         except Invalid as error:
             comparison, context["problem"] = essays.compare(), str(error)
-        context |= _paged(comparison, request.GET.get("page"))
+        context |= _paged(request, comparison)
     return render(request, "readings/compare.html", context)
 
 
@@ -57,9 +58,8 @@ def _essay(request: HttpRequest, name: str) -> Paper | None:
     return essay
 
 
-def _paged(comparison: Comparison, number: str | None) -> dict[str, Any]:
+def _paged(request: HttpRequest, comparison: Comparison) -> dict[str, Any]:
     names = ("clashes", "agreements", "shared_papers", "definitions")
     lists = {name: getattr(comparison, name) for name in names}
-    page = Paginator(range(max(map(len, lists.values()))), _ENTRIES_PER_PAGE).get_page(number)
-    shown = slice((page.number - 1) * _ENTRIES_PER_PAGE, page.number * _ENTRIES_PER_PAGE)
+    page, shown = paging.together(request, _ENTRIES_PER_PAGE, *map(len, lists.values()))
     return {"comparison": comparison, "page": page} | {n: rows[shown] for n, rows in lists.items()}

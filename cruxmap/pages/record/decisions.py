@@ -10,7 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from cruxmap import folding
 from cruxmap.accounts import actors
+from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Claim, Debate, Decision
 from cruxmap.claims.record.changes import Extent
 from cruxmap.claims.record.histories import History, open_flags
@@ -83,7 +85,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def new(request: HttpRequest) -> HttpResponse:
-    debate = Debate.objects.filter(slug=request.GET.get("debate", "").replace("\0", "")).first()
+    debate = Debate.objects.filter(slug=folding.storable(request.GET.get("debate", ""))).first()
     form = _DecisionForm(
         request.POST if request.method == "POST" else None,
         initial={"claims": _claims(request.GET.getlist("claim"))},
@@ -120,8 +122,7 @@ def _picked(claim: Claim | None, claim_text: str, **values: Any) -> dict[str, An
 
 
 def _claims(ids: list[Any]) -> list[Claim]:
-    numbers = [pk for pk in map(str, ids) if pk.isdecimal() and len(pk) < 18]
-    return list(Claim.objects.filter(pk__in=numbers))
+    return list(Claim.objects.filter(pk__in=[read_id(str(pk)) for pk in ids]))
 
 
 def _list(request: HttpRequest, rows: QuerySet[Decision], debate: Debate | None) -> HttpResponse:

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from cruxmap import folding
+from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Claim, Suggestion
 from cruxmap.claims.services import claim_merging
 from cruxmap.claims.suggestions import offering, waiting
@@ -21,9 +22,9 @@ _MOST_PAPERS = 50
 
 def number(request: HttpRequest, name: str) -> int | None:
     given = request.GET.get(name, "")
-    if given and not (given.isdecimal() and len(given) < 19):
+    if given and read_id(given) is None:
         raise Http404
-    return int(given) if given else None
+    return read_id(given)
 
 
 class _Row(NamedTuple):

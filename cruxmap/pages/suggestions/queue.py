@@ -151,7 +151,7 @@ def _page(request: HttpRequest, pk: int | None, form: _Decision | None = None) -
             waiting.with_ends(Suggestion.objects.all()), pk=pk or queue[0]
         )
         context |= _card(suggestion, form) | _neighbours(suggestion.pk, queue)
-    return render(request, "suggestions/queue.html", context)
+    return render(request, "suggestions/queue.html", context, status=400 if form else 200)
 
 
 def _card(suggestion: Suggestion, form: _Decision | None) -> dict[str, object]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import ARXIV, DOI, URL
 
-# Each word, and whether the other side lacks it.
+# Each run of words, and whether the other side lacks it.
 Marked = list[tuple[str, bool]]
 
 

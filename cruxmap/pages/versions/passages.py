@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
+from cruxmap.claims.map.view import read_id
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
 from cruxmap.errors import CruxmapError
@@ -30,10 +31,9 @@ def listing(request: HttpRequest) -> HttpResponse:
 @require_POST
 def settle(request: HttpRequest, pk: int) -> HttpResponse:
     passage, actor = get_object_or_404(Passage, pk=pk), actors.of_request(request)
-    shown = request.POST.get("accept", "")
     try:
-        if shown.isdecimal():
-            passages.accept(actor, passage, int(shown[:18]))
+        if shown := read_id(request.POST.get("accept", "")):
+            passages.accept(actor, passage, shown)
             messages.success(request, "The passage now quotes the current text.")
         elif "keep" in request.POST:
             passages.keep(actor, passage)

@@ -39,3 +39,4 @@ def test_search_pages_claims_and_papers_apart(web):
     assert [result.claim for result in response.context["claim_results"]] == claims[20:]
     assert [result.paper for result in response.context["paper_results"]] == [paper]
     assert 'class="badge open"' in response.text
+    assert 'href="?q=otter&amp;claims=1#claims">Previous' in response.text

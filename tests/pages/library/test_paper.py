@@ -38,7 +38,8 @@ def test_tagging_withdrawing_and_restoring(web, paper):
     assert status(claim) == "open"
     refused = web.post(f"/papers/{paper.citekey}/", {"kind": "supports", "claim_text": "New."})
     assert (refused.status_code, Claim.objects.count()) == (400, 1)
-    web.post(f"/paper/restore/{paper.citekey}/")
+    history = f"/claims/{claim.pk}/history/"
+    assert web.post(f"/paper/restore/{paper.citekey}/", {"next": history}).url == history
     assert status(claim) == "opposed"
 
 

@@ -137,3 +137,8 @@ def test_queries_do_not_grow_with_the_tags(web, actor, essay, page):
         return len(queries)
 
     assert queries_after_tagging(["Otters"]) == queries_after_tagging(["stones", "Pups", "copy"])
+
+
+@pytest.mark.parametrize("name", ["document", "passage", "citation"])
+def test_a_number_too_long_to_be_an_id_is_ignored(web, essay, name):
+    assert web.get(f"/read/{essay.citekey}/", {name: "9" * 5000}).status_code == 200

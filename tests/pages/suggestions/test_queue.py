@@ -38,9 +38,10 @@ def test_filters(web, o):
 
 def test_a_refusal_keeps_what_was_typed_and_makes_nothing(web, o):
     typed = {"text": "My words.", "question": "Why?", "claim_text": "clever otters"}
-    page = web.post(f"{QUEUE}{o.tools.pk}/", typed).text
-    assert "My words.</textarea>" in page
-    assert "Pick one of the claims found" in page
+    refusal = web.post(f"{QUEUE}{o.tools.pk}/", typed)
+    assert refusal.status_code == 400
+    assert "My words.</textarea>" in refusal.text
+    assert "Pick one of the claims found" in refusal.text
     assert (
         "Write the claim" in web.post(f"{QUEUE}{o.tools.pk}/", {"text": "", "question": "?"}).text
     )
