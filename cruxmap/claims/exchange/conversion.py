@@ -3,6 +3,7 @@
 A format's module has `read(text, name) -> Converted` with `looks_like(text)`, or
 `write(file, statuses) -> Exported`, or both. A reader fills a `Builder`; a writer names the
 `Part`s that it carries and lets `left_out` count the rest. A loss is a whole sentence.
+A writer is given only what counts: see `pruning.standing`.
 """
 
 import textwrap

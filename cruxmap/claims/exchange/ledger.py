@@ -147,10 +147,7 @@ class _Ledger:
         return _record(
             uid,
             f"{paper_names.short_name(paper)} {link.kind} {self._target(link)}",
-            [
-                ("Status", "invalidated" if paper.retracted else status),
-                ("Source Type", link.basis or ""),
-            ],
+            [("Status", status), ("Source Type", link.basis or "")],
             [
                 ("Source", f"{paper_names.described(paper)} ({paper.citekey}{works})"),
                 ("Observation", " ".join(map(_quoted, link.passages)) or "no passage is recorded."),
@@ -217,7 +214,6 @@ def _standing(file: model.DebateFile) -> dict[str, Standing]:
     claims: dict[str | None, int] = {claim.id: n for n, claim in enumerate(file.claims, 1)}
     links: dict[str | None, int] = {link.id: n for n, link in enumerate(file.links, 1)}
     papers: dict[str | None, int] = {paper.citekey: n for n, paper in enumerate(file.papers, 1)}
-    retracted = {paper.citekey for paper in file.papers if paper.retracted}
     evaluation = evaluate(
         Arrow(
             links[link.id],
@@ -229,7 +225,6 @@ def _standing(file: model.DebateFile) -> dict[str, Standing]:
             link.basis or "",
         )
         for link in file.links
-        if link.source_paper not in retracted
     )
     return {link.id: evaluation.link(links[link.id]) for link in file.links}
 

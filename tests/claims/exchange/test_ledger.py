@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from markdown_it import MarkdownIt
 
-from cruxmap.claims.exchange import ledger, model
+from cruxmap.claims.exchange import ledger, model, pruning
 from tests.support.map_files import LAKE_STATUSES, files, lake
 
 
@@ -54,15 +54,11 @@ def test_statuses_of_hypotheses(ours, theirs):
     assert (("C", "The lake is warming") in found) == (ours == "supported")
 
 
-@pytest.mark.parametrize(
-    ("retracted", "statuses"),
-    [(False, ["valid", "disputed"]), (True, ["invalidated", "valid"])],
-)
-def test_evidence_is_disputed_only_by_an_undercut_with_grounds(retracted, statuses):
+@pytest.mark.parametrize(("grounded", "status"), [(True, "disputed"), (False, "valid")])
+def test_evidence_is_disputed_only_by_an_undercut_with_grounds(grounded, status):
     file = lake()
-    file.papers[0].retracted = retracted
-    found = records(file)
-    assert [evidence(found, source)["Status"] for source in ("Roy", "On trout")] == statuses
+    file.papers[0].retracted = not grounded
+    assert evidence(records(pruning.standing(file)), "On trout")["Status"] == status
 
 
 def test_a_claim_depends_only_on_the_supports_that_settle_it():
