@@ -193,6 +193,8 @@ SPECTACULAR_SETTINGS = {
     # Choices stay in their fields: several unlike ones are called `kind` or `state`.
     "POSTPROCESSING_HOOKS": [],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    # It draws only the routes in view, so the browser's own search would miss the rest.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "filter": True},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SERVE_PERMISSIONS": ["cruxmap.api.authentication.HasRole"],

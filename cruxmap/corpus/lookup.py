@@ -68,7 +68,6 @@ def _settle(actor: Actor, paper: Paper, work: WorkId, record: Record | None) -> 
         twin = library.match(record, besides=paper) if paper.placeholder else None
         if twin and placeholders.fold(actor, paper, twin):
             paper = twin
-            editing.restore(actor, paper)
         library.improve(actor, paper, record)
         full_text.request(paper)
     elif paper.placeholder:

@@ -28,7 +28,7 @@ def test_a_retraction_flags_a_decision_and_the_record_tells_why(page):
     expect(page.locator(".review")).to_have_count(0)
 
     page.visit(f"/claims/{n.answer.pk}/")
-    expect(page.locator(".notice")).to_contain_text("Buy beds.")
+    expect(page.locator(".notice.warning")).to_contain_text("Buy beds.")
     page.get_by_role("button", name="Withdraw the link").click()
     page.get_by_role("link", name="History").click()
     expect(main).to_contain_text("went from supported to open when owner marked Roy 2020")

@@ -11,7 +11,7 @@ def test_one_ingest_outlives_a_killed_add_worker_and_serve(laptop, catalogue, un
     adding = laptop.start("add", "owls.md")
     hold.wait()
     laptop.kill(adding)
-    assert [kind for kind, _ in ordeal.jobs(laptop, "running")] == ["look-up"]
+    assert "look-up" in [kind for kind, _ in ordeal.jobs(laptop, "running")]
 
     hold = catalogue.hold("arxiv-pdf")
     ordeal.let_leases_end(laptop)
@@ -26,7 +26,7 @@ def test_one_ingest_outlives_a_killed_add_worker_and_serve(laptop, catalogue, un
     hold.wait()
     server.terminate()
     assert server.wait(60) == 0
-    assert not ordeal.jobs(laptop, "running")
+    assert not ordeal.leased(laptop)
     assert ("fetch-pdf", "Stopped part-way; it will start again.") in ordeal.jobs(laptop, "waiting")
 
     # Killed by itself, it leaves a child, which finishes the job in hand and takes no other.

@@ -10,6 +10,13 @@ from tests.support.pdfs import make_pdf
 
 DELAY = 1.5
 *FIRST, LAST = IDS = [f"2102.0000{n}" for n in range(1, 6)]
+# A first attempt gives up on a silent arXiv sooner than a busy machine may start the others.
+NO_FIRST_ATTEMPTS = """
+    CREATE FUNCTION deferred() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN NEW.deferrals := 1; RETURN NEW; END';
+    CREATE TRIGGER deferred BEFORE INSERT ON jobs_job FOR EACH ROW EXECUTE FUNCTION deferred();
+    UPDATE jobs_job SET deferrals = 1
+"""
 
 
 def test_workers_keep_the_pace_and_back_off_together(lab, catalogue):
@@ -26,8 +33,7 @@ def test_workers_keep_the_pace_and_back_off_together(lab, catalogue):
     records, pdf = catalogue.hold("arxiv"), catalogue.hold("arxiv-pdf")
     catalogue.fail("arxiv-pdf", Answer(b"", 429, (("Retry-After", "3600"),)))
     addings = [ordeal.start_adding(lab, *FIRST)]
-    # A first attempt gives up on a silent arXiv sooner than the second `add` may start.
-    lab.sql("UPDATE jobs_job SET deferrals = 1")
+    lab.sql(NO_FIRST_ATTEMPTS)
     for beat in ([], ["--no-beat"], ["--no-beat"], ["--no-beat"]):
         lab.start("worker", "--concurrency", "1", *beat)
 

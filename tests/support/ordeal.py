@@ -38,6 +38,13 @@ def jobs(library, state):
     return library.sql(f"SELECT kind, message FROM jobs_job WHERE state = '{state}'")
 
 
+def leased(library):
+    """The jobs that were taken since `let_leases_end`, and not handed back."""
+    return library.sql(
+        f"SELECT kind FROM jobs_job WHERE state = 'running' AND due_at > {_LONG_AGO}"
+    )
+
+
 def let_leases_end(library):
     """Stands for the 20 s that a dead worker's job and its turn at a catalogue stay its own."""
     library.sql(f"UPDATE jobs_job SET due_at = {_LONG_AGO} WHERE state = 'running'")

@@ -59,9 +59,9 @@ def links(document: Document) -> list[Cite]:
     )
     cites = []
     for pk, start, end, form, written, citekey, title in rows:
-        span = _title(document.text, start, end, written) if form in _LONG else (start, end)
+        first, last = _title(document.text, start, end, written) if form in _LONG else (start, end)
         path, preview = reverse("paper", args=[citekey]), reverse("citation-preview", args=[pk])
-        cites.append(Cite(*span, path, title or citekey, preview))
+        cites.append(Cite(first, last, path, title or citekey, preview))
     return cites
 
 
