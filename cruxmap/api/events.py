@@ -17,7 +17,7 @@ from cruxmap.claims.record.changes import SECTIONS
 from cruxmap.claims.record.histories import History
 from cruxmap.history.models import Event, Recorded
 
-_TYPES = [model._meta.model_name for model in apps.get_models() if issubclass(model, Recorded)]
+_TYPES = [model.__name__.lower() for model in apps.get_models() if issubclass(model, Recorded)]
 
 
 class EventSerializer(Shown):
