@@ -118,7 +118,6 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "cruxmap.pages.publishing.visiting.admit_visitors",
     "cruxmap.accounts.middleware.require_sign_in",
 ]

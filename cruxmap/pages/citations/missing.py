@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.claims import gaps
+from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Debate
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus.citations import review
@@ -52,8 +53,7 @@ def unmatched(paper: Paper) -> CitationQuerySet:
 
 
 def _chosen(request: HttpRequest, citations: CitationQuerySet) -> CitationQuerySet:
-    pk = request.POST.get("citation", "")
-    return citations.filter(pk=pk) if pk.isdecimal() else citations.none()
+    return citations.filter(pk=read_id(request.POST.get("citation", "")) or 0)
 
 
 def _look_up(request: HttpRequest, citations: CitationQuerySet) -> None:

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from cruxmap import folding
 from cruxmap.accounts import actors
+from cruxmap.claims.map.view import read_id
 from cruxmap.corpus.citations import candidate, report, review
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.models import Citation
@@ -32,7 +33,7 @@ _MENTIONS_SHOWN = 3
 @require_safe
 def show(request: HttpRequest) -> HttpResponse:
     asked, essay = request.GET.get("citation", ""), _essay(request)
-    if asked and not asked.isdecimal():
+    if asked and read_id(asked) is None:
         raise Http404
     waiting = review.unsettled().values_list("pk", "citing__citekey", "citing__title")
     queue = [pk for pk, citekey, _ in waiting if not essay or citekey == essay.citekey]

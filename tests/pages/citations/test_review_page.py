@@ -53,7 +53,7 @@ def test_nothing_to_undo(web, queue):
     assert "nothing to undo" in web.post("/review/undo/", follow=True).text
 
 
-@pytest.mark.parametrize("query", ["citation=x", "citation=" + "9" * 30, "essay=none"])
+@pytest.mark.parametrize("query", ["citation=x", "citation=" + "9" * 5000, "essay=none"])
 def test_unknown_addresses(web, query):
     assert web.get(f"/review/?{query}").status_code == 404
 
