@@ -28,7 +28,6 @@ import pypdfium2
 from benchmarks.speed.figures import BULK, Figure, seconds
 from benchmarks.speed.library import Library, Member
 from benchmarks.speed.pdfs import pdfs
-from tests.support.servers import eventually
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 # For how many seconds a look-up rests, having found that it may not ask for the papers' records.
@@ -71,15 +70,6 @@ def _peers(files: tuple[bytes, ...]) -> tuple[int, float, float]:
         seconds(lambda: [_pypdf(data) for data in files]),
         seconds(lambda: [_pdfium(data) for data in files]),
     )
-
-
-def start_worker(library: Library) -> int:
-    pid: int = library.start("worker", stderr=subprocess.DEVNULL).pid
-    ask = [*library.program, "health", "worker"]
-    eventually(
-        lambda: not subprocess.run(ask, env=library.environment, capture_output=True).returncode
-    )
-    return pid
 
 
 def _stored_at(library: Library) -> float:
@@ -125,7 +115,7 @@ def measure(library: Library) -> Iterator[Figure]:
             shutil.copy(path, folder)
     pages, by_pypdf, by_pdfium = _peers(tuple(path.read_bytes() for path in given))
 
-    worker = start_worker(library) if library.is_server else None
+    worker = library.start_worker() if library.is_server else None
     start = time.time()
     command = library.start("add", str(folder), "--json", stderr=subprocess.DEVNULL)
     memory = _Memory(worker or command.pid)

@@ -1,29 +1,21 @@
 """Every paper out as BibTeX, and that file into an empty library and back into its own."""
 
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
-from uuid import uuid4
-
-import psycopg
 
 from benchmarks.speed.figures import BULK, Figure, seconds
 from benchmarks.speed.library import Library, Member
 from benchmarks.speed.starting import web_memory
 from benchmarks.speed.works import works
-from tests.support.servers import OwnRedis, eventually
 
 _ADDRESS = "/api/v1/bibliography/"
 _OTHER_FORMATS = ("biblatex", "ris", "csl-json", "csv", "apa")
 
 
 def measure(library: Library) -> Iterator[Figure]:
-    held = _count(library, "papers_paper")
+    held = library.count("papers_paper")
     process, _, link = library.serve()
     member, start = Member(link), time.perf_counter()
     pieces = member.get(_ADDRESS, stream=True).iter_content(None)
@@ -43,10 +35,12 @@ def measure(library: Library) -> Iterator[Figure]:
     assert printed.encode() == exported
 
     file = library.folder / library.write("all.bib", exported)
-    with _empty_like(library) as empty:
+    with library.empty() as empty:
+        # Makes its tables.
+        empty.run("watch", "status")
         taken = _imported(empty, file, held, new=held)
         yield Figure("BibTeX import, into an empty library", taken, "s", 30, growth=BULK)
-        assert _count(empty, "corpus_chunk") == held
+        assert empty.count("corpus_chunk") == held
         title = works(library.size)[-1].title
         with empty.serving() as link:
             found = Member(link).get("/api/v1/papers/", params={"q": title}).json()
@@ -57,41 +51,14 @@ def measure(library: Library) -> Iterator[Figure]:
 
 def _imported(library: Library, file: Path, entries: int, new: int) -> float:
     """The seconds until every job is done: the papers are indexed, and compared for duplicates."""
-    before = _count(library, "papers_paper")
+    before = library.count("papers_paper")
     if library.is_server:
-        ask = [*library.program, "health", "worker"]
-        library.start("worker", stderr=subprocess.DEVNULL)
-        eventually(
-            lambda: not subprocess.run(ask, env=library.environment, capture_output=True).returncode
-        )
+        library.start_worker()
     start = time.perf_counter()
     [result] = library.json("add", file)
     taken = time.perf_counter() - start
     library.close()
     assert (result["entries"], result["new_entries"], result["problems"]) == (entries, new, [])
-    assert _count(library, "papers_paper") == before + new
-    assert not _count(library, "papers_paper WHERE is_news")
+    assert library.count("papers_paper") == before + new
+    assert not library.count("papers_paper WHERE is_news")
     return taken
-
-
-def _count(library: Library, rows: str) -> int:
-    return int(library.sql(f"SELECT count(*) FROM {rows}")[0][0])
-
-
-@contextmanager
-def _empty_like(library: Library) -> Iterator[Library]:
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cruxmap-")))
-        environment = {"CRUXMAP_DATABASE_URL": ""}
-        if url := library.environment["CRUXMAP_DATABASE_URL"]:
-            name = f"cruxmap_bench_empty_{uuid4().hex[:8]}"
-            server = stack.enter_context(psycopg.connect(url, autocommit=True))
-            server.execute(f"CREATE DATABASE {name}")
-            stack.callback(server.execute, f"DROP DATABASE {name} WITH (FORCE)")
-            environment["CRUXMAP_DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
-            environment["CRUXMAP_REDIS_URL"] = stack.enter_context(OwnRedis(folder)).url
-        empty = Library(folder, 0, environment)
-        stack.callback(empty.close)
-        # Makes its tables.
-        empty.run("watch", "status")
-        yield empty

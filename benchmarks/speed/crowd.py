@@ -114,7 +114,7 @@ def _problems(library: Library) -> list[str]:
 def measure(library: Library) -> Iterator[Figure]:
     papers = pdfs(library.folder)
     if library.is_server:
-        library.start("worker")
+        library.start_worker()
     web, _, link = library.serve()
     crowd = _Crowd(library, link)
     crowd.run(papers)

@@ -1,13 +1,11 @@
 """The commands that look after a whole library: `backup`, `restore`, `verify` and `reindex`."""
 
-import shutil
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 
 import psutil
-import psycopg
 
 from benchmarks.speed.figures import BULK, Figure
 from benchmarks.speed.library import Library
@@ -33,30 +31,8 @@ def _command(library: Library, name: str, *arguments: str) -> Iterator[Figure]:
     yield Figure(f"`{name}`, most memory", most / 1e6, "MB")
 
 
-@contextmanager
-def _empty(beside: Library) -> Iterator[Library]:
-    """On the same kind of database."""
-    folder = beside.folder / "restored"
-    folder.mkdir()
-    url = beside.environment["CRUXMAP_DATABASE_URL"]
-    servers = {
-        "CRUXMAP_DATABASE_URL": url and f"{url}_restored",
-        "CRUXMAP_REDIS_URL": beside.environment["CRUXMAP_REDIS_URL"],
-    }
-    with ExitStack() as stack:
-        stack.callback(shutil.rmtree, folder)
-        if url:
-            server = stack.enter_context(psycopg.connect(url, autocommit=True))
-            name = f"{server.info.dbname}_restored"
-            server.execute(f"CREATE DATABASE {name}")
-            stack.callback(server.execute, f"DROP DATABASE {name} WITH (FORCE)")
-        library = Library(folder, beside.size, servers)
-        stack.callback(library.close)
-        yield library
-
-
 def _counts(library: Library) -> list[int]:
-    return [library.sql(f"SELECT count(*) FROM {table}")[0][0] for table in _COUNTED]
+    return [library.count(table) for table in _COUNTED]
 
 
 def _reindex(library: Library) -> Iterator[Figure]:
@@ -74,7 +50,7 @@ def _reindex(library: Library) -> Iterator[Figure]:
 
 
 def measure(library: Library) -> Iterator[Figure]:
-    with _empty(library) as restored:
+    with library.empty() as restored:
         archive = restored.folder / "library.zip"
         yield from _command(library, "backup", str(archive))
         yield Figure("`backup`, its file", archive.stat().st_size / 1e6, "MB")

@@ -16,10 +16,9 @@ from uuid import uuid4
 
 import psycopg
 import requests
-from filelock import FileLock
 
 from tests.support.installation import Installation
-from tests.support.servers import OwnRedis
+from tests.support.servers import OwnRedis, eventually
 
 FULL_SIZE = 15_000
 # Nothing is fetched, and the models are no part of what is measured.
@@ -63,12 +62,30 @@ class Library(Installation):
         """What building.py made."""
         return dict(json.loads((self.folder / "home" / "built.json").read_text()))
 
+    def count(self, rows: str) -> int:
+        return int(self.sql(f"SELECT count(*) FROM {rows}")[0][0])
+
+    def start_worker(self) -> int:
+        """Starts a server's Celery worker, and waits until it answers. Returns its process id."""
+        pid: int = self.start("worker", stderr=subprocess.DEVNULL).pid
+        ask = [*self.program, "health", "worker"]
+        eventually(
+            lambda: not subprocess.run(ask, env=self.environment, capture_output=True).returncode
+        )
+        return pid
+
+    @contextmanager
+    def empty(self) -> Iterator["Library"]:
+        """A library with nothing in it, not even tables, on the same kind of database."""
+        with _throwaway(self.environment["CRUXMAP_DATABASE_URL"], self.size) as library:
+            yield library
+
     @contextmanager
     def serving(self) -> Iterator[str]:
         """Runs `serve`, and on a server a Celery worker. Yields the sign-in link."""
         try:
             if self.is_server:
-                self.start("worker")
+                self.start_worker()
             yield self.serve()[2]
         finally:
             self.close()
@@ -82,46 +99,53 @@ class Original:
         self.database = "Postgres" if postgres else "SQLite"
         self._name = f"cruxmap_bench_{size}"
         self._folder = store / f"{self.database}-{size}"
-        self._lock = FileLock(self._folder.with_suffix(".lock"))
 
     def build(self) -> None:
-        library = Library(self._folder, self.size, self._address(self._name))
-        with self._lock:
-            if (self._folder / "home" / "built.json").exists():
-                # It may need migrating, which each copy would otherwise do for itself.
-                library.run("watch", "status")
-                return
-            shutil.rmtree(self._folder, ignore_errors=True)
-            self._folder.mkdir()
-            self._ask(f"DROP DATABASE IF EXISTS {self._name}", f"CREATE DATABASE {self._name}")
-            command = [sys.executable, "-c", _BUILD.format(self.size)]
-            subprocess.run(command, env=library.environment, check=True)
+        library = Library(self._folder, self.size, _address(self._postgres, self._name))
+        if (self._folder / "home" / "built.json").exists():
+            # It may need migrating, which each copy would otherwise do for itself.
+            library.run("watch", "status")
+            return
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.mkdir()
+        _ask(self._postgres, f"DROP DATABASE IF EXISTS {self._name}")
+        _ask(self._postgres, f"CREATE DATABASE {self._name}")
+        command = [sys.executable, "-c", _BUILD.format(self.size)]
+        subprocess.run(command, env=library.environment, check=True)
 
     @contextmanager
     def copy(self) -> Iterator[Library]:
-        name = f"{self._name}_{uuid4().hex[:8]}"
-        with ExitStack() as stack:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cruxmap-")))
-            with self._lock:
-                unwanted = shutil.ignore_patterns("backups")
-                shutil.copytree(self._folder / "home", folder / "home", ignore=unwanted)
-                self._ask(f"CREATE DATABASE {name} TEMPLATE {self._name} STRATEGY FILE_COPY")
-            stack.callback(self._ask, f"DROP DATABASE {name} WITH (FORCE)")
+        how = f"TEMPLATE {self._name} STRATEGY FILE_COPY"
+        with _throwaway(self._postgres, self.size, how) as library:
+            unwanted = shutil.ignore_patterns("backups")
+            shutil.copytree(self._folder / "home", library.folder / "home", ignore=unwanted)
             # Or the first commit that is measured would wait for the whole copy to reach the disk.
             os.sync()
-            environment = self._address(name)
-            if self._postgres:
-                environment["CRUXMAP_REDIS_URL"] = stack.enter_context(OwnRedis(folder)).url
-            library = Library(folder, self.size, environment)
-            stack.callback(library.close)
             yield library
 
-    def _address(self, name: str) -> dict[str, str]:
-        url = self._postgres and urlsplit(self._postgres)._replace(path=f"/{name}").geturl()
-        return {"CRUXMAP_DATABASE_URL": url}
 
-    def _ask(self, *statements: str) -> None:
-        if self._postgres:
-            with psycopg.connect(self._postgres, autocommit=True) as server:
-                for statement in statements:
-                    server.execute(statement)
+@contextmanager
+def _throwaway(postgres: str, size: int, how: str = "") -> Iterator[Library]:
+    """`how` is the rest of CREATE DATABASE."""
+    name = f"cruxmap_bench_{uuid4().hex[:8]}"
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cruxmap-")))
+        environment = _address(postgres, name)
+        if postgres:
+            _ask(postgres, f"CREATE DATABASE {name} {how}")
+            stack.callback(_ask, postgres, f"DROP DATABASE {name} WITH (FORCE)")
+            environment["CRUXMAP_REDIS_URL"] = stack.enter_context(OwnRedis(folder)).url
+        library = Library(folder, size, environment)
+        stack.callback(library.close)
+        yield library
+
+
+def _address(postgres: str, name: str) -> dict[str, str]:
+    url = postgres and urlsplit(postgres)._replace(path=f"/{name}").geturl()
+    return {"CRUXMAP_DATABASE_URL": url}
+
+
+def _ask(postgres: str, statement: str) -> None:
+    if postgres:
+        with psycopg.connect(postgres, autocommit=True) as server:
+            server.execute(statement)
