@@ -37,10 +37,11 @@ class Sweeper:
         request_finished.connect(self.finished, weak=False)
 
     def started(self, **_: object) -> None:
+        # Rows that are in use would survive, and wait for a full collection that never comes. That
+        # holds for another request's, and for a finishing one's, whose reply still refers to them.
+        if not self._busy:
+            gc.collect(1)
         self._busy.add(threading.get_ident())
 
     def finished(self, **_: object) -> None:
         self._busy.discard(threading.get_ident())
-        # Another request's rows would survive, and then wait for a rare, full collection.
-        if not self._busy:
-            gc.collect(1)
