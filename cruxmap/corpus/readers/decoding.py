@@ -35,12 +35,13 @@ _LEGACY = (
 _SAMPLE = 65536
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
-_LINE_END = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028]")
+# This and _INVISIBLE begin with a set of characters, which is found several times faster.
+_LINE_END = re.compile("[\r\x0b\x0c\x85\u2028](?:(?<=\r)\r*+\n)?")
 _SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 # The joiners U+200C and U+200D stay: Persian, Indic scripts and emoji need them.
 _INVISIBLE = re.compile(
-    "\xad\n?|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
-    "\ufeff\ufffe\uffff\ud800-\udfff]"
+    "[\xad\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+    "\ufeff\ufffe\uffff\ud800-\udfff](?:(?<=\xad)\n)?"
 )
 # What other encodings look like when they are read as Windows-1252.
 _NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\W\d][¡-¬¯-³µ¶¸¹»-¿ƒˆ‰˜™†‡‹›][a-z]|[a-z][ŠŒŽŸÀ-Þ][a-z]")
