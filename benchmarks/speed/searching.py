@@ -12,7 +12,7 @@ from benchmarks.speed.library import Library, Member
 from benchmarks.speed.works import Work, works
 from cruxmap import folding
 
-_PHRASES, _ROUNDS, _TYPED = 300, 5, 20
+_PHRASES, _ROUNDS, _TYPED = 300, 20, 20
 _TITLE = re.compile(r'<a class="statement" href="/papers/[^"]+">(.*?)</a>', re.DOTALL)
 
 Titles = list[str]
