@@ -155,7 +155,9 @@ class Papers(OfPaper, WithHistory):
     @action(detail=True)
     def audit(self, request: Request, **_: Any) -> Response:
         """Its full citations, and where they differ from the records."""
-        return Response(AuditSerializer(report.audit(self.get_object())).data)
+        audit = report.audit(self.get_object())
+        report.load_identifiers(audit.works)
+        return Response(AuditSerializer(audit).data)
 
     @extend_schema(responses=MentionSerializer(many=True))
     @action(detail=True, url_path="cited-by")

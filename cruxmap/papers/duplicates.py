@@ -42,7 +42,7 @@ def waiting(paper: Paper | None = None) -> QuerySet[Merge]:
     """The proposals that a person has yet to decide, in all or for one paper."""
     proposals = Merge.objects.filter(
         state=Merge.State.PROPOSED, kept__withdrawn_at=None, absorbed__withdrawn_at=None
-    ).select_related("kept", "absorbed")
+    ).prefetch_related("kept", "absorbed")
     return proposals.filter(Q(kept=paper) | Q(absorbed=paper)) if paper else proposals
 
 

@@ -24,7 +24,7 @@ def watched() -> QuerySet[Identifier]:
 def found() -> QuerySet[Notice]:
     """The news of the library's papers, latest first."""
     rows = Notice.objects.exclude(kind=Notice.Kind.SEEN)
-    return rows.filter(identifier__paper__withdrawn_at=None).select_related("identifier__paper")
+    return rows.filter(identifier__paper__withdrawn_at=None).prefetch_related("identifier__paper")
 
 
 def standing(paper: Paper) -> list[Notice]:

@@ -1,8 +1,11 @@
 """A paper's citations and their audit, as the pages, the API and the command line give them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from django.db.models import prefetch_related_objects
 
 from cruxmap.corpus.citations import candidate
 from cruxmap.corpus.citations.judging import audit as auditing
@@ -65,7 +68,8 @@ def with_finding(citations: CitationQuerySet, kind: str) -> CitationQuerySet:
 
 
 def audit(paper: Paper) -> Audit:
-    citations = list(rows(paper))
+    """Without the cited papers' identifiers: see `load_identifiers`."""
+    citations = list(rows(paper).prefetch_related(None))
     mentions = Counter(citation.entry_id for citation in citations)
     works = [citation for citation in citations if not citation.entry_id]
     flagged: list[tuple[Citation, dict[str, str]]] = []
@@ -74,6 +78,11 @@ def audit(paper: Paper) -> Audit:
         vars(work).update(mention_count=mentions[work.pk], all_findings=found)
         flagged += ((work, finding) for finding in found)
     return Audit(works, citations, Counter(work.state for work in works), flagged)
+
+
+def load_identifiers(citations: Sequence[Citation]) -> None:
+    """For those that are to be shown with an arXiv id, a DOI or an address."""
+    prefetch_related_objects(citations, "paper__identifiers")
 
 
 def summary(paper: Paper) -> str:

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from cruxmap.accounts import actors
-from cruxmap.corpus.citations import review
+from cruxmap.corpus.citations import report, review
 from cruxmap.pages.citations.reading_list import ReadingList
 from cruxmap.pages.library.finding import paper_or_404
 
@@ -19,13 +19,15 @@ _PER_PAGE = 100
 def show(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     listed = ReadingList(paper)
+    page = Paginator(listed.works, _PER_PAGE).get_page(request.GET.get("page"))
+    report.load_identifiers([work.citation for work in page])
     context = {
         "paper": paper,
         "listed": listed,
         "to_review": review.unsettled(paper).count(),
         "dismissed": paper.citations.full().filter(dismissed=True),
         "always_library_only": settings.LIBRARY_ONLY,
-        "page": Paginator(listed.works, _PER_PAGE).get_page(request.GET.get("page")),
+        "page": page,
     }
     return render(request, "citations/audit.html", context)
 

@@ -16,5 +16,5 @@ def versions_notice(paper: Paper, can_edit: bool = True) -> dict[str, object]:
             (merge, merge.absorbed if merge.kept == paper else merge.kept)
             for merge in duplicates.waiting(paper)[:5]
         ],
-        "merged": merged.select_related("absorbed").defer("moves"),
+        "merged": merged.prefetch_related("absorbed").defer("moves"),
     }
