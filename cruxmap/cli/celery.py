@@ -1,5 +1,6 @@
 """The Celery processes: `worker` when Redis is set, `beat`, and `health`, which checks on them."""
 
+import gc
 import os
 import socket
 from argparse import Namespace
@@ -7,6 +8,7 @@ from argparse import Namespace
 from celery.signals import after_task_publish
 from django.conf import settings
 from django.db import connection
+from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
@@ -27,7 +29,17 @@ def work(options: Namespace) -> None:
     flags += [f"--without-{chatter}" for chatter in ("gossip", "mingle", "heartbeat")]
     flags += [] if options.no_beat else ["--beat"]
     flags += [f"--concurrency={options.concurrency}"] if options.concurrency else []
+    _share_with_the_pool()
     app.worker_main(["--quiet", "worker", *flags])
+
+
+def _share_with_the_pool() -> None:
+    """What is loaded before the fork is held once, for as long as no collection writes to it."""
+    # Django's checks would load every page, which no job needs.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    for job in settings.JOBS.values():
+        import_string(job["run"])
+    gc.freeze()
 
 
 def beat(options: Namespace) -> None:

@@ -21,6 +21,8 @@ app.conf.update(
     broker_transport_options={"socket_connect_timeout": 3, "max_retries": 1},
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
+    # Celery would connect afresh for each job. `close_old_connections` renews a stale connection.
+    CELERY_DB_REUSE_MAX=1000,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": {

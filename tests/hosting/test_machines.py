@@ -36,3 +36,20 @@ def test_each_queue_can_have_a_machine_of_its_own(server_installation, catalogue
     on("desk").run("verify")
     assert [path.read_bytes() for path in tmp_path.glob("bucket/*/*")] == [pdf]
     assert not list(tmp_path.glob("*/files"))
+
+
+def test_a_worker_keeps_its_connection_from_job_to_job(server_installation):
+    library = server_installation
+    library.run("token")
+    library.environment["PGAPPNAME"] = "the worker"
+    library.start("worker", "--concurrency", "1", "--no-beat")
+    del library.environment["PGAPPNAME"]
+    connections = []
+    for animal in ("Owls", "Eels"):
+        library.run("add", library.write(f"{animal}.txt", f"{animal} hunt by night."))
+        connections += library.sql(
+            "SELECT pid FROM pg_stat_activity WHERE application_name = 'the worker'"
+            " AND datname = current_database() ORDER BY backend_start LIMIT 1"
+        )
+    first, second = connections
+    assert first == second
