@@ -28,7 +28,7 @@ lint: .venv/installed-dev
 # A peer that cannot be installed is left out of the table, with a note.
 bench: .venv/installed-dev
 	-@$(MAKE) --silent --keep-going $(PEERS)/refextract/installed $(PEERS)/node_modules
-	PATH="$(CURDIR)/$(PEERS)/node_modules/.bin:$$PATH" CRUXMAP_BENCH_REFEXTRACT_PYTHON="$(PEERS)/refextract/bin/python" \
+	@PATH="$(CURDIR)/$(PEERS)/node_modules/.bin:$$PATH" CRUXMAP_BENCH_REFEXTRACT_PYTHON="$(PEERS)/refextract/bin/python" \
 		$(BIN)/python -m benchmarks.speed $(ARGS)
 
 $(PEERS)/refextract/installed:
