@@ -215,7 +215,7 @@ def test_a_file_that_another_paper_has_stays_and_the_command_says_so(store, caps
         command.purge(Namespace(citekey=essay.citekey, yes=True))
     assert not essay.documents.exists()
     assert stored(store) == {digest}
-    with pytest.raises(Invalid, match="no paper with the citekey owl"):
+    with pytest.raises(Invalid, match="no paper with the citekey 'owl'"):
         command.purge(Namespace(citekey="owl", yes=True))
     with pytest.raises(Invalid, match="no text or quote"):
         purging.purge(OWNER, make_paper("Never read"))
