@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.query import ModelIterable
@@ -9,7 +10,7 @@ from django.utils import timezone
 from cruxmap import folding
 from cruxmap.claims.among import Among
 from cruxmap.claims.reasoning.graph import Arrow, Basis, Kind, Status
-from cruxmap.corpus.models import Document, Passage
+from cruxmap.corpus.models import Document, Passage, Source
 from cruxmap.history.models import Recorded, RecordedQuerySet
 from cruxmap.papers.models import Paper
 
@@ -52,6 +53,8 @@ class Claim(Recorded):
     falsified_by = models.TextField(blank=True)
     revisit_when = models.TextField(blank=True)
     definitions = models.ManyToManyField(Definition, related_name="claims", blank=True)
+    # The debate in which it was made, if any. It can still serve others.
+    debate = models.ForeignKey("Debate", models.PROTECT, null=True, related_name="claims")
     # A merged claim is also withdrawn. `moves` holds what the merge changed, to undo it.
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
     moves = models.JSONField(default=list)
@@ -173,6 +176,8 @@ class Link(Recorded):
     # What a reader makes of the evidence, kept apart from what the passages say.
     note = models.TextField(blank=True)
     passages = models.ManyToManyField(Passage, related_name="links", blank=True)
+    # The debate in which it was made, if any.
+    debate = models.ForeignKey(Debate, models.PROTECT, null=True, related_name="links")
 
     # Kept up to date by standing.py. A link is in force unless it or one of its claims is
     # withdrawn, or its paper is withdrawn or retracted. It is defeated when firmly undercut.
@@ -273,10 +278,38 @@ class Decision(Recorded):
         return self.text
 
 
+class Draft(models.Model):
+    """What one method proposes for a debate's map, and the sources it was given: see drafts/."""
+
+    debate = models.ForeignKey(Debate, models.PROTECT, related_name="drafts")
+    method = models.CharField(max_length=100)
+    sources = models.ManyToManyField(Source, related_name="drafts")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["debate", "method"], name="one_draft")]
+
+    def __str__(self) -> str:
+        return f"Draft of {self.debate} by {self.method}"
+
+
+_STATEMENT = Q(kind__in=("claim", "position"))
+_SOURCES = ("source_paper", "source_claim", "source_suggestion")
+_TARGETS = ("target_claim", "target_suggestion")
+
+
+def _all_null(names: tuple[str, ...]) -> Q:
+    return Q(*((f"{name}__isnull", True) for name in names))
+
+
 class Suggestion(models.Model):
     """A claim or a link that a method proposes. It counts for nothing: see suggestions/."""
 
     CLAIM = "claim"
+    # Only in a draft: a claim that answers the debate's question, two claims that say the same,
+    # and two positions that rebut each other.
+    POSITION, SAME, RIVALS = DRAFT_KINDS = ("position", "same", "rivals")
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -290,7 +323,9 @@ class Suggestion(models.Model):
         # Somebody whose view the author only reports.
         OTHER = "other"
 
-    # `CLAIM`, or the kind of link. `offered_as` is what it was before any flip.
+    # With no draft, it waits in the library's queue.
+    draft = models.ForeignKey(Draft, models.PROTECT, null=True, related_name="suggestions")
+    # One of the above, or the kind of link. `offered_as` is what it was before any flip.
     kind = models.CharField(max_length=10)
     offered_as = models.CharField(max_length=10)
     method = models.CharField(max_length=100)
@@ -312,13 +347,20 @@ class Suggestion(models.Model):
     speaker = models.CharField(max_length=10, choices=Speaker, blank=True)
     concedes = models.BooleanField(default=False)
     cites = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
+    # Where the citations given for it start in `document`. Places and not papers, since a claim
+    # is drafted before its citations are looked up, and a person can correct one afterwards.
+    citations = models.JSONField(default=list)
+
+    # For a position. The alternatives are other offers for it: [{"text", "quote", "start"}, ...].
+    label = models.TextField(blank=True)
+    alternatives = models.JSONField(default=list)
 
     # For a link. An end that is a suggested claim also names the claim, once it is accepted.
     source_paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
     source_claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="+")
-    source_suggestion = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    source_suggestion = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     target_claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="suggestions")
-    target_suggestion = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    target_suggestion = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     decided_by = models.TextField(blank=True)
@@ -327,16 +369,32 @@ class Suggestion(models.Model):
     claim = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="+")
     link = models.ForeignKey(Link, models.PROTECT, null=True, related_name="+")
     batch = models.UUIDField(null=True)
+    # In a draft: a person has worked on it, and did not only accept everything.
+    read = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=~_STATEMENT | Q(paper__isnull=False) & _all_null(_SOURCES + _TARGETS),
+                name="suggested_claim_has_a_paper",
+            ),
+            models.CheckConstraint(
+                condition=_STATEMENT | ~_all_null(_SOURCES) & ~_all_null(_TARGETS) & Q(text=""),
+                name="suggested_link_has_ends",
+            ),
+            models.CheckConstraint(
+                condition=Q(draft__isnull=False) | ~Q(kind__in=("position", "same", "rivals")),
+                name="suggested_position_has_a_draft",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.text or f"{self.source} {self.kind} {self.target}"
 
     @property
     def is_claim(self) -> bool:
-        return self.kind == self.CLAIM
+        return self.kind in (self.CLAIM, self.POSITION)
 
     @property
     def end(self) -> int:
@@ -349,3 +407,35 @@ class Suggestion(models.Model):
     @property
     def target(self) -> "Claim | Suggestion | None":
         return self.target_claim or self.target_suggestion
+
+
+class Action(models.Model):
+    """One thing that a person did, as Undo offers it: see services/undo.py."""
+
+    # The batch of the history that holds its changes to records.
+    batch = models.UUIDField(unique=True)
+    actor = models.TextField()
+    debate = models.ForeignKey(Debate, models.PROTECT, null=True, related_name="actions")
+    # It completes "Undo", as in "dropping “Owls hunt by ear.”".
+    label = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class SuggestionChange(models.Model):
+    """What an action did to a suggestion, which has no events in the history."""
+
+    action = models.ForeignKey(Action, models.CASCADE, related_name="changes")
+    suggestion = models.ForeignKey(Suggestion, models.CASCADE, related_name="changes")
+    # The fields that changed. `before` is null if the action made the suggestion.
+    before = models.JSONField(encoder=DjangoJSONEncoder, null=True)
+    after = models.JSONField(encoder=DjangoJSONEncoder)
+
+    def __str__(self) -> str:
+        return f"{self.action}: {self.suggestion}"

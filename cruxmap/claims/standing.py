@@ -14,6 +14,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from cruxmap.batches import batched
 from cruxmap.claims import flagging, reach
+from cruxmap.claims.among import Among
 from cruxmap.claims.models import Claim, Link, LinkQuerySet
 from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.reasoning.status import Evaluation, Standing, evaluate
@@ -32,6 +33,7 @@ OUT_OF_FORCE = (
 )
 _BATCH = 5000
 _deferring = ContextVar("deferring", default=False)
+_collected: ContextVar[set[int] | None] = ContextVar("collected", default=None)
 
 
 @writing()
@@ -40,6 +42,9 @@ def refresh(actor: Actor, changed: LinkQuerySet) -> None:
     # A link whose `in_force` equals its being out of force has the wrong value.
     changed.filter(in_force=OUT_OF_FORCE).update(in_force=~F("in_force"))
     if _deferring.get():
+        return
+    if (collected := _collected.get()) is not None:
+        collected.update(changed.values_list("pk", flat=True))
         return
     affected = dict(reach.onwards(changed).values_list("pk", "target_claim"))
     if len(affected) > _BATCH:
@@ -71,6 +76,20 @@ def in_bulk(actor: Actor) -> Iterator[None]:
             _deferring.reset(outer)
         if not _deferring.get():
             _refresh_everything(actor)
+
+
+@contextmanager
+def together(actor: Actor) -> Iterator[None]:
+    """One transaction for several changes, with one evaluation of what they affect at its end."""
+    with writing():
+        changed: set[int] = set()
+        outer = _collected.set(changed)
+        try:
+            yield
+        finally:
+            _collected.reset(outer)
+        if changed:
+            refresh(actor, Link.objects.filter(Among("pk", changed)))
 
 
 def _refresh_everything(actor: Actor) -> None:

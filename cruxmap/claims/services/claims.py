@@ -3,7 +3,7 @@
 from typing import Any
 
 from cruxmap import folding
-from cruxmap.claims.models import Claim
+from cruxmap.claims.models import Claim, Debate
 from cruxmap.claims.services import checks
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -13,7 +13,7 @@ DETAILS = ("scope", "limitations", "falsified_by", "revisit_when")
 
 @writing()
 def create(actor: Actor, text: str, **values: Any) -> Claim:
-    """A new claim, with any of `DETAILS`, `definitions` and `uid`."""
+    """A new claim, with any of `DETAILS`, `definitions`, `debate` and `uid`."""
     definitions = values.pop("definitions", ())
     claim = log.create(actor, Claim(**_checked({"text": text, **values})))
     if definitions:
@@ -22,13 +22,13 @@ def create(actor: Actor, text: str, **values: Any) -> Claim:
 
 
 @writing()
-def find_or_create(actor: Actor, text: str) -> Claim:
+def find_or_create(actor: Actor, text: str, debate: Debate | None = None) -> Claim:
     """For a claim typed where one could also be picked: the same words are the same claim."""
     words = f" {' '.join(folding.words(text))} "
     typed = folding.one_line(text).casefold().rstrip(".")
     alike = Claim.objects.active().filter(search_text=words)
     same = next((claim for claim in alike if claim.text.casefold().rstrip(".") == typed), None)
-    return same or create(actor, text)
+    return same or create(actor, text, debate=debate)
 
 
 @writing()

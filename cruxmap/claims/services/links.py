@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cruxmap.claims import standing
-from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.services import checks
 from cruxmap.corpus.models import Passage
@@ -32,6 +32,7 @@ def connect(
     basis: str = "",
     note: str = "",
     passages: Iterable[Passage] = (),
+    debate: Debate | None = None,
     **identity: str,
 ) -> Link:
     """The one active link of this kind between these ends, made if there is none.
@@ -45,7 +46,8 @@ def connect(
     basis, note = _basis(source, basis), checks.note(note, "note")
     link = Link.objects.active().filter(kind=kind, **fields).first()
     if not link:
-        link = log.create(actor, Link(kind=kind, basis=basis, note=note, **fields, **identity))
+        new = Link(kind=kind, basis=basis, note=note, debate=debate, **fields, **identity)
+        link = log.create(actor, new)
         _refresh(actor, link)
     elif note not in link.note:
         log.update(actor, link, {"note": f"{link.note}\n\n{note}".strip()})

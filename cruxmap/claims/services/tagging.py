@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cruxmap.claims.models import Attribution, Claim, Link
+from cruxmap.claims.models import Attribution, Claim, Debate, Link
 from cruxmap.claims.services import checks, links
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
@@ -22,10 +22,13 @@ def tag(
     passage: Passage | None = None,
     basis: str = "",
     note: str = "",
+    debate: Debate | None = None,
 ) -> Link:
     """Link them, as this person's reading. An essay's own argument is its reading too."""
     quoted = [passage] if passage else []
-    link = links.connect(actor, source, kind, target, basis=basis, note=note, passages=quoted)
+    link = links.connect(
+        actor, source, kind, target, basis=basis, note=note, passages=quoted, debate=debate
+    )
     attribute(actor, link, actor.name)
     if isinstance(source, Paper) and source.kind == Paper.Kind.ESSAY:
         attribute(actor, link, source, passage=passage)

@@ -3,7 +3,7 @@
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from cruxmap.claims.models import Attribution, Claim, Definition, Link, Suggestion
+from cruxmap.claims.models import Action, Attribution, Claim, Definition, Link, Suggestion
 from cruxmap.corpus.models import Chunk, Citation, Document, Passage, Source, Vector
 from cruxmap.corpus.search import cutting, meaning, word_index
 from cruxmap.history import log
@@ -26,7 +26,8 @@ def unquote(actor: Actor, extent: Extent) -> None:
 def destroy(extent: Extent) -> None:
     _unindex(extent)
     suggestions = Suggestion.objects.filter(pk__in=extent.suggestions)
-    suggestions.update(source_suggestion=None, target_suggestion=None)
+    # An action's label holds the words of the suggestions that it was about.
+    Action.objects.filter(changes__suggestion__in=suggestions).delete()
     suggestions.delete()
     Citation.objects.filter(document__in=extent.documents).delete()
     Passage.objects.filter(pk__in=extent.passages).delete()
