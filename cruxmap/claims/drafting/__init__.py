@@ -1,0 +1,1 @@
+"""A draft of a text's argument, by rules about how English argues. No database, no model."""
