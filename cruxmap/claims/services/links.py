@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cruxmap.claims import standing
+from cruxmap.claims import cited, standing
 from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.services import checks
@@ -33,6 +33,7 @@ def connect(
     note: str = "",
     passages: Iterable[Passage] = (),
     debate: Debate | None = None,
+    reason: str = "",
     **identity: str,
 ) -> Link:
     """The one active link of this kind between these ends, made if there is none.
@@ -47,7 +48,7 @@ def connect(
     link = Link.objects.active().filter(kind=kind, **fields).first()
     if not link:
         new = Link(kind=kind, basis=basis, note=note, debate=debate, **fields, **identity)
-        link = log.create(actor, new)
+        link = log.create(actor, new, reason)
         _refresh(actor, link)
     elif note not in link.note:
         log.update(actor, link, {"note": f"{link.note}\n\n{note}".strip()})
@@ -63,7 +64,13 @@ def edit(actor: Actor, link: Link, *, version: int | None = None, **values: str)
         values["basis"] = _basis(link.source, values["basis"])
     if "note" in values:
         values["note"] = checks.note(values["note"], "note")
-    if "basis" in log.update(actor, link, values, version=version):
+    link.refresh_from_db(fields=["basis"])
+    reason = (
+        reason_for(link.source, values["basis"])
+        if values.get("basis", link.basis) != link.basis
+        else ""
+    )
+    if "basis" in log.update(actor, link, values, version=version, reason=reason):
         _refresh(actor, link)
 
 
@@ -91,6 +98,12 @@ def _check_shape(source: Paper | Claim, kind: str, target: Claim | Link) -> None
 
 def usual_basis(paper: Paper) -> str:
     return (Basis.ARGUMENT if paper.kind == Paper.Kind.ESSAY else Basis.FINDING).value
+
+
+def reason_for(source: Paper | Claim, basis: str) -> str:
+    """What the history says of a basis that a person chose, so that no quote overrules it."""
+    is_research = isinstance(source, Paper) and source.kind == Paper.Kind.RESEARCH
+    return cited.CHOSEN if is_research and basis == Basis.ARGUMENT else ""
 
 
 def _basis(source: Paper | Claim, basis: str) -> str:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from cruxmap.claims import cited
 from cruxmap.claims.models import Attribution, Claim, Debate, Link
+from cruxmap.claims.reasoning.graph import Basis
 from cruxmap.claims.services import checks, links
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
@@ -25,10 +27,12 @@ def tag(
     debate: Debate | None = None,
 ) -> Link:
     """Link them, as this person's reading. An essay's own argument is its reading too."""
-    quoted = [passage] if passage else []
+    reason = links.reason_for(source, basis)
     link = links.connect(
-        actor, source, kind, target, basis=basis, note=note, passages=quoted, debate=debate
+        actor, source, kind, target, basis=basis, note=note, debate=debate, reason=reason
     )
+    if passage:
+        _quote(actor, link, passage, basis)
     attribute(actor, link, actor.name)
     if isinstance(source, Paper) and source.kind == Paper.Kind.ESSAY:
         attribute(actor, link, source, passage=passage)
@@ -43,8 +47,15 @@ def add_quote(actor: Actor, link: Link, words: str) -> None:
         raise Invalid("Only a link from a paper can have a quote.")
     if not words.strip():
         raise Invalid("Paste the words to quote.", "quote")
-    passage = passages.quote(actor, link.source_paper, words)
+    _quote(actor, link, passages.quote(actor, link.source_paper, words))
+
+
+def _quote(actor: Actor, link: Link, passage: Passage, basis: str = "") -> None:
+    """The paper's own words turn an essay's word for it into a finding, or into `basis`."""
+    was_unchecked = link.basis == Basis.ARGUMENT and cited.citations().filter(link=link).exists()
     links.set_passages(actor, link, [*link.passages.all(), passage])
+    if was_unchecked:
+        links.edit(actor, link, basis=basis or Basis.FINDING.value)
 
 
 @writing()

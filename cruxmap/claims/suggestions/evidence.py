@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from cruxmap import folding
-from cruxmap.claims import reach
+from cruxmap.claims import cited, reach
 from cruxmap.claims.models import Claim, Link, Suggestion
 from cruxmap.claims.reasoning.graph import Arrow, Kind
 from cruxmap.claims.reasoning.status import evaluate
@@ -118,6 +118,8 @@ def of(claim: Claim) -> Evidence:
 def closest(claim: Claim, among: PaperQuerySet | None = None) -> list[Found]:
     """Research first. Not from papers tagged for the claim already, nor where it is asserted."""
     links = Link.objects.active().filter(target_claim=claim, source_paper__isnull=False)
+    # An unchecked citation still wants the paper's own words.
+    links = links.filter(~cited.is_unchecked())
     papers = Paper.objects.all() if among is None else among
     papers = papers.active().filter(retracted=False).exclude(pk__in=links.values("source_paper"))
     said = claim.attributions.active().values("passage")

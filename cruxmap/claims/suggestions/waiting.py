@@ -7,6 +7,7 @@ when that is undone.
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from cruxmap.claims import cited
 from cruxmap.claims.models import Attribution, Claim, Link, Suggestion
 from cruxmap.papers.models import Paper
 
@@ -15,7 +16,8 @@ _ENDS = ("paper", "source_paper", "source_claim", "target_claim")
 
 def queue(*, paper: Paper | None = None, claim: Claim | None = None) -> QuerySet[Suggestion]:
     """Best first. A link comes after the suggested claims that it joins."""
-    rows = _open()
+    # What belongs to a debate's draft is reviewed there.
+    rows = _open().filter(draft=None)
     claims = _waiting(("paper",)).filter(~_is_tagged())
     for side in ("source", "target"):
         end = Exists(claims.filter(pk=OuterRef(f"{side}_suggestion")))
@@ -48,8 +50,12 @@ def in_library() -> Q:
     aimed = Link.objects.active().filter(
         kind=OuterRef("kind"), target_claim=OuterRef("target_claim")
     )
-    from_paper = Q(Exists(aimed.filter(source_paper=OuterRef("source_paper")))) | Q(
-        Exists(_quoting().filter(target_claim=OuterRef("target_claim")))
+    linked = aimed.filter(source_paper=OuterRef("source_paper"))
+    # An unchecked citation still wants the paper's own words.
+    from_paper = (
+        Q(Exists(linked.filter(~cited.is_unchecked())))
+        | (Q(quote="") & Q(Exists(linked)))
+        | Q(Exists(_quoting().filter(target_claim=OuterRef("target_claim"))))
     )
     from_claim = Exists(aimed.filter(source_claim=OuterRef("source_claim")))
     # Each test of a column spares the subqueries that follow it.

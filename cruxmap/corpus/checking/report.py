@@ -16,7 +16,7 @@ from cruxmap.corpus.readers.reading import Section
 from cruxmap.papers.models import Paper
 
 _PASSAGES = 2
-_index = lru_cache(maxsize=64)(Index)
+indexed = lru_cache(maxsize=64)(Index)
 
 
 class Excerpt(NamedTuple):
@@ -86,7 +86,7 @@ class Discussed:
 
     @cached_property
     def _searched(self) -> Index:
-        return _index(self._source.text, tuple(start for start, *_ in self._source.sections))
+        return indexed(self._source.text, tuple(start for start, *_ in self._source.sections))
 
     @cached_property
     def _differences(self) -> list[list[differences.Difference]]:

@@ -1,0 +1,39 @@
+"""Checking an essay's word for what a paper says against the paper: see claims/cited.py."""
+
+from cruxmap.claims import cited
+from cruxmap.claims.models import Claim, Debate, Link, LinkQuerySet
+from cruxmap.claims.services import links, tagging
+from cruxmap.corpus import passages
+from cruxmap.corpus.checking import findings
+from cruxmap.corpus.checking.report import Excerpt
+from cruxmap.errors import Invalid
+from cruxmap.history.log import Actor, writing
+from cruxmap.papers.models import Paper
+
+
+def closest(paper: Paper, words: str, limit: int = 3) -> list[Excerpt]:
+    """The paper's own passages closest to a claim. None if it has no text and no abstract."""
+    return findings.closest(paper, words, limit)
+
+
+@writing()
+def confirm(
+    actor: Actor,
+    paper: Paper,
+    claim: Claim | Link,
+    quote: str,
+    kind: str = "supports",
+    debate: Debate | None = None,
+) -> Link:
+    """Make these words of the paper its finding for the claim. The link is made if need be."""
+    if not quote.strip():
+        raise Invalid("Choose a passage of the paper.", "quote")
+    passage = passages.quote(actor, paper, quote)
+    link = tagging.tag(actor, paper, kind, claim, passage=passage, debate=debate)
+    links.edit(actor, link, basis=links.usual_basis(paper))
+    return link
+
+
+def unchecked(links: LinkQuerySet) -> LinkQuerySet:
+    """Those that are only an essay's word."""
+    return links.filter(cited.is_unchecked())
