@@ -1,0 +1,184 @@
+"""Reversing what one batch of the history did to claims, links and the other records."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+
+from cruxmap.claims import standing
+from cruxmap.claims.models import Action, Claim, Debate, Link
+from cruxmap.claims.services import claim_merging, debates, net_changes, undo_checks, withdrawal
+from cruxmap.claims.services.net_changes import NetChange
+from cruxmap.corpus.models import Passage
+from cruxmap.errors import Invalid
+from cruxmap.history import log
+from cruxmap.history.log import Actor, writing
+
+
+@writing()
+def revert(actor: Actor, batch: UUID) -> None:
+    """All of it, or `Conflict` and none of it."""
+    changes = net_changes.of_batch(batch)
+    for change in changes:
+        undo_checks.unchanged_since(change)
+    merges = [change for change in changes if "merged_into" in change.before]
+    made = [change for change in merges if change.after["merged_into"]]
+    # Parting claims evaluates everything, which must wait until the rest is back too.
+    with (standing.in_bulk if made else standing.together)(actor):
+        for change in sorted(made, key=lambda change: change.time, reverse=True):
+            _part(actor, change)
+        _revert_fields(actor, changes, _related_by(merges))
+        for change in merges:
+            _merge_again(actor, change)
+
+
+def _revert_fields(actor: Actor, changes: list[NetChange], skip: set[tuple[str, int, int]]) -> None:
+    kept = [change for change in changes if not change.created]
+    going = [change for change in changes if change.created or change.restored]
+    for change in kept:
+        _revert_related(actor, change, skip)
+    # Before anything returns, since only one link or position can stand in each place.
+    gone = [c for c in going if not isinstance(c.record, Passage) and _withdraw(actor, c)]
+    for change in kept:
+        _revert_edits(actor, change)
+    for change in reversed(kept):
+        if change.withdrew:
+            _restore(actor, change)
+    for change in kept:
+        _revert_parent(actor, change)
+        _flag_again(actor, change)
+        withdrawal.restore_quotes(actor, change.record)
+    undo_checks.nothing_builds_on(gone)
+    for change in going:
+        if isinstance(change.record, Passage) and not _is_quoted(change.record):
+            log.withdraw(actor, change.record, withdrawal.UNDONE)
+
+
+def _withdraw(actor: Actor, change: NetChange) -> bool:
+    record = change.record
+    record.refresh_from_db(fields=["withdrawn_at"])
+    if record.withdrawn_at:
+        return False
+    # With its first time of withdrawal, by which the action before can tell earlier from later.
+    time = _loaded(change, "withdrawn_at") if change.restored else None
+    withdrawal.withdraw(actor, record, withdrawal.UNDONE, time)
+    return True
+
+
+def _restore(actor: Actor, change: NetChange) -> None:
+    record = change.record
+    record.refresh_from_db()
+    if not record.withdrawn_at:
+        return
+    undo_checks.ends_stand(change)
+    if withdrawal.has_been_replaced(record):
+        raise undo_checks.refusal(record, "has been made again since")
+    withdrawal.restore(actor, record, withdrawal.UNDONE)
+
+
+def _revert_edits(actor: Actor, change: NetChange) -> None:
+    record = change.record
+    values = {name: _loaded(change, name) for name in change.edited - {"withdrawn_at", "parent"}}
+    if not values:
+        return
+    try:
+        with transaction.atomic():
+            log.update(actor, record, values, reason=withdrawal.UNDONE)
+    except IntegrityError:
+        raise undo_checks.refusal(record, "has been made again since") from None
+    if isinstance(record, Link):
+        standing.refresh(actor, Link.objects.filter(pk=record.pk))
+
+
+def _revert_parent(actor: Actor, change: NetChange) -> None:
+    """Through the service, which refuses a circle, and to make a private debate public."""
+    if isinstance(change.record, Debate) and "parent" in change.edited:
+        try:
+            debates.edit(actor, change.record, parent=_loaded(change, "parent"))
+        except Invalid as error:
+            cause = f"cannot go back where it was. {str(error).removesuffix('.')}"
+            raise undo_checks.refusal(change.record, cause) from None
+
+
+def _revert_related(actor: Actor, change: NetChange, skip: set[tuple[str, int, int]]) -> None:
+    record = change.record
+    for name, moved in change.related.items():
+        own = {pk: gained for pk, gained in moved.items() if (name, record.pk, pk) not in skip}
+        if not own:
+            continue
+        record.refresh_from_db()
+        held = getattr(record, name)
+        lost = held.model.objects.filter(pk__in=[pk for pk, gained in own.items() if not gained])
+        rows = [*held.exclude(pk__in=list(own)), *lost]
+        if name == "claims" and not rows:
+            raise undo_checks.refusal(record, "has been edited since, and would rest on no claim")
+        log.set_related(actor, record, name, rows)
+
+
+def _related_by(merges: list[NetChange]) -> set[tuple[str, int, int]]:
+    """The many-to-many changes that belong to merges: field, record and related row."""
+    return {
+        (move["field"], move["ids"][0], pk)
+        for change in merges
+        for move in [*change.before.get("moves", ()), *change.after.get("moves", ())]
+        if "field" in move
+        for pk in move.get("added", [move.get("removed")])
+    }
+
+
+def _part(actor: Actor, change: NetChange) -> None:
+    claim, kept = change.record, change.after["merged_into"]
+    claim.refresh_from_db()
+    # Parting two claims takes later merges off and makes them again, which changes nothing.
+    if change.before["merged_into"] == kept or not claim.merged_into:
+        return
+    if claim.merged_into_id != kept:
+        other = undo_checks.name_of(claim.merged_into)
+        raise undo_checks.refusal(claim, f"has been merged into {other} since")
+    claim_merging.undo(actor, claim)
+
+
+def _merge_again(actor: Actor, change: NetChange) -> None:
+    claim, kept = change.record, change.before["merged_into"]
+    claim.refresh_from_db()
+    if not kept or kept in (change.after["merged_into"], claim.merged_into_id):
+        return
+    try:
+        claim_merging.merge(actor, claim, Claim.objects.get(pk=kept))
+    except Invalid as error:
+        cause = f"cannot be merged again. {str(error).removesuffix('.')}"
+        raise undo_checks.refusal(claim, cause) from None
+
+
+def _flag_again(actor: Actor, change: NetChange) -> None:
+    """Take back a review: the flags that it cleared are raised anew."""
+    if not (review := change.review):
+        return
+    decision, events = change.record, log.events_of(change.record)
+    undone = Action.objects.exclude(undone_at=None).values("batch")
+    reviews = events.filter(action="reviewed")
+    if later := reviews.filter(pk__gt=review.pk).exclude(batch__in=undone).last():
+        raise undo_checks.refusal(decision, f"has been reviewed again since, by {later.actor}")
+    previous = reviews.filter(pk__lt=review.pk).values_list("pk", flat=True).last() or 0
+    decision.refresh_from_db()
+    for cleared in events.filter(action="flagged", pk__range=(previous, review.pk)):
+        flag = log.event(actor, "flagged", decision, before={"needs_review": decision.needs_review})
+        flag.actor = cleared.actor
+        flag.snapshot |= {name: cleared.snapshot[name] for name in ("moved", "cause")}
+        flag.snapshot["needs_review"] = True
+        flag.save()
+    decision.needs_review = True
+    decision.save(update_fields=["needs_review"])
+
+
+def _is_quoted(passage: Passage) -> bool:
+    uses = (passage.links, passage.attributions, passage.definitions)
+    return passage.highlighted or any(rows.filter(withdrawn_at=None).exists() for rows in uses)
+
+
+def _loaded(change: NetChange, name: str) -> Any:
+    """A field's earlier value. A passage that has been purged since gives None."""
+    field, value = change.record._meta.get_field(name), change.before[name]
+    if field.is_relation:
+        return field.related_model.objects.filter(pk=value).first()
+    return field.to_python(value)
