@@ -1,108 +1,105 @@
-"""How much of the example debate the draft proposes, and how often its links are right.
+"""How well essays' outlines match the debates in ../shared/debates, whose labels are a model's.
 
-The example is model-labelled, and the rules were written with its essays in view; the microtexts
-were labelled by their authors. Run: python benchmarks/drafting.py
+A quote states a thesis or a reason when it holds one of its fragments and has at most 400
+characters. Reasons are sought among an essay's first 15 claims.
+Run: python benchmarks/drafting.py [DEBATE ...]
 """
 
 import json
-from collections import Counter, defaultdict
-from importlib.resources import files
-from math import comb
+import sys
+import time
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
-from cruxmap.claims.suggestions.drafting import essay, statements
+from cruxmap import folding
+from cruxmap.claims.drafting import essay, matching
+from cruxmap.claims.drafting.proposals import Cited, Proposal
 from cruxmap.corpus import readers
-from cruxmap.corpus.anchors import Haystack
 from cruxmap.corpus.citations.finding import find
 from cruxmap.corpus.readers.reading import Reading
 
 _SHARED = Path(__file__).resolve().parents[2] / "shared"
-_EXAMPLE = files("cruxmap") / "examples" / "do-language-models-understand.json"
+_EXAMPLE_QUESTION = "Do large language models understand?"
 
 
-def _essay(path: Path) -> Counter[str]:
+def _read(path: Path) -> tuple[Reading, list[Cited]]:
     reading = readers.read(path.read_bytes(), path.name)
-    cited = [statements.Cited(m.start, m.end, None, m.listed) for m in find(reading, prose=True)]
-    draft, prose = essay.draft(reading, cited), statements.of(reading, cited)
-    chosen = [s for s in prose if any(s.start <= c.start < s.end for c in draft.claims)]
-    longest = sorted(prose, key=lambda s: -len(s.text))[: len(chosen)]
-    haystack = Haystack(reading.text)
-    tally = Counter(
-        sentences=len(prose), chosen=len(chosen), claims=len(draft.claims), links=len(draft.links)
-    )
-    for claim in json.loads(_EXAMPLE.read_bytes())["claims"]:
-        places = [
-            span
-            for said in claim.get("attributions", ())
-            if said.get("paper") == path.stem and said.get("passage")
-            for span in haystack.find_fingerprint(said["passage"]["fingerprint"])
+    return reading, [
+        Cited(m.start, m.end, index if m.entry is None else m.entry, m.listed, m.doubtful)
+        for index, m in enumerate(find(reading))
+    ]
+
+
+def _states(quote: str, fragments: list[str]) -> bool:
+    return len(quote) <= 400 and any(folding.letters(f) in folding.letters(quote) for f in fragments)
+
+
+def _side(claims: list[Proposal], claim: Proposal) -> str:
+    """Towards the position: a reply to an objection supports it."""
+    above = "supports" if claim.parent is None else _side(claims, claims[claim.parent])
+    return "supports" if above == claim.kind else "rebuts"
+
+
+def _score(path: Path, question: str, expected: dict[str, Any]) -> Counter[str]:
+    reading, citations = _read(path)
+    outline = essay.outline(reading, citations, question)
+    tally = Counter(essays=1, expected=len(expected["reasons"]))
+    if not (thesis := outline.thesis):
+        return tally
+    claims = outline.claims
+    offers = [reading.text[thesis.start : thesis.end], *(o.quote for o in outline.alternatives)]
+    tally["first"] += _states(offers[0], expected["thesis"])
+    tally["offered"] += any(_states(offer, expected["thesis"]) for offer in offers)
+    tally["answers"] += matching.answer(question, thesis.text, reading) == expected["answer"]
+    tally["claims"] += len(claims) + 1
+    tally["loose"] += sum(c.parent is not None and c.parent >= i for i, c in enumerate(claims))
+    for reason in expected["reasons"]:
+        stating = [
+            c for c in claims[:15] if _states(reading.text[c.start : c.end], reason["fragments"])
         ]
-        if places:
-            fits = {s for s in prose if any(a < s.end and s.start < b for a, b in places)}
-            misses = comb(len(prose) - len(fits), len(chosen)) / comb(len(prose), len(chosen))
-            tally["anchored"] += 1
-            tally["proposed"] += not fits.isdisjoint(chosen)
-            tally["longest"] += not fits.isdisjoint(longest)
-            tally["random, in thousandths"] += round(1000 * (1 - misses))
+        tally["reasons"] += bool(stating)
+        tally["sides"] += bool(stating) and _side(claims, stating[0]) == reason["side"]
     return tally
 
 
-def _print(name: str, tally: Counter[str]) -> None:
-    anchored = tally["anchored"]
+def _print(name: str, t: Counter[str]) -> None:
     print(
-        f"{name}: {tally['proposed']} of {anchored} ({tally['proposed'] / anchored:.0%});"
-        f" at random {tally['random, in thousandths'] / 1000 / anchored:.0%},"
-        f" longest sentences {tally['longest'] / anchored:.0%};"
-        f" {tally['claims']} claims from {tally['chosen']} of {tally['sentences']} sentences,"
-        f" {tally['links']} links"
+        f"{name}: thesis first {t['first']}/{t['essays']}, offered {t['offered']}/{t['essays']};"
+        f" answer {t['answers']}/{t['essays']}; reasons {t['reasons']}/{t['expected']},"
+        f" {t['sides']} on the right side; {t['claims']} claims, {t['loose']} loose"
     )
 
 
-def _microtexts() -> None:
-    """A link is right if the corpus has one of that kind, that way, between units of its ends."""
-    folder = _SHARED / "benchmarks/microtexts"
-    units, labelled = defaultdict(list), defaultdict(list)
-    for name, rows in ("units", units), ("relations", labelled):
-        for line in (folder / f"{name}.jsonl").read_text("utf-8").splitlines():
-            row = json.loads(line)
-            rows[row["doc"]].append(row)
-    made: Counter[str] = Counter()
-    right: Counter[str] = Counter()
-    for name, parts in units.items():
-        text = " ".join(part["text"] for part in parts)
-        draft = essay.draft(Reading("text", text))
-        covered = {
-            claim.start: {
-                part["text"]
-                for part in parts
-                if claim.start <= text.index(part["text"]) + len(part["text"]) // 2 < claim.end
-            }
-            for claim in draft.claims
-        }
-        for link in draft.links:
-            made[link.kind] += 1
-            right[link.kind] += any(
-                row["source"] in covered[link.source]
-                and row["target"] in covered[link.target]
-                and (row["label"] == "support") == (link.kind == "supports")
-                for row in labelled[name]
-            )
-    told = ", ".join(f"{kind} {right[kind]} of {made[kind]}" for kind in sorted(made))
-    print(f"Microtexts, links right: {told}; the corpus has {sum(map(len, labelled.values()))}")
+def _example() -> None:
+    for path in sorted((_SHARED / "essays").glob("*.txt")):
+        reading, citations = _read(path)
+        began = time.process_time()
+        outline = essay.outline(reading, citations, _EXAMPLE_QUESTION)
+        seconds = time.process_time() - began
+        claims = [outline.thesis, *outline.claims] if outline.thesis else []
+        starts = {start for claim in claims for start in claim.citations}
+        works = {c.work for c in citations if c.start in starts and not c.doubtful}
+        answer = matching.answer(_EXAMPLE_QUESTION, claims[0].text if claims else "", reading)
+        print(f"{path.name}: {answer!r}, {len(claims)} claims, {len(works)} works, {seconds:.2f} s")
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     if not _SHARED.exists():
         print("Drafting: skipped, as ../shared is absent.")
         return
     total: Counter[str] = Counter()
-    for path in sorted((_SHARED / "essays").glob("*.txt")):
-        tally = _essay(path)
-        _print(path.name, tally)
-        total += tally
-    _print("The example's anchored claims", total)
-    _microtexts()
+    for path in sorted(_SHARED.glob("debates/*/expected.json")):
+        if names and path.parent.name not in names:
+            continue
+        debate = json.loads(path.read_bytes())
+        for expected in debate["essays"]:
+            tally = _score(path.parent / expected["file"], debate["question"], expected)
+            _print(f"{path.parent.name}/{expected['file']}", tally)
+            total.update(tally)
+    _print("All", total)
+    _example()
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -1,29 +1,33 @@
-"""An essay's outline: its thesis, and the claims that lead to it."""
+"""An essay's outline, and the claims that a reviewer may add to it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from cruxmap.claims.drafting import salience, statements, wording
+from cruxmap import folding, sentences
+from cruxmap.claims.drafting import selection, sources, terms, thesis, tree, wording
+from cruxmap.claims.drafting.candidates import Essay
+from cruxmap.claims.drafting.layout import Layout
 from cruxmap.claims.drafting.proposals import Cited, Offer, Outline, Proposal
+from cruxmap.claims.drafting.statements import Citations
 from cruxmap.corpus.readers.reading import Reading
 
-
-def _ranked(reading: Reading, citations: Sequence[Cited]) -> list[Proposal]:
-    prose = statements.of(reading, citations)
-    found = [
-        Proposal(
-            s.start, s.end, wording.of(s, reading.text), score, reason,
-            citations=tuple(c.start for c in s.citations),
-        )
-        for s, (score, reason) in zip(prose, salience.scores(prose), strict=True)
-        if score
-    ]  # fmt: skip
-    return sorted(found, key=lambda claim: -claim.score)
+_SELECTED = "It was selected in the essay."
 
 
 def outline(reading: Reading, citations: Sequence[Cited], question: str) -> Outline:
-    found = _ranked(reading, citations)
-    offers = [Offer(c.text, reading.text[c.start : c.end], c.start) for c in found[1:3]]
-    return Outline(found[0] if found else None, offers, found[3:15])
+    """With no question, the title and the essay's recurring terms say what it is about."""
+    essay = Essay(reading, citations, question)
+    candidates = essay.candidates()
+    theses, title = thesis.choose(essay, candidates)
+    if not theses:
+        return Outline(None, [], [])
+    theses = theses[:2] if title else theses
+    offers = [title] if title else []
+    for other in theses[1:]:
+        start, end = other.statement.start, other.statement.end
+        offers.append(Offer(other.text, reading.text[start:end], start))
+    claims = tree.arrange(essay, *selection.choose(essay, candidates, theses))
+    return Outline(theses[0].proposal(), offers, claims)
 
 
 def more(
@@ -34,19 +38,56 @@ def more(
     taken: Collection[tuple[int, int]],
     limit: int = 4,
 ) -> list[Proposal]:
-    near = [c for c in _ranked(reading, citations) if abs(c.start - at) < 2000]
-    return [c for c in near if not any(a < c.end and c.start < b for a, b in taken)][:limit]
+    """Further claims from around the claim at `at`, best first, each with its side towards it."""
+    essay = Essay(reading, citations, question)
+    near = essay.candidates(*essay.layout.surroundings(at))
+    target = next((c for c in near if c.statement.start <= at < c.statement.end), None)
+    said = [terms.of(reading.text[start:end]) for start, end in taken]
+    found: list[Proposal] = []
+    for candidate in sorted(near, key=lambda c: -c.weight):
+        start, end = candidate.statement.start, candidate.statement.end
+        if len(found) >= limit:
+            break
+        if candidate.fault or candidate is target or any(a < end and start < b for a, b in taken):
+            continue
+        if all(terms.overlap(candidate.terms, earlier) < selection.REPEAT for earlier in said):
+            said.append(candidate.terms)
+            found.append(tree.linked(candidate, target, None))
+    return found
 
 
 def selected(reading: Reading, citations: Sequence[Cited], start: int, end: int) -> Proposal:
-    cited = tuple(c.start for c in citations if start <= c.start < end)
-    text = wording.alone(reading.text[start:end])
-    return Proposal(start, end, text, 1, "You selected it.", citations=cited)
+    """The claim in words that a person chose, however badly they read alone."""
+    start, end = sorted(min(max(offset, 0), len(reading.text)) for offset in (start, end))
+    if reading.text[start:end].strip():
+        start, end = sentences.trimmed(reading.text, start, end)
+    essay = Essay(reading, citations, "")
+    written = folding.one_line(reading.text[start:end])
+    within = essay.citations.within(start, end)
+    covered = [i for i, s in enumerate(essay.statements) if s.start < end and start < s.end]
+    if covered:
+        part = replace(essay.statements[covered[0]], start=start, end=end, citations=within)
+        given = sources.one_each([cited for index in covered for cited in essay.given[index]])
+        claim = tree.linked(replace(essay.sentence(covered[0], part), citations=given), None, None)
+    else:
+        text = wording.alone(wording.without_marks(reading.text, start, end, within)).text
+        given = within + sources.in_heading(
+            essay.layout, essay.citations, essay.layout.section_at(start)
+        )
+        starts = tuple(cited.start for cited in sources.one_each(given))
+        claim = Proposal(start, end, text, 1.0, _SELECTED, citations=starts)
+    text = claim.text if folding.letters(claim.text) else written
+    return replace(claim, text=text, score=1.0, reason=_SELECTED)
 
 
 def nearby_citations(
     reading: Reading, citations: Sequence[Cited], at: int
 ) -> tuple[list[Cited], list[Cited]]:
-    near = [c for c in citations if abs(c.start - at) < 2000]
-    close = [c for c in near if "\n\n" not in reading.text[min(at, c.start) : max(at, c.start)]]
-    return close, [c for c in near if c not in close]
+    """Those of the paragraph at `at`, and the others of its section: each work once."""
+    layout, index = Layout(reading), Citations(citations)
+    if not layout.paragraphs:
+        return [], []
+    paragraph = layout.paragraphs[layout.paragraph_at(at)]
+    close = sources.one_each(index.within(paragraph.start, paragraph.end))
+    both = sources.one_each(close + index.within(*layout.surroundings(at)))
+    return list(close), list(both[len(close) :])

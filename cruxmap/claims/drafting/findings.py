@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cruxmap import sentences
-from cruxmap.claims.drafting import wording
+from cruxmap.claims.drafting import faults, terms, wording
 from cruxmap.claims.drafting.proposals import Proposal
-from cruxmap.claims.drafting.statements import stems
 from cruxmap.corpus.readers.reading import Reading
 
 _SELF = re.compile(
@@ -28,6 +28,14 @@ _NO_FINDING = re.compile(
     r"|\b(?:Table|Figure|Fig\.|Section|Appendix) [\dA-Z]",
     re.IGNORECASE,
 )
+_METHOD = re.compile(
+    r"\b(?:we|this (?:paper|work|study|article|review)) (?:\w+ )?(?:propos|present|introduc|describ"
+    r"|develop|investigat|stud|examin|explor|evaluat|test|conduct|analy[sz]|discuss|us(?:e|ed)\b"
+    r"|train|review|survey|measur|compar|provid)",
+    re.IGNORECASE,
+)
+# A question and any paper may share these, whatever their subjects.
+_RESEARCH_TERMS = terms.of("evidence show research study effect cause result find use large")
 _ABSTRACT = re.compile(r"^\W*abstract\b[\s.:—–-]*", re.IGNORECASE | re.MULTILINE)
 _NUMBER = r"^(?:[\dIVX]+\.?\s+)?"
 _CONCLUSION = re.compile(
@@ -58,20 +66,43 @@ def results(abstract: Sequence[str]) -> list[int]:
 
 
 def findings(abstract: str, reading: Reading | None, question: str) -> list[tuple[str, Proposal]]:
-    """Each finding with its quote, best first. Offsets count in the text that it came from."""
-    found = _from(abstract, 0, len(abstract), "abstract", 0.7)
+    """Each finding with its quote, best first. Offsets count in the text that it came from.
+
+    With a question, only results that read alone and bear on it. Without one, also the sentence
+    that says what the paper offers.
+    """
+    found = _from(abstract, 0, len(abstract), "abstract", 0.7, question)
     if reading and not abstract and (heading := _ABSTRACT.search(reading.text, 0, 5000)):
-        found = _from(reading.text, *_part(reading, heading.end()), "abstract", 0.7)
+        found = _from(reading.text, *_part(reading, heading.end()), "abstract", 0.7, question)
     if reading:
         headings = [*_DISCUSSION.finditer(reading.text), *_CONCLUSION.finditer(reading.text)]
         if headings:
-            closing = _from(reading.text, *_part(reading, headings[-1].end()), "conclusion", 0.5)
-            said = [stems(quote) for quote, _ in found]
-            found += [pair for pair in closing if not _repeats(stems(pair[0]), said)]
-    return found
+            span = _part(reading, headings[-1].end())
+            closing = _from(reading.text, *span, "conclusion", 0.5, question)
+            said = [terms.of(quote) for quote, _ in found]
+            found += [pair for pair in closing if not _repeats(terms.of(pair[0]), said)]
+    if not question:
+        return found
+    context = f"{abstract} {reading.title or ''} {reading.text[:3000]}" if reading else abstract
+    return _bearing_on(question, context, found)
 
 
-def _repeats(subject: set[str], said: list[set[str]]) -> bool:
+def _bearing_on(
+    question: str, context: str, found: list[tuple[str, Proposal]]
+) -> list[tuple[str, Proposal]]:
+    """One shared word is often chance, so the paper as a whole must share two with the question."""
+    asked = terms.with_initials(question) - _RESEARCH_TERMS
+    if len(asked & terms.of(context)) < min(2, len(terms.of(question) - _RESEARCH_TERMS)):
+        return []
+    rated = [
+        (quote, replace(finding, score=round(finding.score + 0.07 * min(shared, 3) - 0.07, 2)))
+        for quote, finding in found
+        if (shared := len(asked & terms.of(finding.text)))
+    ]
+    return sorted(rated, key=lambda pair: -pair[1].score)[:_MOST]
+
+
+def _repeats(subject: frozenset[str], said: list[frozenset[str]]) -> bool:
     return any(len(subject & earlier) * 2 > len(subject) for earlier in said)
 
 
@@ -84,18 +115,27 @@ def _part(reading: Reading, start: int) -> tuple[int, int]:
     return start, min([*ends, max((end for end in whole if end <= limit), default=start)])
 
 
-def _from(text: str, start: int, end: int, part: str, score: float) -> list[tuple[str, Proposal]]:
+def _from(
+    text: str, start: int, end: int, part: str, score: float, question: str
+) -> list[tuple[str, Proposal]]:
     spans = [(start + a, start + b) for a, b in sentences.spans(text[start:end])]
     spans = [(a, b) for a, b in spans if len(text[a:b].split()) in _WORDS]
     quotes = [text[a:b] for a, b in spans]
     if not quotes:
         return []
-    picks = [(main_sentence(quotes), score + 0.1, f"The {part} says here what the paper offers.")]
+    main = main_sentence(quotes)
+    picks = [(main, score + 0.1, f"The {part} says here what the paper offers.")]
+    if question and not (_RESULT.search(quotes[main]) or " that " in quotes[main]):
+        picks = []
     for index in results(quotes):
         if part == "abstract" or _RESULT.search(quotes[index]):
             picks.append((index, score, f"The {part} gives this as a result."))
-    return [
-        (quotes[i], Proposal(*spans[i], wording.alone(quotes[i]), weight, reason))
-        for i, weight, reason in picks
-        if not _NO_FINDING.search(quotes[i])
-    ][:_MOST]
+    known = terms.of(question)
+    found = []
+    for index, weight, reason in picks:
+        claim = wording.alone(wording.without_marks(text, *spans[index]), known).text
+        if _NO_FINDING.search(quotes[index]):
+            continue
+        if not question or not (_METHOD.search(claim) or faults.of(claim)):
+            found.append((quotes[index], Proposal(*spans[index], claim, weight, reason)))
+    return found if question else found[:_MOST]

@@ -1,21 +1,144 @@
-"""Comparing claims across texts, by the words that they share."""
+"""Comparing claims across texts, by the terms that they share and whether they deny."""
 
+import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
+from cruxmap import folding, sentences
+from cruxmap.claims.drafting import polarity, terms
 from cruxmap.claims.drafting.proposals import Kind
-from cruxmap.claims.drafting.statements import stems
 from cruxmap.corpus.readers.reading import Reading
+
+Answer = Literal["yes", "no", ""]
+
+_SAME = 0.75
+_HEDGES = re.compile(
+    r"\b(?:all|always|every|some|sometimes|few|rarely|seldom|only|if|unless|without|before|after)\b",
+    re.IGNORECASE,
+)
 
 
 def nearest(text: str, candidates: Sequence[str]) -> tuple[int, Kind] | None:
-    shared = [len(stems(text) & stems(candidate)) for candidate in candidates]
-    return (shared.index(max(shared)), "supports") if any(shared) else None
+    """Which candidate a finding bears on, and a guess at how. None if none shares its subject."""
+    own = terms.with_initials(text)
+    theirs = [terms.with_initials(candidate) for candidate in candidates]
+    plain = terms.of(text)
+    counts = Counter(term for candidate in theirs for term in candidate)
+    best, highest = None, 0.0
+    for index, candidate in enumerate(candidates):
+        written = terms.of(candidate)
+        shared = (plain & theirs[index]) | (own & written)
+        if len(shared) < (1 if min(len(plain), len(written)) < 4 else 2):
+            continue
+        # A term that every candidate has says little about which one is meant.
+        weight = sum(math.log(1 + len(candidates) / counts[term]) for term in sorted(shared))
+        if (score := weight / math.sqrt(len(written) + 2)) > highest:
+            best, highest = index, score
+    if best is None:
+        return None
+    return best, "rebuts" if _disagree(text, candidates[best]) else "supports"
+
+
+def _disagree(one: str, other: str) -> bool:
+    if polarity.denies(one) != polarity.denies(other):
+        return True
+    return not polarity.denies(one) and polarity.direction(one) * polarity.direction(other) < 0
 
 
 def same(new: Sequence[str], others: Sequence[str]) -> list[tuple[int, int, float]]:
-    return [(i, j, 1.0) for i, a in enumerate(new) for j, b in enumerate(others) if a == b]
+    """Pairs that say the same, each claim in one at most, with a score up to 1.
+
+    They may be joined unread, so a paraphrase in other words is missed rather than risked.
+    """
+    theirs = [terms.in_order(other) for other in others]
+    holders = defaultdict(list)
+    for index, words in enumerate(theirs):
+        for term in set(words):
+            holders[term].append(index)
+    pairs = []
+    for left, claim in enumerate(new):
+        own = terms.in_order(claim)
+        for right, shared in Counter(i for term in set(own) for i in holders[term]).items():
+            score = shared / math.sqrt(len(set(own)) * len(set(theirs[right])))
+            if score >= _SAME and _agree(claim, others[right], own, theirs[right]):
+                pairs.append((left, right, round(score, 3)))
+    chosen: list[tuple[int, int, float]] = []
+    for pair in sorted(pairs, key=lambda pair: (-pair[2], pair)):
+        if all(pair[0] != left and pair[1] != right for left, right, _ in chosen):
+            chosen.append(pair)
+    return sorted(chosen)
 
 
-def answer(question: str, thesis: str, reading: Reading | None) -> Literal["yes", "no", ""]:
-    return "no" if " not " in thesis else "yes"
+def _agree(one: str, other: str, own: list[str], theirs: list[str]) -> bool:
+    shared = set(own) & set(theirs)
+    if folding.letters(one) == folding.letters(other):
+        return True
+    # With a term of its own each, they may differ in just what matters: "boys" and "girls".
+    if len(shared) < 3 or (shared < set(own) and shared < set(theirs)):
+        return False
+    # "Stress causes insomnia" is not "Insomnia causes stress".
+    orders = [[term for term in dict.fromkeys(words) if term in shared] for words in (own, theirs)]
+    return orders[0] == orders[1] and _qualifiers(one) == _qualifiers(other)
+
+
+def _qualifiers(claim: str) -> tuple[object, ...]:
+    return (
+        len(polarity.NEGATION.findall(claim)),
+        polarity.denies(claim),
+        polarity.direction(claim),
+        {word.lower() for word in _HEDGES.findall(claim)},
+        re.findall(r"\d+|\b[A-Z]\b(?<!^A)", claim),
+    )
+
+
+def answer(question: str, thesis: str, reading: Reading | None) -> Answer:
+    """A guess at which way an essay answers.
+
+    To a question that is not answered by yes or no, "yes" approves of its subject and "no" doubts it.
+    """
+    if not folding.letters(thesis):
+        return ""
+    lean = 2.0 * _lean(question, thesis)
+    if reading:
+        title = reading.title or ""
+        lean += 0 if "?" in title else _lean(question, title, plain=0)
+        lean += _lean_of_text(question, reading.text)
+    return "yes" if lean > 0 else "no" if lean < 0 else ""
+
+
+def _lean(question: str, sentence: str, plain: float = 0.5) -> float:
+    """1 for yes and -1 for no. `plain` is for a sentence on the subject that denies nothing."""
+    clause = polarity.main_clause(sentence)
+    negated = bool(polarity.NEGATION.search(clause))
+    denies = polarity.denies(sentence)
+    if polarity.REJECTION.search(question):
+        # To "Should we ban it?", finding fault with it says yes.
+        if polarity.REJECTION.search(clause):
+            return -1 if negated or polarity.denies(sentence) else 1
+        if denies or polarity.HARM.search(clause):
+            return 1
+        return -1 if polarity.PRAISE.search(clause) else 0
+    if polarity.HARM.search(question) and not polarity.DOUBT.search(clause):
+        if polarity.HARM.search(clause):
+            return -1 if negated else 1
+        if polarity.PRAISE.search(clause) and not negated:
+            return -1
+    if denies or polarity.direction(question) * polarity.direction(clause) < 0:
+        return -1
+    on_subject = terms.with_initials(question) & terms.of(sentence)
+    return plain if on_subject or polarity.PRAISE.search(clause) else 0
+
+
+def _lean_of_text(question: str, text: str) -> float:
+    """From -1 to 1, by the sentences that take up the question's words."""
+    asked = terms.with_initials(question)
+    leans = [
+        _lean(question, sentence)
+        for start, end in sentences.spans(text)
+        if end - start < 600
+        and not (sentence := text[start:end]).endswith("?")
+        and len(asked & terms.of(sentence)) > 1
+    ]
+    return sum(leans) / (len(leans) + 2)

@@ -1,83 +1,74 @@
-"""How likely a sentence is to be one of an essay's claims, and not narration or signposting."""
+"""How likely a sentence is to be one of an essay's reasons, by its place and its wording."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Sequence
 
-from cruxmap.claims.drafting.statements import Statement, stems
+from cruxmap.claims.drafting import polarity
+from cruxmap.claims.drafting.statements import Statement
 
-THESIS = re.compile(
-    r"\b(?:I (?:will |shall |want to )?(?:argue|contend|claim|conclude|think|believe)"
-    r"|my (?:\w+ )?(?:claim|thesis|argument|point|view)|in (?:conclusion|short|sum))\b",
+FINDS = re.compile(
+    r"\b(?:show(?:s|ed|n|ing)?|f(?:inds?|ound|indings?)|demonstrat\w+|prov(?:e[sd]?|ing)"
+    r"|argu(?:e[sd]?|ing)|report(?:s|ed)|conclu(?:de[sd]|sion)|observed|discovered|according to"
+    r"|confirm(?:s|ed)|reveal(?:s|ed)|turn(?:s|ed) out|identified|established|points out)\b",
     re.IGNORECASE,
 )
-# Each cue's weight, and what a reviewer is told of it.
+LISTS_A_POINT = re.compile(
+    r"(?:and |but )?(?:(?:first|second|third|fourth|fifth)(?:ly)?,|finally,|lastly,|for one,"
+    r"|\(?\d{1,2}[.)] |(?:here \w+ )?(?:the |one |a )?(?:first|second|third|next|last|final|another"
+    r"|other|main|major|biggest|deeper|further)(?: \w+)? (?:problem|issue|reason|point|flaw|objection"
+    r"|argument|thing|advantage|concern|piece)\b)",
+    re.IGNORECASE,
+)
+SUMS_UP = re.compile(
+    r"(?:so|thus|therefore|hence|overall|ultimately|in (?:sum|short|summary|conclusion|other words"
+    r"|the end)|taken together|the (?:point|upshot|bottom line|lesson|result|problem|trouble) is)\b"
+    r"|[^:]{0,30}\b(?:finding|conclusion|takeaway|answer|matters|headline)[^:]{0,30}: ",
+    re.IGNORECASE,
+)
+# Each cue's weight, and what a reviewer is told of it. They are sought in the claim as worded.
 _CUES = [
     (weight, reason, re.compile(pattern, re.IGNORECASE))
     for weight, reason, pattern in (
-        (0.8, "states the author's view", THESIS.pattern),
+        (0.7, "passes a judgement", f"{polarity.FAULT.pattern}|{polarity.DOUBT.pattern}"),
+        (0.3, "passes a judgement", f"{polarity.PRAISE.pattern}|{polarity.HARM.pattern}"),
+        (0.4, "denies something", polarity.NEGATION.pattern),
+        (0.4, "weighs evidence", r"\b(?:evidence|studies|research|researchers|data|experiments)\b"),
         (
-            1.2,
-            "reports a finding",
-            r"\b(?:show(?:s|ed|n|ing)?|found|find(?:s|ings?)?|demonstrat\w+|prov(?:e[sd]|ing)"
-            r"|suggest\w*|argu(?:e[sd]?|ing)|conclu\w+|reveal\w*|confirm\w*|turn(?:s|ed) out)\b",
+            0.4,
+            "states a cause or an effect",
+            r"\b(?:because|caus\w+|leads? to|effects?|increas\w+|reduc\w+|declin\w+|decreas\w+"
+            r"|requires?|depends?|correlat\w+|designed to|makes?|allows?)\b",
         ),
-        (0.5, "names a claim", r"\b(?:evidence|claim|result|implication|explanation|hypothes.s)\b"),
-        (
-            0.6,
-            "gives or draws on a reason",
-            r"\b(?:because|therefore|thus|hence|means|implies|consequently|if)\b|^so\b|, so\b",
-        ),
-        (0.5, "draws a contrast", r"^(?:but|yet|however)\b|\b(?:rather than|instead of)\b"),
-        (0.5, "has a negative word", r"\b(?:not|no|never|cannot|fail\w*|without)\b|n['’]t\b"),
-        (0.5, "says what can or must be", r"\b(?:can|cannot|must|should|might|may|requires?)\b"),
-        (
-            0.5,
-            "compares",
-            r"\b(?:than|outperform\w*|improv\w+|increas\w+|reduc\w+|declin\w+|caus\w+|even)\b",
-        ),
-        (0.4, "gives a figure", r"\d ?(?:%|per ?cent|times\b)"),
-        (-1.0, "", r"\bI(?!\.| (?:think|argue|believe|agree|claim))\b|\bme\b"),
-        (-0.5, "", r"\byour?\b"),
-        (-1.0, "", r"\b(?:this|next|previous|last|original) (?:post|essay|article|section)\b"),
-        (-1.5, "", r"^(?:(?:and|but|now|so),? )?(?:let|imagine|consider|suppose|think|look)\b"),
-        (-1.5, "", r"^(?:see|read|note|notice|remember)\b|\bhere(?:['’]s| is| are)\b"),
-        # Fragments, and talk about the literature rather than about its subject.
-        (-1.5, "", r"^(?:not|(?:\w+ )?because(?![^,]*,)|which)\b"),
-        (-0.8, "", r"\b(?:papers?|parts?|sections?|chapters?) \d|\bthe (?:real )?question\b"),
-        (-0.6, "", r"\b(?:published|titled|wrote|writes|article|headline|interesting\w*)\b"),
-        (-0.7, "", r"^(?:(?:and|but) )?(?:this|that|it)(?:['’]s| is| was)\b"),
-        (-1.0, "", r":$|https?://"),
+        (0.3, "generalises", r"\b(?:most|many|much of|often|always|usually|rarely|tends?|any)\b"),
+        (-0.7, "", r"\byou(?:r|rself)?\b"),
+        (-0.5, "", r"\b(?:I|my)\b|^we\b"),
+        (-0.5, "", r"^(?:if|when|had|suppose)\b|\b(?:would|could|will)\b"),
+        (-0.8, "", r"\b(?:analog\w+|imagine|metaphor|(?:is|['’]s|more) like)\b"),
+        (-0.6, "", r"\b(?:published|titled|wrote|writes|written|released|interesting\w*)\b"),
+        (-0.6, "", r"\b(?:is|are) (?:called|known as|defined as|referred to)\b|\brefers to\b"),
+        (-0.6, "", r"^(?:in|by|on|since) (?:\w+ )?\d{4}\b|!|…|\.\.\."),
+        (-0.8, "", r"\b(?:implications?|stakes|worth \w+ing|important to|crucial to|need to)\b"),
+        (-0.5, "", r"\bthe (?:same|other|first|second|question|authors?|paper|study|team)\b"),
+        (-0.4, "", r"^(?:\S+ ){1,6}(?:it|they|them|their|also|too|instead|then|further)\b"),
     )
 ]
-_NO_CLAIM = re.compile(r"""\?["'”’)]*$|[{}]|\|.*\||^\w+ \d+: .*[^.]$""")
-_WORDS = range(5, 90)
 
 
-def scores(statements: Sequence[Statement]) -> list[tuple[float, str]]:
-    """For each statement a score from 0 (no claim at all) to 1, and the cues behind it."""
-    subjects = [stems(statement.text) for statement in statements]
-    counts = Counter(stem for subject in subjects for stem in subject)
-    # A sentence that uses the essay's recurring words is nearer to what the essay is about.
-    centrality = [
-        sum(math.log(counts[stem]) for stem in sorted(subject)) / (len(subject) + 3)
-        for subject in subjects
-    ]
-    highest = max(centrality, default=0) or 1
-    return [_score(s, c / highest) for s, c in zip(statements, centrality, strict=True)]
+def weigh(statement: Statement, claim: str, *, cited: bool, first: bool) -> tuple[float, list[str]]:
+    """A weight around 0 to 3, and the cues behind it, strongest first.
 
-
-def _score(statement: Statement, centrality: float) -> tuple[float, str]:
-    length = len(statement.text.split())
-    if length not in _WORDS or _NO_CLAIM.search(statement.text):
-        return 0.0, ""
-    cues = [(weight, reason) for weight, reason, cue in _CUES if cue.search(statement.text)]
-    if statement.citations:
-        cues.append((0.6, "cites a work"))
-    if statement.closes and not statement.opens:
-        cues.append((0.3, "closes its paragraph"))
-    total = sum(weight for weight, _ in cues) + 2.5 * centrality + min(length, 32) / 14
-    reasons = [reason for _, reason in sorted(cues, reverse=True) if reason][:2]
-    told = " and ".join(reasons) or "uses the essay's main terms"
-    return 1 / (1 + math.exp((4.3 - total) * 0.8)), f"The sentence {told}."
+    `cited` says that a work is given for it, and `first` that it stands in a section's opening.
+    """
+    cues = [(weight, reason) for weight, reason, cue in _CUES if cue.search(claim)]
+    if LISTS_A_POINT.match(statement.text):
+        cues.append((1.0, "is one of the essay's listed points"))
+    elif SUMS_UP.match(statement.text):
+        cues.append((0.6, "draws a conclusion"))
+    if FINDS.search(statement.text):
+        cues.append((0.8, "reports a cited finding") if cited else (0.3, "reports a finding"))
+    if not statement.place:
+        cues.append((0.7, "opens its section") if first else (0.5, "opens its paragraph"))
+    elif statement.closes:
+        cues.append((0.2, "closes its paragraph"))
+    length = len(claim.split())
+    total = sum(weight for weight, _ in cues) - max(11 - length, 0) / 7 - max(length - 38, 0) / 15
+    return total, list(dict.fromkeys(reason for _, reason in sorted(cues, reverse=True) if reason))

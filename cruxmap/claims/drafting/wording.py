@@ -1,81 +1,163 @@
-"""Making a sentence stand alone as a claim.
+"""Wording a sentence as a claim.
 
-Only listed lead-ins are dropped, and none of them holds a negation or a hedge, so "I doubt that"
-and "They did not show that" stay. When in doubt the words are kept: a reviewer can cut them.
+A lead-in that holds a negation or a hedge is never dropped, so "I doubt that" and "They did not
+show that" stay. When in doubt the words are kept, and `faults` then passes the sentence over.
 """
 
 import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from cruxmap import folding
-from cruxmap.claims.drafting.statements import Statement
+from cruxmap.claims.drafting import faults, terms
+from cruxmap.claims.drafting.proposals import Cited
 
 _CONNECTIVE = (
-    r"(?:but|and yet|and|yet(?! another)|therefore|thus(?! far)|hence"
+    r"(?:but|and yet|and|yet(?! another)|therefore|thus(?! far)|hence|okay|ok"
     r"|so(?! (?:far|long|much|many|few|little|that|too|is|are|does|do)\b))(?: ?,)? "
-    r"|(?:however|still|instead|moreover|furthermore|also|indeed|in fact|for example|for instance"
-    r"|in other words|in short|in sum|in conclusion|overall|as a result|consequently|of course"
-    r"|admittedly|granted|to be sure|yes|sure|first|second|third|finally|specifically|crucially"
-    r"|importantly|interestingly|nevertheless|nonetheless|meanwhile|in addition|that said|now"
-    r"|(?:by|in) contrast|on the other hand|after all|similarly|likewise|in particular) ?[,:] "
+    r"|(?:however|still|instead|moreover|further(?:more)?|also|indeed|for (?:example|instance|one)"
+    r"|in (?:other words|short|sum(?:mary)?|conclusion|addition|particular|fact|reality|the end)"
+    r"|overall|as a result|of course|granted|to be (?:sure|fair|clear)|yes|no|sure|first|second"
+    r"|third|fourth|fifth|next|nevertheless|nonetheless|meanwhile|that said|now|worse|well|again"
+    r"|(?:by|in) contrast|on the (?:other hand|contrary)|after all|likewise|together|taken together"
+    r"|(?:in fairness|to \w+['’]?s? credit)(?: to \w+)?|to make matters worse|as it turns out"
+    r"|as (?:you|we|I) [\w ]{3,25}|generally speaking|that is|put \w+|for (?:this|that) reason"
+    r"|(?:more |most )?(?!(?:probab|possib|arguab|usual|typical|occasional|rare|alleged|supposed"
+    r"|apparent|presumab|ideal|histor|theoret|initial|original|ital))[a-z]{3,}ly) ?[,:] "
+    r"|(?:as it turns out|of course) (?=the|[a-z]+s\b)"
+)
+_POINT = (
+    r"(?:point|claim|finding|result|conclusion|answer|thesis|upshot|implication|insight|takeaway"
+    r"|argument|problem|issue|reason|view|reading|explanation|truth|lesson|flaw|objection|context)s?"
 )
 _OPINION = (
-    r"(?:I|we) (?:also )?(?:think|believe|argue|claim|contend|agree|concede|admit|grant|accept)"
-    r"(?: that (?!is\b|was\b)| (?=(?:the|this|we|it|there|they|his|her|their|most)\b))"
-    r"|in my (?:view|opinion), |it (?:is true|follows|turns out) that "
-    r"|(?:this|that) (?:means|shows) that "
-    r"|(?:the|my|our|their|his|her) (?:\w+ )?(?:point|claim|finding|result|conclusion|answer"
-    r"|thesis|upshot|implication|insight|headline|takeaway)s?(?: is that |: )"
-    r"|why (?:this|it)[\w ]{0,20} matters[\w ]{0,20}: "
+    r"(?:I|we) (?:also |really |firmly |strongly |do |will |would |want to )?(?:think|believe|argue"
+    r"|claim|contend|agree|concede|admit|grant|accept|conclude|maintain|know|can see)"
+    r"(?: that (?!is\b|was\b)| (?=(?:the|this|we|it|there|they|his|her|their|most|an?)\b"
+    r"|(?-i:[A-Z][a-z])|[\w-]+s (?:are|can|have|should|do)\b))"
+    r"|in my (?:view|opinion|experience),? |it (?:is true|follows|turns out|is clear) that "
+    r"|it(?: is|['’]s) (?:also )?(?:important|worth|crucial) (?:to \w+|\w+ing)(?: in mind)? that "
+    r"|(?:this|that) (?:means|shows) that |(?:note|notice|remember|recall) that "
+    r"|my (?:goal|aim|purpose) (?:\w+ )?is (?:instead )?to (?:argue|show) that "
+    rf"|(?:the|my|our|their|his|her|another|one|a|first|second|third) "
+    rf"(?:(?!wrong|false|common|usual|popular|standard|old|naive)\w+ ){{0,3}}{_POINT}"
+    r"(?: here| we see| with (?:this|that))? is,? that,? "
+    r"|here (?:comes|is) the (?:\w+ )?(?:problem|issue), "
 )
-_LEAD_IN = re.compile(f"{_CONNECTIVE}|{_OPINION}", re.IGNORECASE)
-_NAME = r"[A-ZÀ-Þ][\w'’-]+"
+_LEAD_IN = re.compile(rf"{_CONNECTIVE}|{_OPINION}|(?:[-•*]|\(?\d{{1,2}}[.)]) ", re.IGNORECASE)
+# "The core finding: …", "Their results were striking: …"
+_LABEL = re.compile(
+    rf"(?:[^:.?]{{0,60}}\b(?:{_POINT}|headline|hypothesis|found|nutshell|bottom line|tl;dr|kicker"
+    r"|summary|consistent|pattern)\b[^:.?]{0,30}|why [^:.?]{1,60}): ",
+    re.IGNORECASE,
+)
 _REPORT = re.compile(
-    r"(?:(?i:in this (?:paper|work|study|article) ?,? |here,? )?"
-    r"(?i:they|he|she|we|critics|s[ck]eptics|opponents|some(?: people)?"
-    r"|(?:the|our|these|their) (?:authors?|paper|study|team|researchers|results|experiments))"
-    rf"|(?!No|Neither|Few|If|Little|Never|Hardly|Perhaps|Maybe)"
-    rf"{_NAME}(?:(?:,| and|, and| &) {_NAME}){{0,4}}"
-    r"(?: et al\.?| and colleagues)?)"
-    r"(?: also| then| further)? (?:show(?:s|ed)?|finds?|found|argue[sd]?|prove[sd]?|says?"
-    r"|demonstrate[sd]?|conclude[sd]?|report(?:s|ed)?|claim(?:s|ed)?|observe[sd]?) that,? "
+    r"(?P<source>.{1,220}?)(?:,? (?:show(?:s|ed|n|ing)?|find(?:s|ing)?|found|argu(?:e[sd]?|ing)"
+    r"|prov(?:e[sd]?|ing)|says?|demonstrat(?:e[sd]?|ing)|conclud(?:e[sd]?|ing)|report(?:s|ed)?"
+    r"|claim(?:s|ed)?|observe[sd]?|points? out|pointed out|insists?|objects?|contends?)"
+    r"|['’]s (?:claim|point|thesis|argument) is) that,? (?!is\b|was\b)"
 )
-_BRACKETS = re.compile(r"\s?(?:\[\^[^\]]+\]|\([^()]*\)|\[[^\[\]]*\])")
-_SOURCE_ONLY = re.compile(
-    r"(?:https?://[^\s)\]]+|[A-ZÀ-Þ][\w'’.-]*|\d[\w./-]*|arXiv|doi|et|al|and|see|also|cf|pp?|van|de|von"
-    r"|\^[\w-]+|@[\w:-]+|[\W_])*+"
+_SOURCE = re.compile(
+    r"\b(?:they|he|she|we|I|critics|s[ck]eptics|opponents|some|people|authors?|papers?|stud(?:y|ies)"
+    r"|team|researchers|results|experiments?|trials?|surveys?|review|analysis|preprint|colleagues"
+    r"|et al)\b",
+    re.IGNORECASE,
 )
-_DENIAL = re.compile(r"\b(?:not?|never|none|maybe|perhaps|probably)\b", re.IGNORECASE)
-_ASIDE = re.compile(r", (?:however|therefore|for example|for instance|in other words|I think),")
+_NAMES = re.compile(r"(?:[A-ZÀ-Þ][\w'’.-]+(?:,? and |,? & |, | )?){1,6}(?: also| then| further)?")
+_OURS = re.compile(r"\b(?:we|our|I|my|this (?:paper|study|work)|results)\b", re.IGNORECASE)
+_UNSAFE = re.compile(
+    r"\b(?:not?|never|none|nobody|nothing|neither|few|little|hardly|if|unless|whether|while|though"
+    r"|although|maybe|perhaps|probably|fail\w*|wrong\w*|false\w*|mistaken\w*|purport\w*|cannot"
+    r"|without|myth|would)\b|n['’]t\b|\b(?:to|the|an?|this|that|of)$",
+    re.IGNORECASE,
+)
+_BRACKETS = re.compile(r"\s?(?:\([^()]{0,300}\)|\[[^\[\]]{0,300}\])|[¹²³⁰⁴-⁹]+(?<=[.,;].)")
+_MARK = re.compile(
+    r"\s?[(\[](?:\^[^\]]+|[\d\s,;–-]{1,20}(?=\])|(?:1[5-9]|20)\d\d[a-z]?|-?@[^\])]+|https?://\S+"
+    r"|[^()]*[A-Z][^\W\d]+(?: et al\.?)?,? (?:1[5-9]|20)\d\d[a-z]?(?:, pp?\. ?[\d–-]+)?"
+    r"|(?i:see|cf\.|pg|pp?\.|page|fig(?:ure|\.)|table|papers?|emphasis)\s[^()]*)[)\]]|[¹²³⁰⁴-⁹]+"
+)
+_QUALIFIES = re.compile(r"\b(?:not?|never|none|but|only|maybe|perhaps|probably)\b", re.IGNORECASE)
+_KEY = re.compile(r"(?<![\w.])@([A-Za-z]{2,})[\w:-]*\d{4}[a-z]*")
+_ASIDE = re.compile(
+    r", (?:however|therefore|for example|for instance|in other words|I think|of course|then),"
+    r"|(?:(?<= is)|(?<= are)|(?<= was)) (?:therefore|thus|also)(?= )"
+)
+_DEMONSTRATIVE = re.compile(r"\b([Tt])h(?:is|ese) ([a-z-]+)\b")
+_FIELD = frozenset({"area", "field", "literature"})
+# What follows one of these can be cut without reversing what comes before it.
+_TAIL = re.compile(r"; |: | ?[—–] ?(?!\d)| - |, (?:and|which|so) ")
 _SHORTEST = 3
 
 
-def of(statement: Statement, text: str) -> str:
-    """The statement's wording, given the text that its offsets count in."""
+class Worded(NamedTuple):
+    text: str
+    # It has lost "Roy found that", so it must not pass as the author's own.
+    reported: bool = False
+
+
+def without_marks(text: str, start: int, end: int, citations: Sequence[Cited] = ()) -> str:
+    """The words at this span, without the brackets that only cite and with names for keys."""
 
     def unless_citation(bracket: re.Match[str]) -> str:
-        start, end = statement.start + bracket.start(), statement.start + bracket.end()
-        cites = any(c.start < end and start < c.end for c in statement.citations)
-        only = _SOURCE_ONLY.fullmatch(bracket[0]) and not _DENIAL.search(bracket[0])
-        return "" if cites and only else bracket[0]
+        left, right = start + bracket.start(), start + bracket.end()
+        cites = any(left <= c.start < right and not c.doubtful for c in citations)
+        is_mark = cites or _MARK.fullmatch(bracket[0])
+        return "" if is_mark and not _QUALIFIES.search(bracket[0]) else bracket[0]
 
-    return alone(_BRACKETS.sub(unless_citation, text[statement.start : statement.end]))
-
-
-def drops_a_speaker(sentence: str) -> bool:
-    """Whether the wording loses "Roy found that", so that the claim must not pass as our own."""
-    while lead := _LEAD_IN.match(sentence):
-        sentence = sentence[lead.end() :]
-    report = _REPORT.match(sentence)
-    return bool(report and not re.search(r"\b(?:we|our|it|these)\b", report[0], re.IGNORECASE))
+    words = _BRACKETS.sub(unless_citation, text[start:end])
+    words = _KEY.sub(lambda key: key[1][0].upper() + key[1][1:], words)
+    return re.sub(r" (?=[.,;](?: |$))", "", folding.one_line(words))
 
 
-def alone(sentence: str) -> str:
-    words = whole = _ASIDE.sub("", folding.one_line(sentence).lstrip("•* "))
-    while lead := _LEAD_IN.match(words) or _REPORT.match(words):
+def alone(sentence: str, known: Collection[str] = (), person: str = "") -> Worded:
+    """`known` holds the terms that need no introduction, and `person` is who "he" or "she" is."""
+    words, reported = _ASIDE.sub("", sentence), False
+    while lead := _lead_in(words):
         if len(words[lead.end() :].split()) < _SHORTEST:
             break
+        reported |= lead.re is _REPORT and not _OURS.search(lead["source"])
         words = words[lead.end() :]
+    if person:
+        words = re.sub(r"^(?:[Hh]e|[Ss]he)(?= )", lambda _: person, words)
+    words = _DEMONSTRATIVE.sub(lambda found: _definite(found, known), words)
     # "arXiv" and "phi-1" keep their own spelling.
-    if words != whole and re.match(r"[a-z'’-]+[ ,]", words):
+    if re.match(r"(?![b-z]-)[a-z'’-]+[ ,]", words):
         words = words[0].upper() + words[1:]
+    words = _without_dangling_tail(words)
+    return Worded(re.sub(r"(?<=[^\W_])[:;,]?$|(?<=[)%])[:;,]?$", ".", words), reported)
+
+
+def _lead_in(words: str) -> re.Match[str] | None:
+    if lead := _LEAD_IN.match(words):
+        return lead
+    if (label := _LABEL.match(words)) and not _UNSAFE.search(label[0]):
+        return label if faults.has_verb(words[label.end() :]) else None
+    report = _REPORT.match(words) if " that" in words else None
+    if not report or _UNSAFE.search(source := report["source"]):
+        return None
+    return report if _SOURCE.search(source) or _NAMES.fullmatch(source[:80]) else None
+
+
+def _definite(found: re.Match[str], known: Collection[str]) -> str:
+    """ "These trees" needs the sentence before it. In an essay on trees, "the trees" does not."""
+    noun = found[2]
+    # After "this", a word in -s is a verb.
+    is_verb = found[0][2] == "i" and re.search(r"[^isu]s$|ed$", noun)
+    names = terms.in_order(noun)
+    if noun in _FIELD or (
+        names and names[-1] in known and not is_verb and not faults.is_talk(noun)
+    ):
+        return f"{found[1]}he {noun}"
+    return found[0]
+
+
+def _without_dangling_tail(words: str) -> str:
+    if not faults.dangles(words):
+        return words
+    for joint in reversed(list(_TAIL.finditer(words[:400]))):
+        head, tail = words[: joint.start()], words[joint.end() :]
+        whole = len(head.split()) > 7 and not re.search(r"[—–,(“\"]| - ", head)
+        if whole and not _QUALIFIES.match(tail) and not faults.of(head + "."):
+            return head
     return words

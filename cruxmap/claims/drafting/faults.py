@@ -1,0 +1,139 @@
+"""Whether a worded sentence reads alone as a claim.
+
+The rules err towards refusing: an essay nearly always makes its point in a second sentence too.
+"""
+
+import re
+
+from cruxmap import english, folding
+
+_AUXILIARY = re.compile(
+    r"\b(?:is|are|was|were|has|have|had|do|does|did|can|cannot|could|will|would|shall|should|may"
+    r"|might|must)\b|n['’]t\b|\b(?:it|there|that)['’]s\b|['’](?:re|m|ve|ll)\b",
+    re.IGNORECASE,
+)
+# English's commonest verbs of assertion. Without a parser, they are how a heading that states
+# something is told from one that names a topic.
+_VERBS = frozenset(
+    english.stem(verb)
+    for verb in """
+    affect allow appear assume beat became become began belong break bring build built came cause
+    confuse contain create cut decide decline depend describe destroy determine develop differ drive
+    elicit emerge enable encourage enhance exist explain fail fall fell find found gave get give go
+    grew grow happen harm help hide hold hurt ignore imply improve increase keep kill know lack lead
+    learn led look lose lost lower made make matter mean mislead miss need offer outperform outweigh
+    pay predict prevent produce protect prove provide raise reduce reflect rely remain represent
+    require reveal rise rose save say seem show solve suffer suggest take tell tend took undermine
+    understand vary waste win work
+    """.split()
+)
+_TALK = (
+    r"(?:post|essay|article|section|chapter|paper|piece|blog|list|figure|plot|graph|table|point)"
+)
+_NO_CLAIM = [
+    (fault, re.compile(pattern))
+    for fault, pattern in (
+        ("question", r"""\?["'”’)]*(?:$| )|(?i:^(?:the|one|a) (?:\w+ )?question\b)"""),
+        ("unfinished", r"(?:[:,;]|…|\.\.\.)$|\b(?:as|is|are|that|by|of|and|or|the|follows)\.$"),
+        ("code or mathematics", r"[{}\\]|\|.*\||\$[^\d\s]|\$\$|https?://|<-|==|\w\(\)"),
+        ("citation mark", r"\[\^|\[\d|(?<!\w)@\w|\w@\w|\b(?i:papers?|parts?|sections?) \d"),
+        (
+            "signposting",
+            rf"(?i)\b(?:this|next|previous|last|original|following|earlier|my) {_TALK}s?\b"
+            r"|\b(?:fig(?:ure|\.)|table|chapter|footnote|page) \d|\bhere\b|\blet(?:['’]?s| us| me)\b"
+            r"|\b(?:above|below|earlier|later|the following|the former|the latter)(?:[.,:)]| and\b)"
+            r"|\b(?:as follows|the following|(?:papers?|research|evidence) above)\b"
+            r"|\b(?:I|we)(?: will| shall|['’]ll| (?:am|are) going|['’](?:m|re) going| can now| now)\b"
+            r"|^(?:there (?:are|is) )?(?:a few|several|two|three|four|five) (?:\w+ )?(?:things|ways"
+            r"|reasons|points|parts)\b",
+        ),
+        (
+            "instruction",
+            r"^(?:Imagine|Consider|Suppose|Think|Look|See|Read|Note|Notice|Remember|Take|Ask|Try"
+            r"|Share|Subscribe|Please|Thanks?|Click|Check|Follow|Say|Drop|Feel|Give|Go|Keep|Want)\b",
+        ),
+        (
+            "narration",
+            r"\bI(?:['’](?:ve|d))?\b(?!\.|['’]m (?:not |un)?(?:s[ck]eptical|convinced|sure|ready)"
+            r"| (?:\w+ )?(?:think|believe|doubt|argue|claim|agree|disagree|suspect|find|conclude)\b"
+            r"| am (?:not |un)?(?:s[ck]eptical|convinced|claiming))(?<!War I)(?<![Tt]ype I)|\b[Mm]e\b",
+        ),
+        (
+            "fragment",
+            r"^(?:Not|Which|Or|Nor|Like|Plus|Then|Just|Especially|Same|Namely|Except)\b|^[(“\"]"
+            r"(?:[^”\")]*[”\")]\.?$|[^”\")]*$)|^(?:\w+ )?[Bb]ecause(?![^,]*,)|^[a-z]+ ",
+        ),
+    )
+]
+_EMPTY_IT = re.compile(
+    r"\b[Ii]t(?: is|['’]s| was| (?:would|can|may|will) be| seems| becomes| makes| takes)"
+    r"(?! (?:not |just |only )*(?:that|about|an?|the)\b)"
+    r"(?: [\w-]+){1,4}? (?:to|that|whether|how|if)\b"
+)
+# Nothing before these in the sentence could be what they stand for.
+_EARLY_PRONOUN = re.compile(
+    r"^(?:(?:In|For|On|At|By|With|From|As|After|Over|Without|Under|Among|Across)\b[^,]{0,40}, "
+    r"|(?:If|When|While|Although|Because|Once|Since|Even if|Whether|What|Now|Sure|Sometimes|Often"
+    r"|The fact that|\w+ of|\w+ing|In|For|On|By|With|To \w+|[Ww]e \w+|[Yy]ou \w+(?: \w+)?) )?"
+    r"(?i:it|its|they|their|them|that|those(?! who| with)|both(?! [\w -]{1,40} and)|others|neither"
+    r"|each(?= [a-z]+s\b)|one(?= is| was| of them)|mine|ours|another|the (?:first|second|third|last"
+    r"|other|same)(?= is| was| concerns)|the (?:authors?|team|study|paper|researchers|latter|former"
+    r"|results?|idea|proof|difference|effect|answer)(?! of| between| on| in| to))\b"
+)
+_POINTER = re.compile(
+    r"\b(?:this|these|those(?! who| with| that| of| in| whose| \w+ed\b)|(?<!as )such(?! as| that)"
+    r"|(?:of|for|in|to|on|with|from|by|about|like) that(?! of| which))\b(?: (?:an? )?([\w-]+))?",
+    re.IGNORECASE,
+)
+_PERSON = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
+_NAME = re.compile(r"(?<=. )[A-Z][a-z]|^[A-Z]\w+(?:['’]s| \w+(?:s|ed)\b)")
+_WORDS = range(4, 70)
+
+
+def of(claim: str) -> str:
+    """What keeps these words from being a claim, or "" if nothing does."""
+    if len(claim.split()) not in _WORDS:
+        return "length"
+    for fault, pattern in _NO_CLAIM:
+        if pattern.search(claim):
+            return fault
+    if claim.count("(") != claim.count(")") or claim.count("“") != claim.count("”"):
+        return "fragment"
+    if len(claim.split()) < 6 and not has_verb(claim):
+        return "fragment"
+    return "dangling word" if dangles(claim) else ""
+
+
+def dangles(claim: str) -> bool:
+    """Whether a word in it stands for something in an earlier sentence."""
+    claim = _EMPTY_IT.sub("Something", claim[:600])
+    if _EARLY_PRONOUN.match(claim):
+        return True
+    if (person := _PERSON.search(claim)) and not _NAME.search(claim[: person.start()]):
+        return True
+    for pointer in _POINTER.finditer(claim):
+        before = {english.stem(word) for word in folding.words(claim[: pointer.start()])}
+        noun = folding.words(pointer[1] or "")
+        if not noun or english.is_stop_word(noun[-1]) or english.stem(noun[-1]) not in before:
+            return True
+    return False
+
+
+def has_verb(words: str) -> bool:
+    """Whether there is surely a finite verb. Many clauses have one that this does not know."""
+    if _AUXILIARY.search(words):
+        return True
+    found = folding.words(words[:300])
+    return any(
+        english.stem(word) in _VERBS
+        and not word.endswith(("ing", "ment", "ments", "ion", "ions", "ive", "ence", "er", "al"))
+        and not english.is_stop_word(before)
+        # A plural subject takes the bare verb, and a singular one the verb in -s.
+        and (before.endswith("s") != word.endswith("s") or word.endswith("ed"))
+        for before, word in zip(found, found[1:], strict=False)
+    )
+
+
+def is_talk(noun: str) -> bool:
+    """Whether it names a piece of writing, so that "the paper" would not say which."""
+    return bool(re.fullmatch(rf"{_TALK}s?|study|one|finding|claim|argument", noun))

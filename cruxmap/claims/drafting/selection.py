@@ -1,0 +1,98 @@
+"""Choosing a few claims that cover an essay: each section, each objection and each cited work."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cruxmap.claims.drafting import terms
+from cruxmap.claims.drafting.candidates import Candidate, Essay
+from cruxmap.claims.drafting.layout import Role
+
+# With the position, 25.
+_MOST = 24
+_USUAL, _LONG_ESSAY = 12, 15
+REPEAT = 0.7
+_ROLE_WEIGHTS = {Role.ASIDE: -1.5, Role.OPENING: -0.3}
+# Below this, a claim is not worth a reviewer's time, whatever room is left.
+_WORTH = 0.3
+
+
+def choose(
+    essay: Essay, candidates: Sequence[Candidate], theses: Sequence[Candidate]
+) -> tuple[list[Candidate], list[Candidate]]:
+    """The main claims, and then further findings that bring in works not yet cited."""
+    usable = [c for c in candidates if not c.fault and _bears(essay, c)]
+    picker = _Picker(essay, usable, theses)
+    room = _LONG_ESSAY if len(essay.statements) > 60 else _USUAL
+    main = picker.take(room, new_works=False)
+    return main, picker.take(_MOST - len(main), new_works=True)
+
+
+def _bears(essay: Essay, candidate: Candidate) -> bool:
+    """A sentence that shares no term with the rest of the essay is an aside."""
+    subject = essay.subject
+    short = len(essay.statements) < 40
+    return bool(
+        short
+        or candidate.is_heading
+        or candidate.terms & subject.main
+        or subject.centrality(candidate.terms) > 0.15
+    )
+
+
+class _Picker:
+    """Takes the best candidate in turn. Each makes those near it, or like it, worth less."""
+
+    def __init__(self, essay: Essay, usable: list[Candidate], theses: Sequence[Candidate]) -> None:
+        self._essay = essay
+        self._likeness = dict.fromkeys(usable, 0.0)
+        self._sizes = Counter(statement.section for statement in essay.statements)
+        self._sections: Counter[int] = Counter()
+        self._paragraphs: Counter[int] = Counter()
+        self._works: set[int] = set()
+        self._objections: set[int] = set()
+        self._offered = {thesis.statement.start for thesis in theses}
+        self._note_likeness(theses[0])
+
+    def take(self, room: int, *, new_works: bool) -> list[Candidate]:
+        taken: list[Candidate] = []
+        while len(taken) < room:
+            left = [c for c in self._likeness if not new_works or self._brings_a_work(c)]
+            best = max(left, key=self._worth, default=None)
+            if best is None or self._worth(best) < _WORTH:
+                break
+            taken.append(best)
+            self._sections[best.statement.section] += 1
+            self._paragraphs[best.statement.paragraph] += 1
+            self._works |= best.works
+            if best.stance.against:
+                self._objections.add(best.statement.section)
+            self._note_likeness(best)
+        return taken
+
+    def _brings_a_work(self, candidate: Candidate) -> bool:
+        return bool(candidate.works - self._works)
+
+    def _note_likeness(self, taken: Candidate) -> None:
+        self._likeness = {
+            candidate: max(likeness, overlap)
+            for candidate, likeness in self._likeness.items()
+            if (overlap := terms.overlap(candidate.terms, taken.terms)) < REPEAT
+            and candidate.statement.start != taken.statement.start
+        }
+
+    def _worth(self, candidate: Candidate) -> float:
+        statement, stance = candidate.statement, candidate.stance
+        section = statement.section
+        worth = candidate.weight - 1.5 * self._likeness[candidate]
+        worth += _ROLE_WEIGHTS.get(self._essay.layout.sections[section].role, 0)
+        # A long section has room for more claims than a short one.
+        share = _USUAL * self._sizes[section] / len(self._essay.statements)
+        worth -= 0.7 * self._sections[section] / max(share, 0.5)
+        worth -= 0.6 * self._paragraphs[statement.paragraph]
+        worth -= 1.0 * (statement.start in self._offered)
+        worth += 0.4 * self._brings_a_work(candidate)
+        if section in self._objections:
+            worth += 0.5 * stance.replies
+        else:
+            worth += 0.6 * stance.against
+        return worth
