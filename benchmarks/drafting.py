@@ -32,7 +32,9 @@ def _read(path: Path) -> tuple[Reading, list[Cited]]:
 
 
 def _states(quote: str, fragments: list[str]) -> bool:
-    return len(quote) <= 400 and any(folding.letters(f) in folding.letters(quote) for f in fragments)
+    return len(quote) <= 400 and any(
+        folding.letters(f) in folding.letters(quote) for f in fragments
+    )
 
 
 def _side(claims: list[Proposal], claim: Proposal) -> str:

@@ -21,7 +21,14 @@ from cruxmap.claims.drafting.speakers import Stance
 from cruxmap.claims.drafting.statements import Citations, Statement
 from cruxmap.corpus.readers.reading import Reading
 
-LONGEST_QUOTE = 400
+_LONGEST_QUOTE = 400
+_SUBJECT = re.compile(
+    r"(?P<subject>(?:[\w'’&-]+ ){1,5}?)(?:(?P<it>is|was|has|does)|are|were|have|do)(?:n['’]t)? "
+)
+_NO_SUBJECT = re.compile(
+    r"\b(?:there|what|if|when|as|that|which|who|no|not|some|many|most|few|we|you|I|in|for|on)\b",
+    re.IGNORECASE,
+)
 _SURNAME = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]+")
 
 
@@ -54,7 +61,7 @@ class Candidate:
             self.reason,
             self.speaker,
             self.stance.concedes,
-            tuple(cited.start for cited in self.citations),
+            tuple(dict.fromkeys(cited.start for cited in self.citations)),
             parent,
             kind,
             guessed,
@@ -72,6 +79,10 @@ class Essay:
         sentences = [statement.text for statement in self.statements]
         self.subject = terms.Subject(question, reading.title or "", map(terms.of, sentences))
         self.spelling = headings.Spelling("\n".join(sentences))
+        self._topics = [
+            terms.of(section.heading if section.role is Role.BODY else "")
+            for section in self.layout.sections
+        ]
         opponents = speakers.opponents(self.statements, reading.text)
         self.stances = speakers.stances(self.statements, self.layout, opponents)
         self.given = sources.of(
@@ -88,7 +99,7 @@ class Essay:
         for index, statement in enumerate(self.statements):
             if statement.section != section:
                 section, first_paragraph = statement.section, statement.paragraph
-                if heading := self._heading(statement, self.stances[index]):
+                if heading := self._heading(index):
                     yield heading
             if start <= statement.start < end:
                 yield self.sentence(index, statement, first=statement.paragraph == first_paragraph)
@@ -99,11 +110,15 @@ class Essay:
         plain = wording.without_marks(
             self.reading.text, statement.start, statement.end, statement.citations
         )
-        text, reported = wording.alone(plain, self.subject.main, self._person(index))
+        text, reported = wording.alone(plain, self.subject.main, self._referents(index))
         cited = any(not c.doubtful for c in given)
-        fault = "length" if statement.end - statement.start > LONGEST_QUOTE else faults.of(text)
-        if statement.is_quotation and not cited:
+        fault = "length" if statement.end - statement.start > _LONGEST_QUOTE else faults.of(text)
+        if statement.is_quotation and (not cited or re.search(r"\b(?:[Ww]e|[Oo]ur)\b", text)):
             fault = fault or "quotation"
+        if re.match(r"[a-z]+ ", statement.text):
+            fault = fault or "fragment"
+        if any(self._is_mostly_title(statement, c) for c in statement.citations):
+            fault = fault or "signposting"
         speaker: Speaker = "author"
         if stance.opposed:
             speaker = "other"
@@ -114,13 +129,20 @@ class Essay:
         if not fault:
             weight, cues = salience.weigh(statement, text, cited=cited, first=first)
             weight += 0.8 * self.subject.relevance(words) + 1.6 * self.subject.centrality(words)
+            weight += 1.5 * terms.overlap(words, self._topics[statement.section])
             weight -= 0.8 * statement.is_quotation
         if stance.against:
             cues.insert(0, "is conceded" if stance.concedes else "gives an objection")
         reason = f"The sentence {' and '.join(cues[:2]) or 'uses the main terms of the essay'}."
         return Candidate(statement, text, fault, words, speaker, stance, given, weight, reason)
 
-    def _heading(self, first: Statement, stance: Stance) -> Candidate | None:
+    def _is_mostly_title(self, statement: Statement, cited: Cited) -> bool:
+        words = self.reading.text[cited.start : cited.end].split()
+        in_title_case = sum(word[0].isupper() for word in words) > 0.7 * len(words)
+        return in_title_case and len(words) > 0.6 * len(statement.text.split())
+
+    def _heading(self, index: int) -> Candidate | None:
+        first = self.statements[index]
         section = self.layout.sections[first.section]
         written = self.reading.text[section.start : section.heading_end]
         text = headings.claim(written, self.spelling)
@@ -131,26 +153,35 @@ class Essay:
         place = (self.layout.paragraph_at(section.start), first.section, 0, True)
         statement = Statement(section.start, end, section.heading, *place, False, given)
         words = terms.of(text)
+        opening = self.stances[index : index + 6]
+        against = sum(stance.against for stance in opening) * 2 > len(opening)
         return Candidate(
             statement,
             text,
             "",
             words,
             "cited" if any(not c.doubtful for c in given) else "author",
-            Stance(against=section.role is Role.OBJECTIONS),
+            Stance(against=against and (bool(given) or section.role is Role.OBJECTIONS)),
             given,
-            3.2 + self.subject.relevance(words),
+            4.0 + self.subject.relevance(words),
             "The heading states its section's point.",
             is_heading=True,
         )
 
-    def _person(self, index: int) -> str:
-        """Who "he" or "she" is, if the paragraph so far has cited one person by surname."""
-        statement = self.statements[index]
-        earlier = self.statements[index - min(statement.place, 6) : index]
+    def _referents(self, index: int) -> dict[str, str]:
+        """What a pronoun that opens the sentence stands for, if the paragraph leaves no doubt."""
+        earlier = self.statements[index - min(self.statements[index].place, 6) : index]
         written = (self.reading.text[c.start : c.end] for s in earlier for c in s.citations)
         names = {words for words in written if _SURNAME.fullmatch(words)}
-        return names.pop() if len(names) == 1 else ""
+        found = dict.fromkeys(("he", "she"), names.pop()) if len(names) == 1 else {}
+        # A short sentence about one of the essay's main subjects hands that subject on.
+        before = earlier[-1].text if earlier else ""
+        if len(before) < 140 and (clause := _SUBJECT.match(before)) and "," not in before:
+            subject = clause["subject"].strip()
+            is_plain = not _NO_SUBJECT.search(subject) and not speakers.CONTRAST.match(subject)
+            if is_plain and terms.of(subject.split()[-1]) & self.subject.main:
+                found["it" if clause["it"] else "they"] = subject
+        return found
 
 
 def _reports_a_work(statement: Statement) -> bool:

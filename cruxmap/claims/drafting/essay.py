@@ -74,7 +74,7 @@ def selected(reading: Reading, citations: Sequence[Cited], start: int, end: int)
         given = within + sources.in_heading(
             essay.layout, essay.citations, essay.layout.section_at(start)
         )
-        starts = tuple(cited.start for cited in sources.one_each(given))
+        starts = tuple(dict.fromkeys(cited.start for cited in sources.one_each(given)))
         claim = Proposal(start, end, text, 1.0, _SELECTED, citations=starts)
     text = claim.text if folding.letters(claim.text) else written
     return replace(claim, text=text, score=1.0, reason=_SELECTED)

@@ -16,17 +16,27 @@ _AUXILIARY = re.compile(
 # something is told from one that names a topic.
 _VERBS = frozenset(
     english.stem(verb)
-    for verb in """
-    affect allow appear assume beat became become began belong break bring build built came cause
-    confuse contain create cut decide decline depend describe destroy determine develop differ drive
-    elicit emerge enable encourage enhance exist explain fail fall fell find found gave get give go
-    grew grow happen harm help hide hold hurt ignore imply improve increase keep kill know lack lead
-    learn led look lose lost lower made make matter mean mislead miss need offer outperform outweigh
-    pay predict prevent produce protect prove provide raise reduce reflect rely remain represent
-    require reveal rise rose save say seem show solve suffer suggest take tell tend took undermine
-    understand vary waste win work
-    """.split()
+    for verb in folding.words(
+        "affect allow appear assume beat become begin belong break bring build cause confuse "
+        "contain create cut decide decline depend describe destroy determine develop differ "
+        "drive elicit emerge enable encourage enhance exist explain fail fall find get give go "
+        "grow happen harm help hide hold hurt ignore imply improve increase keep kill know lack "
+        "lead learn look lose lower make matter mean mislead miss need offer outperform "
+        "outweigh pay predict prevent produce protect prove provide raise reduce reflect rely "
+        "remain represent require reveal rise save say seem show solve suffer suggest take tell "
+        "tend undermine understand vary waste win work "
+    )
 )
+_PAST = re.compile(
+    r"\w+ed|became|began|built|came|fell|found|gave|grew|led|lost|made|rose|took|won"
+)
+_STARTS_AN_OBJECT = frozenset({"the", "a", "an", "its", "their", "our", "no", "only", "us", "them"})
+_NO_VERB = re.compile(
+    r"(?:ing|ments?|ions?|[ts]ive|ence|al|ly)$|^(?:about|after|against|before|between|beyond|into"
+    r"|like|over|through|under|versus|vs|within|without|across|behind|not)$"
+)
+_NO_PART_OF_CLAUSE = re.compile(r"(?<=\w)-\w+ed\b| (?:\w{3,}ly|often|never|always|still|also)\b")
+_PLURAL = re.compile(r"(?<![su])(?<!si)s$|^(?:we|you|they|people)$")
 _TALK = (
     r"(?:post|essay|article|section|chapter|paper|piece|blog|list|figure|plot|graph|table|point)"
 )
@@ -35,28 +45,43 @@ _NO_CLAIM = [
     for fault, pattern in (
         ("question", r"""\?["'”’)]*(?:$| )|(?i:^(?:the|one|a) (?:\w+ )?question\b)"""),
         ("unfinished", r"(?:[:,;]|…|\.\.\.)$|\b(?:as|is|are|that|by|of|and|or|the|follows)\.$"),
-        ("code or mathematics", r"[{}\\]|\|.*\||\$[^\d\s]|\$\$|https?://|<-|==|\w\(\)"),
-        ("citation mark", r"\[\^|\[\d|(?<!\w)@\w|\w@\w|\b(?i:papers?|parts?|sections?) \d"),
+        (
+            "unfinished",
+            r"\b(?:point|picture|explanation|problem|lesson|issue|reason) (?:isn['’]t|is not)"
+            r" (?:that|[“\"])(?!.*(?:\bbut\b|[;:—]| - ))",
+        ),
+        ("code or mathematics", r"[{}\\]|\||\$[^\d\s]|\$\$|https?://|<-|==|\w\(\)"),
+        (
+            "citation mark",
+            r"\b(?:in|by|see|from),|\[\^|\[\d|(?<!\w)@\w|\w@\w|\b(?i:papers?|parts?|sections?) \d",
+        ),
         (
             "signposting",
             rf"(?i)\b(?:this|next|previous|last|original|following|earlier|my) {_TALK}s?\b"
-            r"|\b(?:fig(?:ure|\.)|table|chapter|footnote|page) \d|\bhere\b|\blet(?:['’]?s| us| me)\b"
+            r"|\b(?:fig(?:ure|\.)|table|chapter|footnote|page) \d|\b[Hh]ere(?:['’]s| is| are"
+            r"| it is|[.,:])|\blet(?:['’]?s| us| me)\b"
             r"|\b(?:above|below|earlier|later|the following|the former|the latter)(?:[.,:)]| and\b)"
-            r"|\b(?:as follows|the following|(?:papers?|research|evidence) above)\b"
-            r"|\b(?:I|we)(?: will| shall|['’]ll| (?:am|are) going|['’](?:m|re) going| can now| now)\b"
+            r"|^(?:Background|Context|(?:The )?[Ss]et-?up):|\b(?:example|code|list|plot) (?:above"
+            r"|below)\b|\b[Ww]e(?: have|['’]ve) (?:outlined|seen"
+            r"|talked|discussed|presented)\b|^(?:First|Next)(?: \w+)? we\b|\b(?:as follows"
+            r"|the following|(?:papers?|research|evidence) above)\b"
+            r"|\b(?:I|[Ww]e)(?: will| shall|['’]ll| (?:am|are) going|['’](?:m|re) going| can now"
+            r"| now)\b"
             r"|^(?:there (?:are|is) )?(?:a few|several|two|three|four|five) (?:\w+ )?(?:things|ways"
             r"|reasons|points|parts)\b",
         ),
         (
             "instruction",
             r"^(?:Imagine|Consider|Suppose|Think|Look|See|Read|Note|Notice|Remember|Take|Ask|Try"
-            r"|Share|Subscribe|Please|Thanks?|Click|Check|Follow|Say|Drop|Feel|Give|Go|Keep|Want)\b",
+            r"|Swap|Switch|Stop|Plot|Run|Pick|Share|Subscribe|Please|Thanks?|Click|Check|Follow"
+            r"|Say|Drop|Feel|Give|Go|Keep|Want)\b",
         ),
         (
             "narration",
             r"\bI(?:['’](?:ve|d))?\b(?!\.|['’]m (?:not |un)?(?:s[ck]eptical|convinced|sure|ready)"
             r"| (?:\w+ )?(?:think|believe|doubt|argue|claim|agree|disagree|suspect|find|conclude)\b"
-            r"| am (?:not |un)?(?:s[ck]eptical|convinced|claiming))(?<!War I)(?<![Tt]ype I)|\b[Mm]e\b",
+            r"| am (?:not |un)?(?:s[ck]eptical|convinced|claiming))(?<!War I)(?<![Tt]ype I)"
+            r"|\b[Mm]e\b",
         ),
         (
             "fragment",
@@ -67,8 +92,9 @@ _NO_CLAIM = [
 ]
 _EMPTY_IT = re.compile(
     r"\b[Ii]t(?: is|['’]s| was| (?:would|can|may|will) be| seems| becomes| makes| takes)"
-    r"(?! (?:not |just |only )*(?:that|about|an?|the)\b)"
-    r"(?: [\w-]+){1,4}? (?:to|that|whether|how|if)\b"
+    r"(?! (?:not |just |only )*(?:that|about|an?(?! \w+ to )|the)\b)"
+    r"(?: [\w-]+){1,4}? (?:to(?! (?:the|an?|its|their)\b)|that|whether|how|if)\b"
+    r"|\b[Ii]t (?:seems|appears) that\b"
 )
 # Nothing before these in the sentence could be what they stand for.
 _EARLY_PRONOUN = re.compile(
@@ -77,16 +103,24 @@ _EARLY_PRONOUN = re.compile(
     r"|The fact that|\w+ of|\w+ing|In|For|On|By|With|To \w+|[Ww]e \w+|[Yy]ou \w+(?: \w+)?) )?"
     r"(?i:it|its|they|their|them|that|those(?! who| with)|both(?! [\w -]{1,40} and)|others|neither"
     r"|each(?= [a-z]+s\b)|one(?= is| was| of them)|mine|ours|another|the (?:first|second|third|last"
-    r"|other|same)(?= is| was| concerns)|the (?:authors?|team|study|paper|researchers|latter|former"
+    r"|other|same)(?: reason| point| one)?(?= is| was| concerns)|the (?:authors?|team|study|paper"
+    r"|researchers|latter|former|goal|picture"
     r"|results?|idea|proof|difference|effect|answer)(?! of| between| on| in| to))\b"
 )
 _POINTER = re.compile(
     r"\b(?:this|these|those(?! who| with| that| of| in| whose| \w+ed\b)|(?<!as )such(?! as| that)"
-    r"|(?:of|for|in|to|on|with|from|by|about|like) that(?! of| which))\b(?: (?:an? )?([\w-]+))?",
+    r"|(?:of|for|in|to|on|with|from|by|about|like|using) that(?! of| which)|that(?= \w+(?:[.;]| -))"
+    r"|\w+ing that(?= \w+ \w+ed the))\b(?: (?:an? )?([\w-]+))?",
     re.IGNORECASE,
 )
+# These nouns sum up earlier words, unless what follows says which one is meant.
+_SUMMARY_NOUN = re.compile(
+    r"\b[Tt]he (?:argument|hypothesis|finding|answer|paradox|mistake|analogy|caveat|claim)\b"
+    r"(?! (?:of|that|for|in|to|from|by|about|against|behind)\b)(?:(?<!hypothesis)(?<!answer)| is\b)"
+    r"|^The (?:hypothesis|answer)\b(?! (?:of|that|to|test))"
+)
 _PERSON = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
-_NAME = re.compile(r"(?<=. )[A-Z][a-z]|^[A-Z]\w+(?:['’]s| \w+(?:s|ed)\b)")
+_NAME = re.compile(r"(?<=. )[A-Z][a-z]|^(?!\w+(?:body|one)\b)[A-Z]\w+(?:['’]s| \w+(?:s|ed)\b)")
 _WORDS = range(4, 70)
 
 
@@ -97,9 +131,9 @@ def of(claim: str) -> str:
     for fault, pattern in _NO_CLAIM:
         if pattern.search(claim):
             return fault
-    if claim.count("(") != claim.count(")") or claim.count("“") != claim.count("”"):
+    if any(claim.count(a) != claim.count(b) for a, b in ("()", "“”")) or claim.count('"') % 2:
         return "fragment"
-    if len(claim.split()) < 6 and not has_verb(claim):
+    if len(claim.split()) < 8 and not has_verb(claim):
         return "fragment"
     return "dangling word" if dangles(claim) else ""
 
@@ -107,7 +141,7 @@ def of(claim: str) -> str:
 def dangles(claim: str) -> bool:
     """Whether a word in it stands for something in an earlier sentence."""
     claim = _EMPTY_IT.sub("Something", claim[:600])
-    if _EARLY_PRONOUN.match(claim):
+    if _EARLY_PRONOUN.match(claim) or _SUMMARY_NOUN.search(claim):
         return True
     if (person := _PERSON.search(claim)) and not _NAME.search(claim[: person.start()]):
         return True
@@ -119,19 +153,28 @@ def dangles(claim: str) -> bool:
     return False
 
 
-def has_verb(words: str) -> bool:
-    """Whether there is surely a finite verb. Many clauses have one that this does not know."""
+def has_verb(words: str, *, surely: bool = False) -> bool:
+    """Whether there seems to be a finite verb: a word that agrees with the one before it.
+
+    Two nouns can look like that, so `surely` also asks for a known verb, or an object after it.
+    """
     if _AUXILIARY.search(words):
         return True
-    found = folding.words(words[:300])
-    return any(
-        english.stem(word) in _VERBS
-        and not word.endswith(("ing", "ment", "ments", "ion", "ions", "ive", "ence", "er", "al"))
-        and not english.is_stop_word(before)
+    # In "text-based", the second half is no verb.
+    found = folding.words(_NO_PART_OF_CLAUSE.sub("", words[:300]))
+    for before, word, after in zip(found, found[1:], [*found[2:], ""], strict=False):
+        is_subject = before in ("it", "they") or not english.is_stop_word(before)
+        if not is_subject or english.is_stop_word(word) or _NO_VERB.search(word):
+            continue
+        if _PAST.fullmatch(word):
+            if after not in ("by", ""):
+                return True
         # A plural subject takes the bare verb, and a singular one the verb in -s.
-        and (before.endswith("s") != word.endswith("s") or word.endswith("ed"))
-        for before, word in zip(found, found[1:], strict=False)
-    )
+        elif bool(_PLURAL.search(before)) != word.endswith("s"):
+            likely = not surely and after and not english.is_stop_word(after)
+            if likely or english.stem(word) in _VERBS or after in _STARTS_AN_OBJECT:
+                return True
+    return False
 
 
 def is_talk(noun: str) -> bool:

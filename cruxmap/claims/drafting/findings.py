@@ -35,7 +35,7 @@ _METHOD = re.compile(
     re.IGNORECASE,
 )
 # A question and any paper may share these, whatever their subjects.
-_RESEARCH_TERMS = terms.of("evidence show research study effect cause result find use large")
+_RESEARCH_TERMS = terms.of("evidence show research study effect cause result find use")
 _ABSTRACT = re.compile(r"^\W*abstract\b[\s.:—–-]*", re.IGNORECASE | re.MULTILINE)
 _NUMBER = r"^(?:[\dIVX]+\.?\s+)?"
 _CONCLUSION = re.compile(
@@ -92,12 +92,14 @@ def _bearing_on(
 ) -> list[tuple[str, Proposal]]:
     """One shared word is often chance, so the paper as a whole must share two with the question."""
     asked = terms.with_initials(question) - _RESEARCH_TERMS
-    if len(asked & terms.of(context)) < min(2, len(terms.of(question) - _RESEARCH_TERMS)):
+    written = terms.of(question) - _RESEARCH_TERMS
+    initials = (asked - written) & terms.of(" ".join(re.findall(r"\b[A-Z]{3,4}s?\b", context)))
+    if not initials and len(written & terms.of(context)) < min(2, len(written)):
         return []
     rated = [
         (quote, replace(finding, score=round(finding.score + 0.07 * min(shared, 3) - 0.07, 2)))
         for quote, finding in found
-        if (shared := len(asked & terms.of(finding.text)))
+        if (shared := len((written | initials) & terms.of(finding.text)))
     ]
     return sorted(rated, key=lambda pair: -pair[1].score)[:_MOST]
 

@@ -6,11 +6,12 @@ from collections import Counter
 from cruxmap import folding
 from cruxmap.claims.drafting import faults
 
-_NUMBER = re.compile(r"^(?:(?:[A-Z][a-z]+ )?#?(?:\d+|[IVX]+)(?:\.(?:\d+|[IVX]+))*[.:)] |\d+ )")
+_NUMBER = re.compile(
+    r"^(?:(?:[A-Z][a-z]+ )?#?(?:\d+|[IVX]+|[A-H](?=[.)]))(?:\.(?:\d+|[IVX]+))*[.:)] |\d+ )"
+)
 _BREAK = re.compile(r": | [-–—] ")
 _NO_STATEMENT = re.compile(
-    r"(?:what|where|when|how|who|which|is|are|do|does|did|can|should|will|on|about|an?|towards?)\b"
-    r"|.*\b(?:that|who|which|we|you)\b",
+    r"(?:what|where|when|how|who|which|is|are|do|does|did|can|should|will|on|about|an?|towards?)\b",
     re.IGNORECASE,
 )
 
@@ -36,7 +37,9 @@ def claim(heading: str, spelling: Spelling) -> str:
     line = _NUMBER.sub("", folding.one_line(heading.strip().partition("\n")[0])[:300])
     for part in reversed(_BREAK.split(line)):
         part = re.sub(r"^[Ww]hy (?!(?i:is|are|do|does|did|not)\b)", "", part).rstrip(".")
-        if part and not _NO_STATEMENT.match(part) and faults.has_verb(part):
+        # In "Trees that cool streets", the only verb belongs to a relative clause.
+        main = re.split(r"(?i)\b(?:that|who|which|(?<=\w )we|(?<=\w )you)\b", part)[0]
+        if part and not _NO_STATEMENT.match(part) and faults.has_verb(main, surely=True):
             words = spelling.sentence_case(part)
             words = f"{words if re.match('[a-z]-', words) else words[0].upper() + words[1:]}."
             if not part.endswith("?") and not faults.of(words):

@@ -30,7 +30,9 @@ _ROLES = [
             r"^[\W\d]*(?:(?:selected|key|verified|other|additional) )?(?:references|bibliography"
             r"|works cited|sources|(?:foot|end)?notes|(?:further|related|recommended) \w+ings?"
             r"|acknowledge?ments?|(?:about the )?authors?|comments|see also|external links|funding"
-            r"|(?:table of )?contents|(?:next|related) (?:articles?|posts?))(?: (?:and|&) [\w ]+)?\W*$",
+            r"|(?:competing|conflicts? of) interests?|(?:author )?contributions|data availability"
+            r"|(?:table of )?contents|(?:next|related) (?:articles?|posts?))(?: (?:and"
+            r"|&) [\w ]+)?\W*$",
         ),
         (
             Role.OBJECTIONS,
@@ -40,13 +42,16 @@ _ROLES = [
         ),
         (
             Role.CLOSING,
-            r"^[\W\dIVX]*(?:in |the |my )?(?:conclu\w+|summary|discussion|verdict|bottom line|upshot"
-            r"|takeaways?|(?:final|closing) \w+|summing up|wrapping up|where we (?:are|stand))\b|^so,",
+            r"^[\W\dIVX]*(?:in |the |my )?(?:conclu\w+|summary|discussion|verdict|bottom line"
+            r"|upshot"
+            r"|takeaways?|(?:final|closing) \w+|summing up|wrapping up|where we (?:are|stand))\b"
+            r"|^so,",
         ),
         (Role.OPENING, r"^[\W\dIVX]*(?:introduction|abstract|overview|preface|tl;?dr)\b"),
         (
             Role.ASIDE,
-            r"\b(?:outlook|horizon|looking (?:ahead|forward)|what(?:['’]s| is| comes) (?:next|coming)"
+            r"\b(?:outlook|horizon|looking (?:ahead|forward)|what(?:['’]s| is| comes) (?:next"
+            r"|coming)"
             r"|future (?:work|directions)|next steps|appendix|an aside|digression|postscript)\b"
             r"|^(?:meta|updates?|disclaimer|disclosure)$",
         ),

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from cruxmap import folding, sentences
@@ -14,8 +14,11 @@ from cruxmap.corpus.readers.reading import Reading
 Answer = Literal["yes", "no", ""]
 
 _SAME = 0.75
+# The share of the shorter claim's terms that two reports of one paper must have in common.
+_PARAPHRASE = 0.6
 _HEDGES = re.compile(
-    r"\b(?:all|always|every|some|sometimes|few|rarely|seldom|only|if|unless|without|before|after)\b",
+    r"\b(?:all|always|every|some|sometimes|few|rarely|seldom|only|may|might|could|should|must|if"
+    r"|unless|without|before|after)\b",
     re.IGNORECASE,
 )
 
@@ -47,10 +50,13 @@ def _disagree(one: str, other: str) -> bool:
     return not polarity.denies(one) and polarity.direction(one) * polarity.direction(other) < 0
 
 
-def same(new: Sequence[str], others: Sequence[str]) -> list[tuple[int, int, float]]:
+def same(
+    new: Sequence[str], others: Sequence[str], same_source: Collection[tuple[int, int]] = ()
+) -> list[tuple[int, int, float]]:
     """Pairs that say the same, each claim in one at most, with a score up to 1.
 
-    They may be joined unread, so a paraphrase in other words is missed rather than risked.
+    They may be joined unread, so a paraphrase in other words is missed rather than risked. The
+    exception is a pair in `same_source`, for which both essays are known to cite one paper.
     """
     theirs = [terms.in_order(other) for other in others]
     holders = defaultdict(list)
@@ -61,8 +67,13 @@ def same(new: Sequence[str], others: Sequence[str]) -> list[tuple[int, int, floa
     for left, claim in enumerate(new):
         own = terms.in_order(claim)
         for right, shared in Counter(i for term in set(own) for i in holders[term]).items():
-            score = shared / math.sqrt(len(set(own)) * len(set(theirs[right])))
-            if score >= _SAME and _agree(claim, others[right], own, theirs[right]):
+            sizes, other = (len(set(own)), len(set(theirs[right]))), others[right]
+            score = shared / math.sqrt(math.prod(sizes))
+            if (left, right) in same_source and shared >= max(3, _PARAPHRASE * min(sizes)):
+                agree = not _disagree(claim, other)
+            else:
+                agree = score >= _SAME and _agree(claim, other, own, theirs[right])
+            if agree:
                 pairs.append((left, right, round(score, 3)))
     chosen: list[tuple[int, int, float]] = []
     for pair in sorted(pairs, key=lambda pair: (-pair[2], pair)):
@@ -96,7 +107,7 @@ def _qualifiers(claim: str) -> tuple[object, ...]:
 def answer(question: str, thesis: str, reading: Reading | None) -> Answer:
     """A guess at which way an essay answers.
 
-    To a question that is not answered by yes or no, "yes" approves of its subject and "no" doubts it.
+    If the question is not one of yes or no, "yes" approves of its subject and "no" doubts it.
     """
     if not folding.letters(thesis):
         return ""

@@ -9,14 +9,17 @@ NEGATION = re.compile(
 )
 DOUBT = re.compile(
     r"\b(?:s[ck]eptical|doubt\w*|premature|unconvinc\w+|unproven|unsupported|unclear|inconclusive"
-    r"|overstat\w+|exaggerat\w+|oversimplif\w+|simplistic|myth|mirage|illus(?:ion|ory)|hype"
+    r"|overstat\w+|exaggerat\w+|oversimplif\w+|simplistic|false|untrue|unlikely|den(?:y|ies)|myth"
+    r"|mirage|illus(?:ion|ory)|hype"
     r"|challenges the|underdetermined|inconsistent\w*|contradict\w*|disagree\w*|undermin\w+)\b",
     re.IGNORECASE,
 )
 FAULT = re.compile(
-    r"\b(?:flaw\w*|fail\w*|wrong\w*|mislead\w*|mistake\w*|weak\w*|poor\w*|bad(?:ly)?|worse|problems?"
+    r"\b(?:flaw\w*|fail\w*|wrong\w*|mislead\w*|mistake\w*|weak\w*|poor\w*|bad(?:ly)?|worse"
+    r"|problems?"
     r"|problematic|mess\w?|invalid|unreliable|useless|meaningless|arbitrary|broken|brittle|biased"
-    r"|fallac\w+|mis(?:interpret|us|underst|read)\w+|inadequate|insufficient|missing|ignor(?:es?|ed)"
+    r"|fallac\w+|mis(?:interpret|us|underst|read)\w+|inadequate|insufficient|missing|ignor(?:es?"
+    r"|ed)"
     r"|selectively|illogical|absurd|nonsense|defects?|drawbacks?|shortcomings?|overrated)\b",
     re.IGNORECASE,
 )
@@ -30,7 +33,8 @@ PRAISE = re.compile(
     re.IGNORECASE,
 )
 REJECTION = re.compile(
-    r"\b(?:abandon\w*|ban(?:ned|ning)?|abolish\w*|retire[d]?|scrap(?:ped)?|stop|replaced?|drop(?:ped)?"
+    r"\b(?:abandon\w*|ban(?:ned|ning)?|abolish\w*|retire[d]?|scrap(?:ped)?|stop|replaced?"
+    r"|drop(?:ped)?"
     r"|ditch\w*|rid of|give up|reject(?:ed)?|phased? out|do away)\b",
     re.IGNORECASE,
 )

@@ -2,7 +2,8 @@
 
 import re
 
-from cruxmap.claims.drafting import polarity
+from cruxmap.claims.drafting import faults, polarity
+from cruxmap.claims.drafting.speakers import CONTRAST
 from cruxmap.claims.drafting.statements import Statement
 
 FINDS = re.compile(
@@ -14,8 +15,9 @@ FINDS = re.compile(
 LISTS_A_POINT = re.compile(
     r"(?:and |but )?(?:(?:first|second|third|fourth|fifth)(?:ly)?,|finally,|lastly,|for one,"
     r"|\(?\d{1,2}[.)] |(?:here \w+ )?(?:the |one |a )?(?:first|second|third|next|last|final|another"
-    r"|other|main|major|biggest|deeper|further)(?: \w+)? (?:problem|issue|reason|point|flaw|objection"
-    r"|argument|thing|advantage|concern|piece)\b)",
+    r"|other|main|major|biggest|deeper|further)(?: \w+)? (?:problem|issue|reason|point|flaw"
+    r"|objection"
+    r"|argument|advantage|concern|piece)\b)",
     re.IGNORECASE,
 )
 SUMS_UP = re.compile(
@@ -24,11 +26,17 @@ SUMS_UP = re.compile(
     r"|[^:]{0,30}\b(?:finding|conclusion|takeaway|answer|matters|headline)[^:]{0,30}: ",
     re.IGNORECASE,
 )
-# Each cue's weight, and what a reviewer is told of it. They are sought in the claim as worded.
+_THE_FINDING = re.compile(
+    r"(?:the|their|what) [\w ]{0,20}(?:finding|found|result|answer|claim|hypothesis)[\w ]{0,20}: "
+    r"|.{0,60}\b(?:show(?:s|ed)?|found|finds?|proved|argues?) that\b",
+    re.IGNORECASE,
+)
+# Each cue's weight, and what a reviewer is told of it. They are sought in the worded claim, in lower
+# case, which is much faster than ignoring case.
 _CUES = [
-    (weight, reason, re.compile(pattern, re.IGNORECASE))
+    (weight, reason, re.compile(pattern))
     for weight, reason, pattern in (
-        (0.7, "passes a judgement", f"{polarity.FAULT.pattern}|{polarity.DOUBT.pattern}"),
+        (0.9, "passes a judgement", f"{polarity.FAULT.pattern}|{polarity.DOUBT.pattern}"),
         (0.3, "passes a judgement", f"{polarity.PRAISE.pattern}|{polarity.HARM.pattern}"),
         (0.4, "denies something", polarity.NEGATION.pattern),
         (0.4, "weighs evidence", r"\b(?:evidence|studies|research|researchers|data|experiments)\b"),
@@ -39,13 +47,28 @@ _CUES = [
             r"|requires?|depends?|correlat\w+|designed to|makes?|allows?)\b",
         ),
         (0.3, "generalises", r"\b(?:most|many|much of|often|always|usually|rarely|tends?|any)\b"),
-        (-0.7, "", r"\byou(?:r|rself)?\b"),
-        (-0.5, "", r"\b(?:I|my)\b|^we\b"),
+        (-0.5, "", r"\byou(?:r|rself)?\b"),
+        (-0.5, "", r"\b(?:i|my)\b|^we\b|\bour (?:model|data|results|analysis)\b"),
+        # How something was done, rather than what came of it.
+        (
+            -0.9,
+            "",
+            r"\bwe (?:\w+ ){0,4}(?:use|define|calculate|compute|fit|plot|estimate|assume"
+            r"|consider)\b"
+            r"|\b(?:conduct(?:s|ed)?|performed|studied|examined|introduced|gave|asked|recruited"
+            r"|attempt\w*|attracted|was done|sets? out|goes further)\b",
+        ),
+        (-0.6, "", r"\b(?:article|headline|debate|discussions?|question|challenges|reply)\b"),
         (-0.5, "", r"^(?:if|when|had|suppose)\b|\b(?:would|could|will)\b"),
         (-0.8, "", r"\b(?:analog\w+|imagine|metaphor|(?:is|['’]s|more) like)\b"),
-        (-0.6, "", r"\b(?:published|titled|wrote|writes|written|released|interesting\w*)\b"),
+        (
+            -0.6,
+            "",
+            r"\b(?:published|titled|wrote|writes|written|released|outlined|interesting\w*)\b",
+        ),
         (-0.6, "", r"\b(?:is|are) (?:called|known as|defined as|referred to)\b|\brefers to\b"),
-        (-0.6, "", r"^(?:in|by|on|since) (?:\w+ )?\d{4}\b|!|…|\.\.\."),
+        (-0.6, "", r"^(?:in|by|on|since|over) (?:\w+ )?(?:\d{4}|months|years)\b|!|…|\.\.\."),
+        (-0.8, "", r"\bwe (?:all|still|can (?:help|begin)|(?:\w+ )?need|hope)\b|^by \w+ing\b"),
         (-0.8, "", r"\b(?:implications?|stakes|worth \w+ing|important to|crucial to|need to)\b"),
         (-0.5, "", r"\bthe (?:same|other|first|second|question|authors?|paper|study|team)\b"),
         (-0.4, "", r"^(?:\S+ ){1,6}(?:it|they|them|their|also|too|instead|then|further)\b"),
@@ -58,17 +81,34 @@ def weigh(statement: Statement, claim: str, *, cited: bool, first: bool) -> tupl
 
     `cited` says that a work is given for it, and `first` that it stands in a section's opening.
     """
-    cues = [(weight, reason) for weight, reason, cue in _CUES if cue.search(claim)]
+    lower = claim.lower()
+    cues = [(weight, reason) for weight, reason, cue in _CUES if reason and cue.search(lower)]
     if LISTS_A_POINT.match(statement.text):
         cues.append((1.0, "is one of the essay's listed points"))
     elif SUMS_UP.match(statement.text):
         cues.append((0.6, "draws a conclusion"))
+    elif CONTRAST.match(statement.text):
+        cues.append((0.3, "marks a turn"))
     if FINDS.search(statement.text):
         cues.append((0.8, "reports a cited finding") if cited else (0.3, "reports a finding"))
-    if not statement.place:
-        cues.append((0.7, "opens its section") if first else (0.5, "opens its paragraph"))
+    elif any(not c.doubtful for c in statement.citations):
+        cues.append((0.3, "cites a work"))
+    if cited and _THE_FINDING.match(statement.text):
+        cues.append((0.8, "reports a cited finding"))
+    # What is left of a bold lead-in, once the type is gone.
+    if not statement.place and not statement.closes and len(claim.split()) < 13:
+        cues.append((0.7, "leads its paragraph"))
+    elif not statement.place:
+        cues.append((0.6, "opens its section") if first else (0.4, "opens its paragraph"))
     elif statement.closes:
         cues.append((0.2, "closes its paragraph"))
-    length = len(claim.split())
-    total = sum(weight for weight, _ in cues) - max(11 - length, 0) / 7 - max(length - 38, 0) / 15
-    return total, list(dict.fromkeys(reason for _, reason in sorted(cues, reverse=True) if reason))
+    total = sum(weight for weight, _ in cues) + drawbacks(claim)
+    return total, list(dict.fromkeys(reason for _, reason in sorted(cues, reverse=True)))
+
+
+def drawbacks(claim: str) -> float:
+    """0, or less for each sign that the words describe, illustrate or run on, rather than claim."""
+    length, lower = len(claim.split()), claim.lower()
+    total = sum(weight for weight, reason, cue in _CUES if not reason and cue.search(lower))
+    total -= max(9 - length, 0) / 7 + max(length - 35, 0) / 15
+    return total if faults.has_verb(claim) else total - 0.6

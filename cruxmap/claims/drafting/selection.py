@@ -11,7 +11,7 @@ from cruxmap.claims.drafting.layout import Role
 _MOST = 24
 _USUAL, _LONG_ESSAY = 12, 15
 REPEAT = 0.7
-_ROLE_WEIGHTS = {Role.ASIDE: -1.5, Role.OPENING: -0.3}
+_ROLE_WEIGHTS = {Role.ASIDE: -2.0, Role.OPENING: -0.3}
 # Below this, a claim is not worth a reviewer's time, whatever room is left.
 _WORTH = 0.3
 
@@ -21,6 +21,7 @@ def choose(
 ) -> tuple[list[Candidate], list[Candidate]]:
     """The main claims, and then further findings that bring in works not yet cited."""
     usable = [c for c in candidates if not c.fault and _bears(essay, c)]
+    usable = [c for c in usable if _weight(essay, c) >= _WORTH]
     picker = _Picker(essay, usable, theses)
     room = _LONG_ESSAY if len(essay.statements) > 60 else _USUAL
     main = picker.take(room, new_works=False)
@@ -56,9 +57,9 @@ class _Picker:
     def take(self, room: int, *, new_works: bool) -> list[Candidate]:
         taken: list[Candidate] = []
         while len(taken) < room:
-            left = [c for c in self._likeness if not new_works or self._brings_a_work(c)]
+            left = [c for c in self._likeness if not new_works or self._is_new_finding(c)]
             best = max(left, key=self._worth, default=None)
-            if best is None or self._worth(best) < _WORTH:
+            if best is None:
                 break
             taken.append(best)
             self._sections[best.statement.section] += 1
@@ -72,23 +73,34 @@ class _Picker:
     def _brings_a_work(self, candidate: Candidate) -> bool:
         return bool(candidate.works - self._works)
 
+    def _is_new_finding(self, candidate: Candidate) -> bool:
+        """A sentence that only follows a citation may be about something else by then."""
+        heading_end = self._essay.layout.sections[candidate.statement.section].heading_end
+        return self._brings_a_work(candidate) and (
+            candidate.speaker == "cited"
+            or any(
+                not heading_end <= c.start < candidate.statement.start for c in candidate.citations
+            )
+        )
+
     def _note_likeness(self, taken: Candidate) -> None:
+        # Sharing the question's words does not make two claims alike.
+        particular = taken.terms - self._essay.subject.asked
         self._likeness = {
-            candidate: max(likeness, overlap)
+            candidate: max(likeness, terms.overlap(candidate.terms, particular))
             for candidate, likeness in self._likeness.items()
-            if (overlap := terms.overlap(candidate.terms, taken.terms)) < REPEAT
+            if terms.overlap(candidate.terms, taken.terms) < REPEAT
             and candidate.statement.start != taken.statement.start
         }
 
     def _worth(self, candidate: Candidate) -> float:
         statement, stance = candidate.statement, candidate.stance
         section = statement.section
-        worth = candidate.weight - 1.5 * self._likeness[candidate]
-        worth += _ROLE_WEIGHTS.get(self._essay.layout.sections[section].role, 0)
+        worth = _weight(self._essay, candidate) - 1.5 * self._likeness[candidate]
         # A long section has room for more claims than a short one.
         share = _USUAL * self._sizes[section] / len(self._essay.statements)
-        worth -= 0.7 * self._sections[section] / max(share, 0.5)
-        worth -= 0.6 * self._paragraphs[statement.paragraph]
+        worth -= 0.5 * self._sections[section] / max(share, 0.6)
+        worth -= 0.5 * self._paragraphs[statement.paragraph]
         worth -= 1.0 * (statement.start in self._offered)
         worth += 0.4 * self._brings_a_work(candidate)
         if section in self._objections:
@@ -96,3 +108,8 @@ class _Picker:
         else:
             worth += 0.6 * stance.against
         return worth
+
+
+def _weight(essay: Essay, candidate: Candidate) -> float:
+    role = essay.layout.sections[candidate.statement.section].role
+    return candidate.weight + _ROLE_WEIGHTS.get(role, 0)

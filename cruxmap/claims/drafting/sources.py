@@ -19,7 +19,8 @@ CARRIES_ON = re.compile(
     re.IGNORECASE,
 )
 _DISPUTES = re.compile(
-    r"\b(?:contrary to|unlike|despite|pace|contra|against|in contrast (?:to|with)|contradicts?"
+    r"\b(?:contrary to|unlike|despite|before|pace|contra|against|in contrast (?:to|with)"
+    r"|contradicts?"
     r"|refutes?|disagrees? with|inconsistent with|fail(?:s|ed)? to replicate)\b[^,;.]{0,30}$",
     re.IGNORECASE,
 )
@@ -40,27 +41,30 @@ def of(
     opponents: Collection[int],
 ) -> list[tuple[Cited, ...]]:
     found: list[tuple[Cited, ...]] = []
-    carried: tuple[Cited, ...] = ()
+    # The work that is being reported, and how many sentences ago it last was.
+    reported: tuple[Cited, ...] = ()
     distance, section = 0, -1
     for statement, stance in zip(statements, stances, strict=True):
         turns = bool(CONTRAST.match(statement.text) or OWN.search(statement.text))
         carries_on = bool(CARRIES_ON.match(statement.text)) or statement.is_quotation
-        distance = 0 if carries_on else distance + 1
-        leaves = statement.section != section or not (statement.place or carries_on)
-        if leaves or turns or distance > _CARRIED_SENTENCES:
-            carried = ()
+        if statement.section != section or not (statement.place or carries_on):
+            reported = ()
         section = statement.section
-        own = tuple(c for c in statement.citations if not _is_disputed(text, statement, c))
-        if any(not cited.doubtful for cited in statement.citations):
+        distance = 0 if carries_on else _CARRIED_SENTENCES + 1 if turns else distance + 1
+        # An essay names its opponent all the time, and cites them only for their own views.
+        named = [c for c in statement.citations if stance.opposed or c.work not in opponents]
+        given = own = tuple(c for c in named if not _is_disputed(text, statement, c))
+        if any(not cited.doubtful for cited in named):
             # A link on a few words in mid-sentence backs those words, not the next sentence.
-            carried = tuple(c for c in own if not c.doubtful) if _reports(statement) else ()
-            distance, given = 0, own
-        else:
-            given = own + carried
-        if not stance.replies and not (turns and polarity.denies(statement.text)):
+            reported = tuple(c for c in own if not c.doubtful) if _reports(statement) else ()
+            # Under a work's own heading, others are named only to be compared with it.
+            if subjects := {c.work for c in in_heading(layout, citations, section)}:
+                reported = tuple(c for c in reported if c.work in subjects) or reported
+            distance = 0
+        elif distance <= _CARRIED_SENTENCES and (carries_on or not stance.signalled):
+            given += tuple(c for c in reported if stance.against or c.work not in opponents)
+        if not (stance.replies or stance.opposed or (turns and polarity.denies(statement.text))):
             given += in_heading(layout, citations, section)
-        if not stance.against:
-            given = tuple(cited for cited in given if cited.work not in opponents)
         if statement.place and found and _POINTS_TO_SOURCE.match(statement.text):
             found[-1] = one_each(found[-1] + own)
         found.append(one_each(given))
@@ -82,7 +86,9 @@ def one_each(citations: Sequence[Cited]) -> tuple[Cited, ...]:
 def _reports(statement: Statement) -> bool:
     """Whether the sentence is about the work, which it then names in its first words."""
     return statement.citations[0].start - statement.start < 60 or bool(
-        re.search(r"\b(?:study|paper|trial|survey|experiment|published|review)\b", statement.text)
+        re.search(
+            r"\b(?:study|paper|trial|survey|experiment|published|review|analysis)\b", statement.text
+        )
     )
 
 

@@ -1,6 +1,7 @@
 """Whose statement each sentence is, and whether it counts against the essay's position."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,10 +23,12 @@ _SAYS = (
 )
 _CRITICS = re.compile(
     r"\b(?:critics?|s[ck]eptics?|opponents?|detractors?|(?:some|many)(?: people| \w+s)?"
-    rf"|(?:one|you|someone) (?:might|may|could)) (?:(?:will|would|often|might|may|have) )?{_SAYS}d?\b"
+    rf"|(?:one|you|someone) (?:might|may|could)) (?:(?:will|would|often|might|may"
+    rf"|have) )?{_SAYS}d?\b"
     r"|\bit is (?:often|commonly|widely|sometimes) (?:said|claimed|argued|assumed|believed)"
-    r"|\b(?:conventional wisdom|(?:common|usual|popular|standard) (?:view|belief|argument|defen[cs]e)"
-    r"|(?:one|an|another|the|a)(?: \w+)? (?:objection|counter-?argument)) (?:is|was|holds|says)",
+    r"|\b(?:conventional wisdom|(?:common|usual|popular|standard) (?:view|belief|argument"
+    r"|defen[cs]e)"
+    r"|(?:one|an|another|the|a)(?: \w+)? (?:objection|counter-?argument)) (?:is|holds|says)",
     re.IGNORECASE,
 )
 _REPORTED = re.compile(
@@ -34,14 +37,15 @@ _REPORTED = re.compile(
 )
 _CONCESSION = re.compile(
     r"(?:so |and )?(?:(?:admittedly|granted|to be (?:sure|fair)|yes|sure|true),|in fairness"
-    r"|it(?: is|['’]s) true that|to (?:\w+['’]s|his|her|their) credit|I (?:concede|admit|grant|accept"
+    r"|it(?: is|['’]s) true that|to (?:\w+['’]s|his|her|their) credit|I (?:concede|admit|grant"
+    r"|accept"
     r"|agree)\b|\w+(?: is|['’]s| are) right that)",
     re.IGNORECASE,
 )
 # "There does seem to be a rise" is how a writer grants a point before disputing what follows.
 _GRANTS = re.compile(r"\b(?:do|does|did) (?:indeed |really )?(?:seem|appear|find|show)\b")
 _ANNOUNCES = re.compile(
-    r"\b(?:the (?:best|strongest|main|obvious) (?:counter-?argument|objection)|cautionary tale)\b"
+    r"\b(?:the (?:best|strongest|main|obvious) (?:counter-?argument|objection))\b"
     r"|\b(?:strongest|best) \w+ in \S+ favou?r\b",
     re.IGNORECASE,
 )
@@ -91,24 +95,31 @@ def stances(
     # Whether an objection was raised, whether it goes on, and the last paragraph of its reply.
     raised, speaking, reach = False, False, -1
     section, first_paragraph, announced = -1, -1, False
+    quotes_opponent = False
     for index, statement in enumerate(statements):
         text = statement.text
         if statement.section != section:
             section, first_paragraph, raised = statement.section, statement.paragraph, False
-            announced = layout.sections[section].role is Role.OBJECTIONS
+            announced, reach = layout.sections[section].role is Role.OBJECTIONS, -1
         if statement.paragraph > reach and not announced:
-            raised = False
+            raised, announced = False, layout.sections[section].role is Role.OBJECTIONS
         turns = bool(CONTRAST.match(text))
         # Within a section of objections, a "however" may be the objector's own.
         if announced and turns and (not statement.place or OWN.search(text)):
-            announced, speaking, reach = False, False, statement.paragraph + 1
+            announced, speaking, reach = False, False, sys.maxsize
+        elif announced and turns and found[-1].signalled:
+            announced, speaking, reach = False, False, statement.paragraph
         elif not announced and (turns or not statement.place or OWN.search(text)):
             speaking = False
         concedes = bool(_CONCESSION.match(text) or (opposed and _GRANTS.search(text)))
         after = statements[index + 1].text if index + 1 < len(statements) else ""
-        is_opposed = not concedes and _is_opposed(statement, after, opposed)
+        if not statement.is_quotation:
+            is_opposed = not concedes and _is_opposed(statement, after, opposed)
+            quotes_opponent = _names_an_opponent(text, opposed)
+        else:
+            is_opposed = quotes_opponent
         if concedes or is_opposed or announced:
-            raised, speaking, reach = True, True, statement.paragraph + 1
+            raised, speaking, reach = True, True, max(reach, statement.paragraph + 1)
             found.append(Stance(is_opposed, concedes, True, signalled=concedes or is_opposed))
         elif raised and speaking and not polarity.denies(text):
             found.append(Stance(found[-1].opposed, found[-1].concedes, True))
@@ -122,9 +133,14 @@ def stances(
     return found
 
 
+def _names_an_opponent(text: str, opposed: dict[int, str]) -> bool:
+    by_name = any(name and name in text for name in opposed.values())
+    return by_name or bool(opposed and re.search(r"\b[Hh]e (?:writes|continues)", text))
+
+
 def _is_opposed(statement: Statement, after: str, opposed: dict[int, str]) -> bool:
     text = statement.text
-    if OWN.search(text) and not statement.is_quotation:
+    if OWN.search(text):
         return False
     if _CRITICS.search(text):
         return True
@@ -132,6 +148,6 @@ def _is_opposed(statement: Statement, after: str, opposed: dict[int, str]) -> bo
         return False
     if any(name and name in report[0] for name in opposed.values()):
         return not text.startswith("As ")
-    if opposed and re.match(r"(?:[Hh]e|[Ss]he)(?: also)? (?:claims|argues)", report[0]):
+    if opposed and re.match(r"(?:[Hh]e|[Ss]he)\b", report[0]):
         return True
     return bool(CONTRAST.match(after) and OWN.search(after))

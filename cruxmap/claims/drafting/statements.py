@@ -41,6 +41,10 @@ def of(text: str, layout: Layout, citations: Citations) -> list[Statement]:
         offset = paragraph.start
         if not paragraph.is_prose or any(c.listed for c in citations.within(offset, paragraph.end)):
             continue
+        # A heading that presents a work may give its authors on the line below.
+        section = layout.sections[paragraph.section]
+        if any(c.end > offset for c in citations.within(section.start, section.heading_end)):
+            continue
         spans = [(offset + a, offset + b) for a, b in sentences.spans(text[offset : paragraph.end])]
         found += [
             Statement(

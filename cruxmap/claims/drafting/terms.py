@@ -19,6 +19,8 @@ _COMMON = re.compile(
     r"|two|under|upon|very|want|wasn|ways?|well|when|where|whether|while|who|whose|why|within"
     r"|without|won|yes|yet|you|your"
 )
+_AMPERSAND = re.compile(r"(?<=\w)&(?=\w)")
+_SHORT_PARTS = re.compile(r"(?<=\b[^\W\d])-(?=[^\W\d])")
 _MAIN_TERMS = 12
 
 
@@ -30,6 +32,8 @@ def _term(word: str) -> str:
 
 
 def in_order(text: str) -> list[str]:
+    # "R&D" and "p-value" are one term each, though their parts are too short to count.
+    text = _SHORT_PARTS.sub("", _AMPERSAND.sub("and", text))
     return [term for word in folding.words(text) if (term := _term(word))]
 
 

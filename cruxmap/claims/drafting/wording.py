@@ -5,7 +5,7 @@ show that" stay. When in doubt the words are kept, and `faults` then passes the 
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from cruxmap import folding
@@ -20,20 +20,24 @@ _CONNECTIVE = (
     r"|overall|as a result|of course|granted|to be (?:sure|fair|clear)|yes|no|sure|first|second"
     r"|third|fourth|fifth|next|nevertheless|nonetheless|meanwhile|that said|now|worse|well|again"
     r"|(?:by|in) contrast|on the (?:other hand|contrary)|after all|likewise|together|taken together"
-    r"|(?:in fairness|to \w+['’]?s? credit)(?: to \w+)?|to make matters worse|as it turns out"
+    r"|from an? [\w ]{3,25} (?:perspective|standpoint)|(?:in fairness"
+    r"|to \w+['’]?s? credit)(?: to \w+)?|to make matters worse|as it turns out|hell|heck"
     r"|as (?:you|we|I) [\w ]{3,25}|generally speaking|that is|put \w+|for (?:this|that) reason"
-    r"|(?:more |most )?(?!(?:probab|possib|arguab|usual|typical|occasional|rare|alleged|supposed"
-    r"|apparent|presumab|ideal|histor|theoret|initial|original|ital))[a-z]{3,}ly) ?[,:] "
-    r"|(?:as it turns out|of course) (?=the|[a-z]+s\b)"
+    r"|(?:more |most )?(?:important|crucial|interesting|notab|specifical|similar|final|consequent"
+    r"|ultimate|sad|(?:un)?fortunate|obvious|clear|honest|frank|admitted|(?:un)?surprising|striking"
+    r"|additional|first|second|third|last|converse|name|ironical|bizarre|disappointing|essential"
+    r"|counterintuitive|actual|basical|truthful|critical)ly) ?[,:] "
+    r"|(?:as it turns out|as (?:we|you) can see|of course) (?=the|[a-z]+s\b)"
 )
 _POINT = (
     r"(?:point|claim|finding|result|conclusion|answer|thesis|upshot|implication|insight|takeaway"
-    r"|argument|problem|issue|reason|view|reading|explanation|truth|lesson|flaw|objection|context)s?"
+    r"|argument|problem|issue|reason|view|reading|explanation|truth|lesson|flaw|objection"
+    r"|context)s?"
 )
 _OPINION = (
     r"(?:I|we) (?:also |really |firmly |strongly |do |will |would |want to )?(?:think|believe|argue"
     r"|claim|contend|agree|concede|admit|grant|accept|conclude|maintain|know|can see)"
-    r"(?: that (?!is\b|was\b)| (?=(?:the|this|we|it|there|they|his|her|their|most|an?)\b"
+    r"(?: that (?!is\b|was\b)| (?=(?:the|this|these|we|it|there|they|his|her|their|most|an?)\b"
     r"|(?-i:[A-Z][a-z])|[\w-]+s (?:are|can|have|should|do)\b))"
     r"|in my (?:view|opinion|experience),? |it (?:is true|follows|turns out|is clear) that "
     r"|it(?: is|['’]s) (?:also )?(?:important|worth|crucial) (?:to \w+|\w+ing)(?: in mind)? that "
@@ -48,19 +52,21 @@ _LEAD_IN = re.compile(rf"{_CONNECTIVE}|{_OPINION}|(?:[-•*]|\(?\d{{1,2}}[.)]) "
 # "The core finding: …", "Their results were striking: …"
 _LABEL = re.compile(
     rf"(?:[^:.?]{{0,60}}\b(?:{_POINT}|headline|hypothesis|found|nutshell|bottom line|tl;dr|kicker"
-    r"|summary|consistent|pattern)\b[^:.?]{0,30}|why [^:.?]{1,60}): ",
+    r"|summary|narrative)\b[^:.?]{0,30}|why [^:.?]{1,60}): ",
     re.IGNORECASE,
 )
 _REPORT = re.compile(
     r"(?P<source>.{1,220}?)(?:,? (?:show(?:s|ed|n|ing)?|find(?:s|ing)?|found|argu(?:e[sd]?|ing)"
     r"|prov(?:e[sd]?|ing)|says?|demonstrat(?:e[sd]?|ing)|conclud(?:e[sd]?|ing)|report(?:s|ed)?"
-    r"|claim(?:s|ed)?|observe[sd]?|points? out|pointed out|insists?|objects?|contends?)"
+    r"|claim(?:s|ed)?|writes|notes|observe[sd]?|points? out|pointed out|insists?|objects?"
+    r"|contends?)"
     r"|['’]s (?:claim|point|thesis|argument) is) that,? (?!is\b|was\b)"
 )
 _SOURCE = re.compile(
-    r"\b(?:they|he|she|we|I|critics|s[ck]eptics|opponents|some|people|authors?|papers?|stud(?:y|ies)"
+    r"\b(?:they|he|she|we|I|critics|s[ck]eptics|opponents|some|people|authors?|papers?|stud(?:y"
+    r"|ies)"
     r"|team|researchers|results|experiments?|trials?|surveys?|review|analysis|preprint|colleagues"
-    r"|et al)\b",
+    r"|et al|others|who)\b",
     re.IGNORECASE,
 )
 _NAMES = re.compile(r"(?:[A-ZÀ-Þ][\w'’.-]+(?:,? and |,? & |, | )?){1,6}(?: also| then| further)?")
@@ -71,16 +77,20 @@ _UNSAFE = re.compile(
     r"|without|myth|would)\b|n['’]t\b|\b(?:to|the|an?|this|that|of)$",
     re.IGNORECASE,
 )
-_BRACKETS = re.compile(r"\s?(?:\([^()]{0,300}\)|\[[^\[\]]{0,300}\])|[¹²³⁰⁴-⁹]+(?<=[.,;].)")
+_BRACKETS = re.compile(r"\s?(?:\([^()]{0,300}\)|\[[^\[\]]{0,300}\])|(?<=[.,;])[¹²³⁰⁴-⁹]+")
 _MARK = re.compile(
     r"\s?[(\[](?:\^[^\]]+|[\d\s,;–-]{1,20}(?=\])|(?:1[5-9]|20)\d\d[a-z]?|-?@[^\])]+|https?://\S+"
     r"|[^()]*[A-Z][^\W\d]+(?: et al\.?)?,? (?:1[5-9]|20)\d\d[a-z]?(?:, pp?\. ?[\d–-]+)?"
     r"|(?i:see|cf\.|pg|pp?\.|page|fig(?:ure|\.)|table|papers?|emphasis)\s[^()]*)[)\]]|[¹²³⁰⁴-⁹]+"
 )
 _QUALIFIES = re.compile(r"\b(?:not?|never|none|but|only|maybe|perhaps|probably)\b", re.IGNORECASE)
+_SIMPLE_FORMULA = re.compile(
+    r"(\$\$?)([A-Za-z](?:[\w =<>.^-]{0,14}\w)?)\1|\\\(([A-Za-z][\w =<>.^-]{0,14})\\\)"
+)
 _KEY = re.compile(r"(?<![\w.])@([A-Za-z]{2,})[\w:-]*\d{4}[a-z]*")
 _ASIDE = re.compile(
-    r", (?:however|therefore|for example|for instance|in other words|I think|of course|then),"
+    r", (?:however|therefore|for example|for instance|in other words|I think|of course|then"
+    r"|(?:they|he|she) argue[sd]?),"
     r"|(?:(?<= is)|(?<= are)|(?<= was)) (?:therefore|thus|also)(?= )"
 )
 _DEMONSTRATIVE = re.compile(r"\b([Tt])h(?:is|ese) ([a-z-]+)\b")
@@ -106,20 +116,29 @@ def without_marks(text: str, start: int, end: int, citations: Sequence[Cited] = 
         return "" if is_mark and not _QUALIFIES.search(bracket[0]) else bracket[0]
 
     words = _BRACKETS.sub(unless_citation, text[start:end])
+    words = _SIMPLE_FORMULA.sub(lambda formula: formula[2] or formula[3], words)
     words = _KEY.sub(lambda key: key[1][0].upper() + key[1][1:], words)
     return re.sub(r" (?=[.,;](?: |$))", "", folding.one_line(words))
 
 
-def alone(sentence: str, known: Collection[str] = (), person: str = "") -> Worded:
-    """`known` holds the terms that need no introduction, and `person` is who "he" or "she" is."""
-    words, reported = _ASIDE.sub("", sentence), False
+def alone(
+    sentence: str, known: Collection[str] = (), referents: Mapping[str, str] | None = None
+) -> Worded:
+    """`known` holds terms that need no introduction, and `referents` what pronouns stand for."""
+    words = _ASIDE.sub("", sentence)
+    reported = bool(re.search(r", (?:they|he|she) argue[sd]?,", sentence))
     while lead := _lead_in(words):
         if len(words[lead.end() :].split()) < _SHORTEST:
             break
         reported |= lead.re is _REPORT and not _OURS.search(lead["source"])
         words = words[lead.end() :]
-    if person:
-        words = re.sub(r"^(?:[Hh]e|[Ss]he)(?= )", lambda _: person, words)
+        if re.search(r"\b(?:that|think|believe),? $", lead[0]):
+            words = words.replace(", and that ", ", and ", 1)
+    if quoted := re.fullmatch(r'[“"]([^“”"]+)[”"]\.?', words) if reported else None:
+        words = quoted[1]
+    pronoun, _, rest = words.partition(" ")
+    if referents and pronoun.lower() in referents and faults.dangles(words):
+        words = f"{referents[pronoun.lower()]} {rest}"
     words = _DEMONSTRATIVE.sub(lambda found: _definite(found, known), words)
     # "arXiv" and "phi-1" keep their own spelling.
     if re.match(r"(?![b-z]-)[a-z'’-]+[ ,]", words):
@@ -135,6 +154,9 @@ def _lead_in(words: str) -> re.Match[str] | None:
         return label if faults.has_verb(words[label.end() :]) else None
     report = _REPORT.match(words) if " that" in words else None
     if not report or _UNSAFE.search(source := report["source"]):
+        return None
+    # A whole clause before the report may be the larger part of the claim.
+    if re.search(r"; |, (?:and|but) ", source[80:]):
         return None
     return report if _SOURCE.search(source) or _NAMES.fullmatch(source[:80]) else None
 
@@ -157,7 +179,8 @@ def _without_dangling_tail(words: str) -> str:
         return words
     for joint in reversed(list(_TAIL.finditer(words[:400]))):
         head, tail = words[: joint.start()], words[joint.end() :]
-        whole = len(head.split()) > 7 and not re.search(r"[—–,(“\"]| - ", head)
+        whole = len(head.split()) > 7 and faults.has_verb(head)
+        whole &= not re.search(r"[—–,(“\"]| - ", head)
         if whole and not _QUALIFIES.match(tail) and not faults.of(head + "."):
             return head
     return words
