@@ -14,7 +14,7 @@ from functools import partial
 from django.conf import settings
 
 from cruxmap import folding
-from cruxmap.corpus import bibliographies, documents, files, holdings, lookup, readers
+from cruxmap.corpus import bibliographies, documents, files, holdings, lookup, pasted, readers
 from cruxmap.corpus.models import Source
 from cruxmap.corpus.readers import entries
 from cruxmap.corpus.readers.reading import Reading
@@ -30,9 +30,6 @@ from cruxmap.papers.models import Paper
 from cruxmap.papers.record import WorkId
 
 _WORDS_IN_A_NAME = 8
-_ADDRESS = re.compile(
-    r"(?i)\s*<?((?:[a-z]{2,12}://|www\.)(?:(?!,https?:)[^\s<>])*[^\s<>,;])[>,;]*\s*"
-)
 
 
 @writing()
@@ -59,7 +56,7 @@ def add_file(
 
 def is_identifier(written: str) -> bool:
     """Whether it is an arXiv id, a DOI or a web address."""
-    return bool(_ADDRESS.fullmatch(written) or identifiers.parse(written))
+    return bool(pasted.ADDRESS.fullmatch(written) or identifiers.parse(written))
 
 
 @writing()
@@ -68,7 +65,7 @@ def add_identifier(
 ) -> Source:
     """The kind and the switches are for the text at a web address that holds no identifier."""
     work = identifiers.parse(written)
-    if not work and (address := _ADDRESS.fullmatch(written)):
+    if not work and (address := pasted.ADDRESS.fullmatch(written)):
         url = folding.storable(address[1])
         work = next((found.id for found in identifiers.find(url) if not found.start), None)
         if not work:
@@ -106,17 +103,24 @@ def _add_address(
 def add_text(
     actor: Actor, text: str, kind: str = "", library_only: bool = False, look_up: bool = False
 ) -> list[Source]:
-    """Add what a user pasted: a bibliography, a list of identifiers and addresses, or an essay."""
+    """Add what a user pasted: a bibliography, a list of identifiers and addresses, or an essay.
+
+    Raises `pasted.NotAnEssay`, having stored nothing, for a title, keywords, a lone reference or
+    only mistyped identifiers. Among good identifiers, a bad one is reported with the batch.
+    """
     if not text.strip():
         raise Invalid("Paste an essay, or some arXiv ids, DOIs or web addresses.", "text")
     data = folding.storable(text).encode()
     if entries.is_one(data):
         name, file_hash = "Pasted bibliography", files.store(data)
         return [add_file(actor, name, file_hash, library_only=library_only, look_up=look_up)]
-    if listed := _listed_identifiers(text):
+    if listed := pasted.listed(data.decode()):
         with writing():
             return [
-                add_identifier(actor, written, kind, library_only, look_up) for written in listed
+                refuse(actor, written, f"this is not {fault}")
+                if (fault := pasted.fault(written))
+                else add_identifier(actor, written, kind, library_only, look_up)
+                for written in listed
             ]
     opening = " ".join(re.findall(r"[^\W_]+", text[:300])[:_WORDS_IN_A_NAME]) or "Pasted text"
     file_hash = files.store(data)
@@ -217,19 +221,6 @@ def _addresses(source: Source) -> list[WorkId]:
     """The address that was given, and the one that it led to."""
     given = (source.name, source.url) if source.url else ()
     return list(dict.fromkeys(map(identifiers.web_address, given)))
-
-
-def _listed_identifiers(text: str) -> list[str]:
-    """The entries, if the text is a list of identifiers. A mistyped one does not make it prose."""
-    listed = [
-        entry.strip(",; ")
-        for line in text.splitlines()
-        for entry in ([line] if is_identifier(line) else re.split(r"[,;]?\s+|,", line))
-        if entry.strip(",;-*• \t")
-    ]
-    sound = sum(is_identifier(entry) for entry in listed)
-    strays = [entry for entry in listed if not (re.search(r"\d", entry) or is_identifier(entry))]
-    return listed if sound and len(strays) <= sound // 2 else []
 
 
 def _source(actor: Actor, name: str, **values: object) -> Source:

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from cruxmap import limits
 from cruxmap.corpus import companions, files, ingest
+from cruxmap.corpus.pasted import NotAnEssay
 from cruxmap.errors import Unreadable
 from cruxmap.history.log import Actor, writing
 
@@ -19,8 +20,11 @@ def add(
     kind: str = "",
     library_only: bool = False,
     look_up: bool = False,
-) -> None:
+) -> NotAnEssay | None:
     """A file that is too large is reported with the batch, and does not stop the rest.
+
+    So is a text that is no essay, and its refusal is returned: a browser cannot keep chosen files
+    for a second try. If the text is all there is, `NotAnEssay` is raised and nothing is stored.
 
     The files are stored before the write lock is taken, so call this outside `writing()`.
     """
@@ -32,6 +36,7 @@ def add(
             stored.append((name, files.store(upload.read())))
         except Unreadable as error:
             refused.append((name, str(error)))
+    listed, refusal = list(identifiers), None
     accompanied = companions.among(stored)
     with writing():
         for name, file_hash, beside in accompanied:
@@ -39,6 +44,13 @@ def add(
         for name, cause in refused:
             ingest.refuse(actor, name, cause)
         if text is not None:
-            ingest.add_text(actor, text, kind, library_only, look_up)
-        for written in identifiers:
+            try:
+                ingest.add_text(actor, text, kind, library_only, look_up)
+            except NotAnEssay as error:
+                if not (stored or refused or listed):
+                    raise
+                refusal = error
+                ingest.refuse(actor, "Pasted text", str(error))
+        for written in listed:
             ingest.add_identifier(actor, written, kind, library_only, look_up)
+    return refusal

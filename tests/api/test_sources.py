@@ -6,7 +6,10 @@ from tests.support.library import run_jobs
 
 
 def test_one_bad_file_does_not_stop_the_rest(api, get):
-    files = [SimpleUploadedFile("empty.txt", b""), SimpleUploadedFile("bees.txt", b"Bees dance.")]
+    files = [
+        SimpleUploadedFile("empty.txt", b""),
+        SimpleUploadedFile("bees.txt", b"Bees dance. Ants do not."),
+    ]
     response = api.post("/api/v1/sources/", {"files": files}, format="multipart")
     assert (response.status_code, response.json()["busy"]) == (202, True)
     run_jobs()
@@ -15,7 +18,7 @@ def test_one_bad_file_does_not_stop_the_rest(api, get):
     assert (batch["busy"], empty["citekey"], essay["error"]) == (False, None, None)
     assert batch["done"] == batch["total"] >= 2
     assert "empty.txt" in empty["error"]
-    assert get(f"papers/{essay['citekey']}/text/")["text"].strip() == "Bees dance."
+    assert get(f"papers/{essay['citekey']}/text/")["text"].strip() == "Bees dance. Ants do not."
 
 
 def test_a_batch_of_identifiers_is_busy_with_its_look_up(api):
@@ -25,7 +28,7 @@ def test_a_batch_of_identifiers_is_busy_with_its_look_up(api):
 
 
 def test_a_failed_reading_is_reported_and_retried(api, get):
-    batch = post(api, "sources", 202, text="Bees dance.")["batch"]
+    batch = post(api, "sources", 202, text="Bees dance. Ants do not.")["batch"]
     Job.objects.update(state="failed", message="The disk is full.")
     assert "disk is full" in get(f"sources/{batch}/")["sources"][0]["error"]
     assert post(api, "jobs/retry", 202) == {"queued": 1}

@@ -63,7 +63,7 @@ def fill(api):
     add_file("list.json", json.dumps(listed))
     book = Paper.objects.get(csl__type="book")
     add_file(f"{MARKUP}.pdf", b"%PDF-1.4 <boom>")
-    ingest.add_text(actor, f"{MARKUP} was pasted.")
+    ingest.add_text(actor, f"{MARKUP} was pasted. It is a short note.")
     run_jobs()
     for cited, state in ((study, "resolved"), (None, "unresolved")):
         Citation.objects.create(

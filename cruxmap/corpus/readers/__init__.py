@@ -23,7 +23,7 @@ _FORMATS = {
 }
 SUFFIXES = (*_FORMATS, ".docx", ".pdf")
 
-_FRONT_MATTER = re.compile(r"\s*---\n+[\w-]+:")
+_FRONT_MATTER = re.compile(r"\s*(?:---\n+[\w-]+:|\+\+\+[ \t]*\n\s*+(?:#|\[|[\w.-]+ *=))")
 _MARKUP = re.compile(r"^#{1,6} \S|^```|^\[\^[^\]\s]{1,40}\]: |\]\(https?://|\[-?@\w", re.MULTILINE)
 _WEB_PAGE = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?><!--.{0,2000}?-->\s*){0,9}<(?:!doctype\s+html|html|head|body)\b"

@@ -36,22 +36,22 @@ def is_one(data: bytes) -> bool:
 
 
 def _parse(data: bytes, name: str) -> Parsed | None:
-    from cruxmap.papers.bibliography import format_reading
+    from cruxmap.papers.bibliography import detection, format_reading
 
     text = _text(data)
     if not text.strip():
         return None
     if _DEBATE.match(text[:20_000]) or PurePosixPath(name).suffix.lower() in _DEBATE_SUFFIXES:
         raise Unreadable("it is a debate, not an essay or a bibliography. Use `cruxmap import`.")
-    format = format_reading.recognise(text, name)
+    format = detection.recognise(text, name)
     return format_reading.read(text, format) if format else None
 
 
 def _is_one(data: bytes) -> bool:
-    from cruxmap.papers.bibliography import format_reading
+    from cruxmap.papers.bibliography import detection
 
     text = _text(data)
-    return not _DEBATE.match(text[:20_000]) and bool(format_reading.recognise(text, ""))
+    return not _DEBATE.match(text[:20_000]) and bool(detection.recognise(text, ""))
 
 
 def _may_be_text(data: bytes) -> bool:

@@ -8,54 +8,52 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
-import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from cruxmap import limits
-from cruxmap.corpus.readers import bylines, pandoc, yaml_values
+from cruxmap.corpus.readers import bylines, front_matter, pandoc, shortcodes
 from cruxmap.corpus.readers.bibliographies import Bibliography
 from cruxmap.corpus.readers.decoding import clean
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.corpus.readers.writer import Writer
 from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
+from cruxmap.papers import identifiers
 
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n(\s*(?:#.*\n\s*)*[\w-]+:(?s:.*?))\n(?:---|\.\.\.) *(?:\n|\Z)"
-)
-# A licence notice may stand above the front matter.
-_COMMENT = re.compile(r"\s*<!--.*?-->", re.DOTALL)
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][^{}]{1,200}|-)\}\Z")
 _INLINE_ATTRIBUTES = re.compile(r"\A\{(?:[#.]|[\w-]+=)[^{}]{1,300}\}")
 _SPAN = re.compile(r"\[([^\[\]]{1,300})\]\{[#.][^{}]{1,200}\}")
 _DIVISION = re.compile(r"^ {0,3}:{3,}(?: *\{.*\}| *[\w-]+)?[ :]*$", re.MULTILINE)
-_SHORTCODE = re.compile(r"\{\{<[^<>]{1,300}>\}\}")
 # A chunk that Quarto or knitr runs, as opposed to a listing.
 _CHUNK = re.compile(r"\s*\{=?[A-Za-z]")
+_PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext", "markdown", "md", "quote")
+_CODE_SYMBOL = re.compile(r"[={}<>_$|\\]|\w[(\[]")
+# Jekyll reads Markdown within HTML that asks for it, and most tools do on the line below a tag.
+_MARKDOWN_IN_HTML = re.compile(r"""\bmarkdown=["']?(?:1|span|block)|\]\(https?://""")
 _NOTE_MARK = re.compile(r"\[\^([^\s\]]{1,200})\]")
 _INLINE_NOTE = re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]{0,300}\]){1,3000})\](?![\^(])")
 
 
 def companions(source: str) -> list[str]:
-    return _strings(_split(source)[0].get("bibliography"))
+    return _strings(front_matter.split(source)[0].get("bibliography"))
 
 
 def read(source: str, beside: Mapping[str, bytes] = {}) -> Reading:
-    fields, body = _split(source)
+    fields, body = front_matter.split(source)
     writer = Writer()
     taken = set(re.findall(r"\[\^(\d+)\]", body))
     notes: list[tuple[int, str]] = []
     env: dict[str, Any] = {"inline": notes, "labels": (n for n in count(1) if str(n) not in taken)}
-    _write_blocks(writer, _parser().parse(_SHORTCODE.sub("", _DIVISION.sub("", body)), env))
+    _write_blocks(writer, _parser().parse(shortcodes.remove(_DIVISION.sub("", body)), env), env)
     for label, note in notes:
         writer.label(f"[^{label}]: ")
-        _write_blocks(writer, _parser().parseInline(note, env))
+        _write_blocks(writer, _parser().parseInline(note, env), env)
         writer.end_block()
     authors = _authors(fields.get("author") or fields.get("authors"))
     reading = writer.reading(
@@ -65,12 +63,6 @@ def read(source: str, beside: Mapping[str, bytes] = {}) -> Reading:
     bibliography.add_csl(fields.get("references"))
     reading = replace(reading, keys=pandoc.keys(reading, writer.code, bibliography))
     return bibliography.attach(reading, pandoc.listed(" ".join(_strings(fields.get("nocite")))))
-
-
-def _split(source: str) -> tuple[dict[str, object], str]:
-    comment = _COMMENT.match(source)
-    front = _FRONT_MATTER.match(source, comment.end() if comment else 0)
-    return (_fields(front[1]), source[front.end() :]) if front else ({}, source)
 
 
 def _strings(value: object) -> list[str]:
@@ -114,7 +106,7 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
+def _write_blocks(writer: Writer, tokens: Sequence[Token], env: dict[str, Any]) -> None:
     previous = ""
     for token in tokens:
         if token.level > limits.NESTING and token.nesting > 0:
@@ -124,7 +116,9 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
                 children = token.children or []
                 if previous == "heading_open" and children:
                     children[-1].content = _ATTRIBUTES.sub("", children[-1].content)
-                _write_inline(writer, children)
+                _write_inline(writer, _without_image_lines(children))
+            case "bullet_list_open" | "bullet_list_close" | "blockquote_open" | "blockquote_close":
+                writer.nesting += token.nesting
             case "heading_open":
                 writer.begin("heading", token.tag[1])
             case "list_item_open" if token.info:
@@ -135,10 +129,13 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
                 writer.label("")
             case "td_open" | "th_open" if previous != "tr_open":
                 writer.write(" | ")
-            case "fence" if _CHUNK.match(token.info):
+            case "fence" if _is_code(token):
                 pass
             case "fence" | "code_block":
                 writer.span("code", "", token.content)
+                writer.end_block()
+            case "html_block" if _MARKDOWN_IN_HTML.search(token.content):
+                _write_blocks(writer, _parser().parseInline(token.content, env), env)
                 writer.end_block()
             case "html_block":
                 writer.markup(token.content)
@@ -146,6 +143,34 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token]) -> None:
             case "paragraph_close" | "heading_close" | "tr_close":
                 writer.end_block()
         previous = token.type
+
+
+def _is_code(fence: Token) -> bool:
+    """A fence may also hold a quotation, or an entry that cites a paper. Those are kept."""
+    if _CHUNK.match(fence.info):
+        return True
+    # One that is never closed runs over the rest of the essay.
+    if fence.map and fence.map[1] - fence.map[0] < len(fence.content.splitlines()) + 2:
+        return False
+    is_plain = fence.info.strip().lower() in _PLAIN_FENCES
+    is_prose = is_plain and len(_CODE_SYMBOL.findall(fence.content)) * 50 < len(fence.content)
+    return not (is_prose or identifiers.find(fence.content))
+
+
+def _without_image_lines(tokens: Sequence[Token]) -> list[Token]:
+    lines = (list(line) for _, line in groupby(tokens, lambda token: token.type.endswith("break")))
+    return [token for line in lines if not _is_image_line(line) for token in line]
+
+
+def _is_image_line(line: Sequence[Token]) -> bool:
+    """Whether it is only pictures. Pandoc's caption stands for one, and is kept if it cites."""
+    captions = [token.content for token in line if token.type == "image"]
+    words = (_INLINE_ATTRIBUTES.sub("", t.content).strip() for t in line if t.type != "image")
+    if not captions or any(words):
+        return False
+    links = [str(token.attrs["href"]) for token in line if token.type == "link_open"]
+    cites = re.search(r"@\w|://|\[\^|\b(?:19|20)\d\d[a-z]?\)", " ".join(captions))
+    return not (cites or identifiers.find(" ".join(captions + links)))
 
 
 def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
@@ -165,6 +190,10 @@ def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
                 writer.begin("emphasis")
             case "em_close":
                 writer.finish("emphasis")
+            case "strong_open":
+                writer.begin("bold")
+            case "strong_close":
+                writer.finish("bold")
             case "softbreak" | "hardbreak":
                 writer.gap("\n")
             case "link_open":
@@ -178,16 +207,6 @@ def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
             case "html_inline":
                 writer.markup(token.content)
         previous = token.type
-
-
-def _fields(front_matter: str) -> dict[str, object]:
-    try:
-        fields = yaml_values.load(front_matter)
-    except yaml.YAMLError:
-        # People leave the colon in a title unquoted, which is not YAML.
-        lines = re.findall(r"^(\w+): +(.+)$", front_matter, re.MULTILINE)
-        fields = {key: value.strip("\"' ") for key, value in lines}
-    return {key.lower(): value for key, value in fields.items()} if isinstance(fields, dict) else {}
 
 
 def _line(value: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from html.parser import HTMLParser
 
-from cruxmap.corpus.readers import bylines
+from cruxmap.corpus.readers import bold_headings, bylines
 from cruxmap.corpus.readers.addresses import with_bare_links
 from cruxmap.corpus.readers.decoding import clean
 from cruxmap.corpus.readers.reading import CitedKey, Hyperlink, Reading, Section
@@ -16,6 +16,8 @@ _BLOCKS = {
     *("article", "section", "header", "footer", "aside", "ol", "ul", "hr", "caption", "figure"),
 }
 _ITALIC = {"em", "i", "cite"}
+_BOLD = {"b", "strong"}
+_NESTING = {"ul", "blockquote", "figure"}
 _NUMBERS = re.compile(r"[1-9]\d{0,2}(?: ?[,–-] ?\d{1,3})*,?")
 # What a power follows: a number, a variable or a unit. A year may well be followed by a citation.
 _BASE = re.compile(r"(?:(?<![\w.-])\d{1,3}|\d\.\d+|(?<![^\W\d])(?:[^\W\d]|[ckmnµ]m))\Z")
@@ -35,6 +37,9 @@ class Writer(HTMLParser):
         self.keys: list[CitedKey] = []
         # Spans to be taken literally, in which nothing is a citation key.
         self.code: list[tuple[int, int]] = []
+        # How many lists and quotations are open. What is bold within them is no heading.
+        self.nesting = 0
+        self._bold: list[tuple[int, int]] = []
         self._pieces: list[str] = []
         self._length = 0
         self._gap = ""
@@ -106,7 +111,7 @@ class Writer(HTMLParser):
             authors=tuple(filter(None, (one_line(clean(name)) for name in authors)))
             or next(filter(None, opening), ()),
             date=bylines.date(date),
-            sections=tuple(self.sections),
+            sections=bold_headings.among(text, self.sections, self._bold),
             links=with_bare_links(text, self.links),
             emphasis=tuple(self.emphasis),
             keys=tuple(self.keys),
@@ -121,7 +126,7 @@ class Writer(HTMLParser):
 
     def begin(self, kind: str, value: str = "") -> None:
         """Open a "link" to an address, a "heading" of a level, "keys" (one to a line),
-        "emphasis" or "code".
+        "emphasis", "bold" or "code".
         """
         self.finish(kind)
         self._open[kind] = value
@@ -136,6 +141,8 @@ class Writer(HTMLParser):
             self.keys += (CitedKey(start, self._length, key) for key in value.split("\n"))
         elif kind == "code":
             self.code.append((start, self._length))
+        elif kind == "bold":
+            self._bold += [] if self.nesting else [(start, self._length)]
         elif kind == "emphasis":
             # Word processors cut one italic phrase into many runs.
             if self.emphasis and self._adjoins(self.emphasis[-1][1], start):
@@ -172,8 +179,11 @@ class Writer(HTMLParser):
         self.gap()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.nesting += tag in _NESTING
         if tag in _UNSEEN:
             self._hidden = True
+        elif tag in _BOLD:
+            self.begin("bold")
         elif tag == "a":
             self.begin("link", (dict(attrs).get("href") or "").strip())
         elif tag in _ITALIC:
@@ -187,8 +197,11 @@ class Writer(HTMLParser):
             self.gap("\n" if tag == "br" else " ")
 
     def handle_endtag(self, tag: str) -> None:
+        self.nesting = max(0, self.nesting - (tag in _NESTING))
         if tag in _UNSEEN:
             self._hidden = False
+        elif tag in _BOLD:
+            self.finish("bold")
         elif tag == "a":
             self.finish("link")
         elif tag in _ITALIC:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from cruxmap.accounts import actors
 from cruxmap.corpus import progress, uploads
+from cruxmap.corpus.pasted import NotAnEssay
 from cruxmap.pages.forms import reporting
 from cruxmap.pages.library import arrivals
 from cruxmap.papers.models import Paper
@@ -44,12 +45,13 @@ class _AddForm(forms.Form):
 
 def add(request: HttpRequest) -> HttpResponse:
     form = _AddForm(request.POST if request.method == "POST" else None)
+    refusal = None
     if form.is_valid():
-        _add_batch(request, form)
+        refusal = _add_batch(request, form)
         if not form.errors:
             return redirect("add")
     sending = {"offline": settings.OFFLINE, "unpaywall": bool(settings.CONTACT_EMAIL)}
-    context = {"form": form, **sending, **_work(request, arrivals.work_began())}
+    context = {"form": form, "refusal": refusal, **sending, **_work(request, arrivals.work_began())}
     return render(request, "library/add.html", context, status=400 if form.errors else 200)
 
 
@@ -69,21 +71,29 @@ def retry(request: HttpRequest) -> HttpResponse:
     return redirect("add")
 
 
-def _add_batch(request: HttpRequest, form: _AddForm) -> None:
+def _add_batch(request: HttpRequest, form: _AddForm) -> NotAnEssay | None:
+    """Errors go on the form. Any files went in if the refusal of the text is returned."""
     given, chosen = form.cleaned_data, request.FILES.getlist("files")
     text = given["text"] if given["text"].strip() else None
     if not (chosen or text):
         form.add_error(None, "Choose some files, or paste an essay or some identifiers.")
-        return
+        return None
+    refusal = None
     with reporting(form):
-        uploads.add(
-            actors.of_request(request),
-            chosen,
-            text,
-            kind=Paper.Kind.ESSAY if given["essays"] else "",
-            library_only=given["library_only"],
-            look_up=given["look_up"],
-        )
+        try:
+            refusal = uploads.add(
+                actors.of_request(request),
+                chosen,
+                text,
+                kind=Paper.Kind.ESSAY if given["essays"] else "",
+                library_only=given["library_only"],
+                look_up=given["look_up"],
+            )
+        except NotAnEssay as error:
+            refusal = error
+    if refusal:
+        form.add_error("text", str(refusal))
+    return refusal
 
 
 def _work(request: HttpRequest, start: datetime) -> dict[str, object]:

@@ -16,7 +16,7 @@ def test_bad_files_are_reported_and_the_rest_go_on(web):
         Upload("cut.pdf", b"%PDF-1.4 and no more"),
         Upload("view.pdf", make_pdf(["Otters seem to plan ahead."])),
     ]
-    web.post("/add/", {"files": uploads, "essays": "on", "text": "Herons wait for hours."})
+    web.post("/add/", {"files": uploads, "essays": "on", "text": "Herons wait. Fish forget."})
     run_jobs()
     response = web.get("/add/")
     failed = {a.source.name for a in response.context["arrivals"] if a.error}
@@ -43,6 +43,22 @@ def test_nothing_given(web):
 
 def test_refused_text_is_kept(web):
     assert "Herons wait" in web.post("/add/", {"text": "Herons wait\0"}).text
+
+
+def test_a_title_is_kept_and_offered_as_a_search(web):
+    response = web.post("/add/", {"text": "Herons & <b>fish"})
+    assert (response.status_code, Source.objects.count()) == (400, 0)
+    assert "Herons &amp; &lt;b&gt;fish</textarea>" in response.text
+    assert 'href="/search/?q=Herons%20%26%20%3Cb%3Efish"' in response.text
+
+
+def test_files_go_in_though_the_text_is_refused(web):
+    page = web.post("/add/", {"files": Upload("a.txt", b"Otters."), "text": "2101.001"}).text
+    run_jobs()
+    assert "Your files were received" in page
+    assert "2101.001</textarea>" in page
+    assert Paper.objects.get().title == "A"
+    assert "“2101.001” is not an arXiv id" in Source.objects.exclude(error="").get().error
 
 
 def test_a_cited_paper_appears_before_its_pdf(web, catalogue):

@@ -18,6 +18,7 @@ from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
+_BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 # Characters that the parser accepts as references, and then refuses to move.
 _CONTROL = re.compile(
     r"(?i)&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[0-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?"
@@ -104,7 +105,10 @@ def _write(writer: Writer, part: Element, base: str) -> None:
     walk = etree.iterwalk(part, events=("start", "end"))
     for event, element in walk:
         tag = element.tag
+        is_bold = _BOLD_STYLE.search(element.get("style", ""))
         if event == "end":
+            if is_bold:
+                writer.finish("bold")
             writer.handle_endtag(tag)
             if tag == "li":
                 writer.label("")
@@ -123,5 +127,7 @@ def _write(writer: Writer, part: Element, base: str) -> None:
         elif tag == "br" and before is not None and before.tag == "br":
             writer.gap(" " if (before.tail or "").strip() else "\n\n")
         writer.handle_starttag(tag, [("href", _absolute(base, element.get("href", "").strip()))])
+        if is_bold:
+            writer.begin("bold")
         write(element.text)
     writer.end_block()

@@ -35,7 +35,7 @@ class Body:
         self._styles = styles
         self._fields: list[_Field] = []
         self._raised = ""
-        self._in_row = False
+        self._in_row = self._in_list = False
 
     def write(self, parent: Element) -> None:
         for element in parent:
@@ -76,6 +76,7 @@ class Body:
             self.writer.label(f"{label} ")
         if level := self._styles.heading(paragraph):
             self.writer.begin("heading", str(level))
+        self._in_list = self._styles.setting(paragraph, "pPr/numPr/numId") not in _OFF
         self.write(paragraph)
         self._lower()
         self.writer.finish("heading")
@@ -117,10 +118,13 @@ class Body:
                     self._raised += text
                     continue
                 self._lower()
+                if setting(run, "rPr/b") not in _OFF and not self._in_list:
+                    self.writer.begin("bold")
                 if setting(run, "rPr/i") in _OFF:
                     self.writer.write(text)
                 else:
                     self.writer.span("emphasis", "", text)
+                self.writer.finish("bold")
             elif part.tag not in _SKIPPED:
                 self.write(part)
 
