@@ -32,7 +32,7 @@ _PAST = re.compile(
 )
 _STARTS_AN_OBJECT = frozenset({"the", "a", "an", "its", "their", "our", "no", "only", "us", "them"})
 _NO_VERB = re.compile(
-    r"(?:ing|ments?|ions?|[ts]ive|ence|al|ly)$|^(?:about|after|against|before|between|beyond|into"
+    r"(?:ings?|ments?|ions?|[ts]ive|ence|al|ly)$|^(?:about|after|against|before|between|beyond|into"
     r"|like|over|through|under|versus|vs|within|without|across|behind|not)$"
 )
 _NO_PART_OF_CLAUSE = re.compile(r"(?<=\w)-\w+ed\b| (?:\w{3,}ly|often|never|always|still|also)\b")

@@ -23,7 +23,7 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _NO_FINDING = re.compile(
-    r"https?://|\bfuture (?:work|research)|\bwe (?:hope|plan|thank|release)|\?$"
+    r"https?://|\bfuture (?:work|research)|\bwe (?:also )?(?:hope|plan|thank|release)|\?$"
     r"|\b(?:important implications|opens? the door)"
     r"|\b(?:Table|Figure|Fig\.|Section|Appendix) [\dA-Z]",
     re.IGNORECASE,
@@ -90,17 +90,17 @@ def findings(abstract: str, reading: Reading | None, question: str) -> list[tupl
 def _bearing_on(
     question: str, context: str, found: list[tuple[str, Proposal]]
 ) -> list[tuple[str, Proposal]]:
-    """One shared word is often chance, so the paper as a whole must share two with the question."""
-    asked = terms.with_initials(question) - _RESEARCH_TERMS
+    """One shared word is often chance, unless the paper as a whole takes up the question."""
     written = terms.of(question) - _RESEARCH_TERMS
-    initials = (asked - written) & terms.of(" ".join(re.findall(r"\b[A-Z]{3,4}s?\b", context)))
-    if not initials and len(written & terms.of(context)) < min(2, len(written)):
-        return []
-    rated = [
-        (quote, replace(finding, score=round(finding.score + 0.07 * min(shared, 3) - 0.07, 2)))
-        for quote, finding in found
-        if (shared := len((written | initials) & terms.of(finding.text)))
-    ]
+    capitals = terms.of(" ".join(re.findall(r"\b[A-Z]{3,4}s?\b", context)))
+    initials = (terms.with_initials(question) - terms.of(question)) & capitals
+    on_subject = initials or len(written & terms.of(context)) >= 0.75 * len(written)
+    rated = []
+    for quote, finding in found:
+        shared = len((written | initials) & terms.of(finding.text))
+        if shared >= (1 if on_subject else 2):
+            score = round(finding.score + 0.07 * min(shared - 1, 2), 2)
+            rated.append((quote, replace(finding, score=score)))
     return sorted(rated, key=lambda pair: -pair[1].score)[:_MOST]
 
 

@@ -38,7 +38,9 @@ def claim(heading: str, spelling: Spelling) -> str:
     for part in reversed(_BREAK.split(line)):
         part = re.sub(r"^[Ww]hy (?!(?i:is|are|do|does|did|not)\b)", "", part).rstrip(".")
         # In "Trees that cool streets", the only verb belongs to a relative clause.
-        main = re.split(r"(?i)\b(?:that|who|which|(?<=\w )we|(?<=\w )you)\b", part)[0]
+        main = re.split(
+            r"(?i)\b(?:that|who|whose|which|where|when|(?<=\w )we|(?<=\w )you)\b", part
+        )[0]
         if part and not _NO_STATEMENT.match(part) and faults.has_verb(main, surely=True):
             words = spelling.sentence_case(part)
             words = f"{words if re.match('[a-z]-', words) else words[0].upper() + words[1:]}."

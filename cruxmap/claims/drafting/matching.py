@@ -113,7 +113,8 @@ def answer(question: str, thesis: str, reading: Reading | None) -> Answer:
         return ""
     lean = 2.0 * _lean(question, thesis)
     if reading:
-        title = reading.title or ""
+        # In "X, but Y" a title stands behind Y.
+        title = (reading.title or "").rpartition(" but ")[2]
         lean += 0 if "?" in title else _lean(question, title, plain=0)
         lean += _lean_of_text(question, reading.text)
     return "yes" if lean > 0 else "no" if lean < 0 else ""

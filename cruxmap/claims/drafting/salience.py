@@ -31,8 +31,8 @@ _THE_FINDING = re.compile(
     r"|.{0,60}\b(?:show(?:s|ed)?|found|finds?|proved|argues?) that\b",
     re.IGNORECASE,
 )
-# Each cue's weight, and what a reviewer is told of it. They are sought in the worded claim, in lower
-# case, which is much faster than ignoring case.
+# Each cue's weight, and what a reviewer is told of it. They are sought in the worded claim, in
+# lower case, which is much faster than ignoring case.
 _CUES = [
     (weight, reason, re.compile(pattern))
     for weight, reason, pattern in (

@@ -21,7 +21,8 @@ _DECLARES = re.compile(
 _OPINES = re.compile(
     r"\bI(?: \w+ly| do| don['’]t| do not| have come to)? (?:think|believe|doubt|find|feel"
     r"|suspect)\b"
-    r"|\bI(?:['’]m| am) (?:not |un)?(?:s[ck]eptical|convinced)|\bin my (?:view|opinion)\b",
+    r"|\bI(?:['’]m| am) (?:not |un)?(?:s[ck]eptical|convinced)|\bin (?:my|our) (?:view|opinion)\b"
+    r"|\bwe (?:believe|think|find)\b",
     re.IGNORECASE,
 )
 _RECOMMENDS = re.compile(r"\b(?:should|must|ought|time (?:to|for))\b", re.IGNORECASE)
@@ -80,6 +81,8 @@ def _rated(
     weight += 1.0 * essay.subject.relevance(candidate.terms)
     weight += 1.2 * essay.subject.centrality(candidate.terms)
     weight += 1.2 * terms.overlap(candidate.terms, title)
+    # A verdict in the first person is the surest sign after a declared thesis.
+    weight += 0.7 * (judges and bool(_OPINES.search(statement.text)))
     weight += 0.8 * judges + 0.4 * bool(polarity.NEGATION.search(text))
     weight -= 1.5 * (candidate.speaker != "author") + 1.5 * candidate.stance.against
     weight -= 0.8 * bool(_SUPPOSES.search(text)) + 0.6 * bool(_TWO_SIDED.search(text))

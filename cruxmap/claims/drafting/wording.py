@@ -27,6 +27,7 @@ _CONNECTIVE = (
     r"|ultimate|sad|(?:un)?fortunate|obvious|clear|honest|frank|admitted|(?:un)?surprising|striking"
     r"|additional|first|second|third|last|converse|name|ironical|bizarre|disappointing|essential"
     r"|counterintuitive|actual|basical|truthful|critical)ly) ?[,:] "
+    r"|because of (?:point |item )?(?-i:[A-Z]?)\d{1,2}, "
     r"|(?:as it turns out|as (?:we|you) can see|of course) (?=the|[a-z]+s\b)"
 )
 _POINT = (
@@ -41,14 +42,16 @@ _OPINION = (
     r"|(?-i:[A-Z][a-z])|[\w-]+s (?:are|can|have|should|do)\b))"
     r"|in my (?:view|opinion|experience),? |it (?:is true|follows|turns out|is clear) that "
     r"|it(?: is|['’]s) (?:also )?(?:important|worth|crucial) (?:to \w+|\w+ing)(?: in mind)? that "
-    r"|(?:this|that) (?:means|shows) that |(?:note|notice|remember|recall) that "
+    r"|(?:this|that) (?:means that|shows that|is why) |(?:note|notice|remember|recall) that "
     r"|my (?:goal|aim|purpose) (?:\w+ )?is (?:instead )?to (?:argue|show) that "
     rf"|(?:the|my|our|their|his|her|another|one|a|first|second|third) "
     rf"(?:(?!wrong|false|common|usual|popular|standard|old|naive)\w+ ){{0,3}}{_POINT}"
     r"(?: here| we see| with (?:this|that))? is,? that,? "
     r"|here (?:comes|is) the (?:\w+ )?(?:problem|issue), "
 )
-_LEAD_IN = re.compile(rf"{_CONNECTIVE}|{_OPINION}|(?:[-•*]|\(?\d{{1,2}}[.)]) ", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    rf"{_CONNECTIVE}|{_OPINION}|(?:[-•*♦◆▪●◦‣→✓]|\(?\d{{1,2}}[.)]) ", re.IGNORECASE
+)
 # "The core finding: …", "Their results were striking: …"
 _LABEL = re.compile(
     rf"(?:[^:.?]{{0,60}}\b(?:{_POINT}|headline|hypothesis|found|nutshell|bottom line|tl;dr|kicker"
@@ -98,6 +101,7 @@ _FIELD = frozenset({"area", "field", "literature"})
 # What follows one of these can be cut without reversing what comes before it.
 _TAIL = re.compile(r"; |: | ?[—–] ?(?!\d)| - |, (?:and|which|so) ")
 _SHORTEST = 3
+_MOST_LEAD_INS = 6
 
 
 class Worded(NamedTuple):
@@ -127,8 +131,12 @@ def alone(
     """`known` holds terms that need no introduction, and `referents` what pronouns stand for."""
     words = _ASIDE.sub("", sentence)
     reported = bool(re.search(r", (?:they|he|she) argue[sd]?,", sentence))
-    while lead := _lead_in(words):
-        if len(words[lead.end() :].split()) < _SHORTEST:
+    # Markdown leaves the stars of a bold lead-in that has a space inside them.
+    if bold := re.match(r"\*\*([^*]{1,200}?) ?\*\*", words):
+        words = bold[1] if faults.has_verb(bold[1]) else words[bold.end() :].lstrip()
+    for _ in range(_MOST_LEAD_INS):
+        lead = _lead_in(words)
+        if not lead or len(words[lead.end() :].split()) < _SHORTEST:
             break
         reported |= lead.re is _REPORT and not _OURS.search(lead["source"])
         words = words[lead.end() :]
