@@ -13,6 +13,7 @@ from cruxmap.claims.services import claims
 from cruxmap.corpus import search
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor
+from cruxmap.pages.debates import claim_options as options
 from cruxmap.papers.models import Paper
 
 _SHOWN = 6
@@ -37,8 +38,13 @@ class ClaimPickerForm(forms.Form):
     def chosen(self, actor: Actor) -> Claim:
         """The picked claim, or the typed one, made if new. Call it inside `saving(form)`."""
         picked: Claim | None = self.cleaned_data["claim"]
+        if picked:
+            return picked
+        # With several debates or none, any choice would be a guess.
+        debates = options.debates_of(self.data.get("page_subject", ""))
+        debate = debates[0] if len(debates) == 1 else None
         try:
-            return picked or claims.find_or_create(actor, self.cleaned_data["claim_text"])
+            return claims.find_or_create(actor, self.cleaned_data["claim_text"], debate=debate)
         except Invalid as error:
             raise Invalid(str(error), "claim_text") from error
 
@@ -67,8 +73,8 @@ class PaperPickerForm(forms.Form):
 
 
 def claim_options(request: HttpRequest) -> HttpResponse:
-    closest = similarity.similar(request.GET.get("q", ""), _SHOWN)
-    return render(request, "parts/picker_options.html", {"claims": closest})
+    groups = options.groups(request.GET.get("subject", ""), request.GET.get("q", ""))
+    return render(request, "parts/picker_options.html", {"groups": groups})
 
 
 def show_similar(field: forms.Field) -> None:

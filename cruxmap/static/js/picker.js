@@ -1,30 +1,53 @@
 // A combobox that searches as you type: see templates/parts/picker.html.
 // It is a custom element, so the browser sets it up however it gets into the page.
+// A claim picker, which has `data-subject`, also lists the debate's claims while it is empty.
 
 const PAUSE_MS = 120;
 
 class SearchPicker extends HTMLElement {
   #timer;
   #request;
+  #pressing = false;
+  // Whether the list was opened with nothing typed.
+  #browsing = false;
 
   constructor() {
     super();
     this.addEventListener("input", () => this.#typed());
     this.addEventListener("keydown", (event) => this.#pressed(event));
     // The list stays open when the focus leaves: closing it would move a button mid-click.
-    this.addEventListener("focusout", () => this.#cancel());
+    this.addEventListener("focusout", () => {
+      this.#pressing = false;
+      this.#cancel();
+    });
+    // A mouse opens it with the click, not the press, so that nothing moves while the button is down.
+    this.addEventListener("focusin", ({ target }) => {
+      if (target === this.#input && !this.#pressing) this.#browse();
+    });
     this.addEventListener("mousedown", (event) => {
       if (this.#list.contains(event.target)) event.preventDefault();
+      this.#pressing = event.target === this.#input;
     });
     this.addEventListener("click", (event) => {
       const option = event.target.closest("[role=option]");
+      this.#pressing = false;
       if (option) this.#pick(option);
+      else if (event.target === this.#input) this.#browse();
     });
   }
+
+  connectedCallback() { document.addEventListener("click", this.#clickedAnywhere); }
+  disconnectedCallback() { document.removeEventListener("click", this.#clickedAnywhere); }
+
+  // By now the click has reached its target, so closing the list moves nothing from under it.
+  #clickedAnywhere = () => {
+    if (this.#browsing && !this.contains(document.activeElement)) this.#close();
+  };
 
   get #input() { return this.querySelector("[role=combobox]"); }
   get #picked() { return this.querySelector("[type=hidden]"); }
   get #list() { return this.querySelector("[role=listbox]"); }
+  get #options() { return [...this.#list.querySelectorAll("[role=option]")]; }
   get #active() { return this.querySelector("[aria-selected=true]"); }
 
   #say(words) {
@@ -36,7 +59,13 @@ class SearchPicker extends HTMLElement {
     this.#request?.abort();
   }
 
+  #browse() {
+    if ("subject" in this.dataset && !this.#input.value.trim() && this.#list.hidden) this.#search();
+  }
+
   #typed() {
+    // The debate's whole list must not pass for the matches of what is now typed.
+    if (this.#browsing) this.#close();
     this.#cancel();
     this.#picked.value = "";
     this.#activate(null);
@@ -45,6 +74,7 @@ class SearchPicker extends HTMLElement {
     } else {
       this.#close();
       this.#say("");
+      this.#browse();
     }
   }
 
@@ -52,6 +82,8 @@ class SearchPicker extends HTMLElement {
     this.#cancel();
     const { signal } = (this.#request = new AbortController());
     const query = new URLSearchParams({ q: this.#input.value });
+    if (this.dataset.subject) query.set("subject", this.dataset.subject);
+    this.#browsing = "subject" in this.dataset && !this.#input.value.trim();
     try {
       const response = await fetch(`${this.dataset.url}?${query}`, { signal });
       if (!response.ok) throw new Error(response.statusText);
@@ -60,10 +92,12 @@ class SearchPicker extends HTMLElement {
       if (!signal.aborted) this.#say("The search got no answer. Check that Cruxmap is running.");
       return;
     }
-    const options = [...this.#list.children];
+    const options = this.#options;
     options.forEach((option, n) => (option.id = `${this.#list.id}-${n}`));
     this.#show(options.length > 0);
-    this.#say(`${options.length || "No"} match${options.length === 1 ? "" : "es"}. ${this.dataset.unpicked}`);
+    this.#list.scrollTop = 0;
+    if (this.#browsing) this.#say(options.length ? "Pick one, or type." : "");
+    else this.#say(`${options.length || "No"} match${options.length === 1 ? "" : "es"}. ${this.dataset.unpicked}`);
   }
 
   #pressed(event) {
@@ -81,6 +115,9 @@ class SearchPicker extends HTMLElement {
       event.preventDefault();
       this.#close();
       this.#input.form.querySelector("button[name]").focus();
+    } else if (event.key === "Escape" && this.#browsing && !this.#active) {
+      // Nobody asked for this list, so Escape also does what it would have done without it.
+      this.#close();
     } else if (event.key === "Escape" && open) {
       event.preventDefault();
       event.stopPropagation();
@@ -92,7 +129,7 @@ class SearchPicker extends HTMLElement {
   }
 
   #step(by) {
-    const options = [...this.#list.children];
+    const options = this.#options;
     const from = this.#active ? options.indexOf(this.#active) : Math.min(-by, 0);
     this.#activate(options.at((from + by) % options.length));
   }
@@ -115,6 +152,8 @@ class SearchPicker extends HTMLElement {
 
   #close() {
     this.#cancel();
+    if (this.#browsing) this.#say("");
+    this.#browsing = false;
     this.#show(false);
   }
 
