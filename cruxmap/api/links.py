@@ -3,8 +3,9 @@
 from typing import Any
 
 import django_filters as filters
+from django import forms
 from django.db.models import Prefetch
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -12,15 +13,16 @@ from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api.attributions import ATTRIBUTIONS, AttributionSerializer
-from cruxmap.api.bodies import Body, Change, Citekey, Id, one_of, optional_text
+from cruxmap.api.bodies import Body, Change, Citekey, Id, Text, one_of, optional_text
 from cruxmap.api.events import WithHistory
 from cruxmap.api.passages import PASSAGES, PassageSerializer
 from cruxmap.api.resource import RECORDED, Shown
 from cruxmap.api.senses import PossiblyVerbal
+from cruxmap.claims import cited
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.scope import Scope
-from cruxmap.claims.services import answering, claims, links, tagging
+from cruxmap.claims.services import answering, citation_checks, claims, links, tagging
 from cruxmap.corpus import passages
 from cruxmap.errors import Invalid
 from cruxmap.history.log import writing
@@ -31,6 +33,7 @@ _BASES = [basis.value for basis in Basis]
 _LISTS: list[Any] = [
     Prefetch("passages", PASSAGES, "quotes"),
     Prefetch("attributions", ATTRIBUTIONS.filter(withdrawn_at=None), "readings"),
+    cited.prefetch(),
 ]
 LINKS = Link.objects.select_related("source_paper").prefetch_related(*_LISTS)
 
@@ -40,14 +43,36 @@ class LinkSerializer(Shown):
     passages = PassageSerializer(many=True, source="quotes")
     attributions = AttributionSerializer(many=True, source="readings")
     possibly_verbal = PossiblyVerbal("Whether it rebuts a claim that uses a term in another sense.")
+    cited_by = serializers.SerializerMethodField(
+        help_text="While it is unchecked, the citekeys of the essays whose word it is."
+    )
+    unchecked = serializers.SerializerMethodField(
+        help_text="Whether it is only an essay's word for what the paper says."
+    )
 
     class Meta:
         model = Link
         fields = (
             *("id", "kind", "source_paper", "source_claim", "target_claim", "target_link"),
             *("basis", "note", "in_force", "defeated", "passages", "attributions", *RECORDED),
-            "possibly_verbal",
+            *("possibly_verbal", "cited_by", "unchecked"),
         )
+
+    @extend_schema_field({"type": "array", "items": {"type": "string"}})
+    def get_cited_by(self, link: Link) -> list[str]:
+        return [essay.citekey for essay in cited.essays(link)]
+
+    def get_unchecked(self, link: Link) -> bool:
+        return bool(cited.essays(link))
+
+
+class OfferedFindingSerializer(serializers.Serializer[Any]):
+    quote = serializers.CharField(source="text")
+    page = serializers.IntegerField(allow_null=True)
+
+
+class Confirmation(Body):
+    quote = Text(help_text="Words of the paper's text or abstract, such as a passage from GET.")
 
 
 class NewLink(Body):
@@ -92,6 +117,10 @@ class Links(WithHistory):
     queryset = LINKS
     serializer_class = LinkSerializer
     filters = _Filters
+    parameters = WithHistory.parameters | {
+        "check": queries.FORMAT
+        | {"q": forms.CharField(required=False, help_text="Other words than the claim's.")}
+    }
 
     @extend_schema(request=NewLink, responses=dict.fromkeys((200, 201), LinkSerializer))
     def create(self, request: Request) -> Response:
@@ -119,6 +148,21 @@ class Links(WithHistory):
         """A link's kind and ends are what it is: to change those, withdraw it and make another."""
         link = self.get_object()
         links.edit(self.actor, link, **LinkChange.read(request))
+        return self.shown(link)
+
+    @extend_schema(responses=OfferedFindingSerializer(many=True))
+    @action(detail=True, pagination_class=None)
+    def check(self, request: Request, **_: Any) -> Response:
+        """The passages of the link's paper that come closest to its claim, best first."""
+        found = citation_checks.closest_to_link(self.get_object(), self.query.get("q", ""))
+        return self.unpaged(found, OfferedFindingSerializer)
+
+    @extend_schema(request=Confirmation, responses=LinkSerializer)
+    @check.mapping.post
+    def confirm(self, request: Request, **_: Any) -> Response:
+        """Make these words of the paper the link's finding."""
+        link = self.get_object()
+        citation_checks.confirm_link(self.actor, link, Confirmation.read(request)["quote"])
         return self.shown(link)
 
     @extend_schema(request=NewAnswer, responses=dict.fromkeys((200, 201), LinkSerializer))

@@ -5,12 +5,11 @@ it can settle nothing. It is *unchecked* until somebody quotes the paper itself 
 basis. This is worked out at each reading and never stored, so Undo and imports need no part in it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.utils.text import Truncator, get_text_list
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Link
 from cruxmap.claims.reasoning.graph import Basis
 from cruxmap.history.models import Event
@@ -18,6 +17,7 @@ from cruxmap.papers.models import Paper
 
 # The reason of the event in which a person gives a link the basis `argument`.
 CHOSEN = "Judged to be an argument, not a finding."
+_NAMED, _LONGEST_NAME = 2, 80
 
 
 def citations() -> QuerySet[Attribution]:
@@ -39,10 +39,19 @@ def is_unchecked() -> Q:
     return Q(basis=Basis.ARGUMENT) & Q(Exists(citations().filter(link=OuterRef("pk"))))
 
 
-def essays(link_ids: Iterable[int]) -> dict[int, list[Paper]]:
-    """For each of these links that is unchecked, the essays whose word it is. One query."""
-    found: defaultdict[int, list[Paper]] = defaultdict(list)
-    for said in citations().filter(Among("link", set(link_ids))).select_related("paper"):
-        if said.link_id and said.paper and said.paper not in found[said.link_id]:
-            found[said.link_id].append(said.paper)
-    return dict(found)
+def prefetch() -> "Prefetch[Any]":
+    """Gives each link its `citations`, which it has only while it is unchecked."""
+    return Prefetch("attributions", citations().select_related("paper"), "citations")
+
+
+def essays(link: Link) -> list[Paper]:
+    """Whose word it is. The link must have been read with `prefetch`."""
+    return list(dict.fromkeys(said.paper for said in vars(link)["citations"]))
+
+
+def names(link: Link) -> str:
+    """The same, in words."""
+    named = [Truncator(essay.short_name).chars(_LONGEST_NAME) for essay in essays(link)]
+    if len(named) > _NAMED + 1:
+        named[_NAMED:] = [f"{len(named) - _NAMED} other essays"]
+    return str(get_text_list([*named], "and"))

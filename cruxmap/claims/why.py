@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils.text import Truncator
 
-from cruxmap.claims import grounds, stored
+from cruxmap.claims import cited, grounds, stored
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.reasoning import why as reasoning
 from cruxmap.claims.reasoning.graph import Basis, Kind
@@ -110,7 +110,10 @@ def of_link(link: Link) -> Explanation:
         return Explanation([Words(f"This step has no force: {what} has been withdrawn.")], [])
     say = _Wording([ground])
     start = "a supported claim" if link.source_claim_id else "a finding"
-    say.clause(_STEPS[ground.flaw].replace("{start}", start), ground)
+    if ground.flaw is Flaw.ONLY_ARGUED and (words := say.unchecked(link.pk)):
+        say.add(f"This step counts, but cannot settle anything: it is {words}.")
+    else:
+        say.clause(_STEPS[ground.flaw].replace("{start}", start), ground)
     if link.kind == Kind.QUALIFIES:
         say.add(" A qualification changes no status.")
     return Explanation(say.words, _ids([ground])[1:])
@@ -128,7 +131,7 @@ class _Wording:
     def __init__(self, named: list[Ground]) -> None:
         self.words: list[Words] = []
         links = Link.objects.select_related("source_paper", "source_claim")
-        self._links = links.in_bulk(_ids(named))
+        self._links = links.prefetch_related(cited.prefetch()).in_bulk(_ids(named))
 
     def add(self, text: str) -> None:
         self.words.append(Words(text))
@@ -140,7 +143,8 @@ class _Wording:
             if place:
                 self.add(", " if more else " and ")
             self._name(ground.link.id)
-            self.clause(_CLAUSES[ground.flaw], ground)
+            if not (ground.flaw is Flaw.ONLY_ARGUED and self.unchecked(ground.link.id)):
+                self.clause(_CLAUSES[ground.flaw], ground)
         self.add(f" and {more} more{closing}" if more else closing)
 
     def clause(self, pattern: str, ground: Ground) -> None:
@@ -152,11 +156,19 @@ class _Wording:
             self._name(ground.blamed.id)
             self.add(after)
 
+    def unchecked(self, id: int) -> str:
+        """What to say of a link that is only an essay's word. Nothing for any other."""
+        essays = cited.names(self._links[id])
+        return essays and f"cited by {essays} for this; not checked against the paper"
+
     def _name(self, id: int) -> None:
-        link = self._links[id]
+        link, unchecked = self._links[id], self.unchecked(id)
         if link.source_paper:
             kind = "a finding of" if link.basis == Basis.FINDING else "an argument in"
-            name = f"{kind} {Truncator(link.source_paper.short_name).chars(_LONGEST_NAME)}"
+            name = Truncator(link.source_paper.short_name).chars(_LONGEST_NAME)
+            name = name if unchecked else f"{kind} {name}"
         else:
             name = f"“{Truncator(str(link.source).removesuffix('.')).chars(_LONGEST_NAME)}”"
         self.words.append(Words(name, id))
+        if unchecked:
+            self.add(f" ({unchecked})")

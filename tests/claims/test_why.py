@@ -38,7 +38,7 @@ CLAIMS = {
 @pytest.mark.parametrize(("text", "words", "links"), CLAIMS.values(), ids=CLAIMS)
 def test_a_status_is_explained(db, django_assert_max_num_queries, text, words, links):
     made = record(text)
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(5):
         found = why.of_claim(made.claims[1])
     assert words in found.text
     assert found.links == [made.links[n].pk for n in links]

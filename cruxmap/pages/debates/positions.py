@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import get_template
 from django.urls import reverse
 
-from cruxmap.claims import grounds, scope, sides
+from cruxmap.claims import cited, grounds, scope, sides
 from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Debate, Link, Position
 from cruxmap.claims.services import debates
@@ -82,7 +82,7 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
         for side, papers in found.items()
     }
     ids = {arrow.id for paths in shown.values() for path in paths for arrow in path}
-    links = Link.objects.with_ends().in_bulk(ids)
+    links = Link.objects.with_ends().prefetch_related(cited.prefetch()).in_bulk(ids)
     # Paths run together as they near the position, so each step is put into words only once.
     wording = get_template("debates/pieces/path_step.html")
     for link in links.values():

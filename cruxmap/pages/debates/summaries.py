@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
-from cruxmap.claims import grounds, scope, strength
+from cruxmap.claims import cited, grounds, scope, strength
 from cruxmap.claims.models import Attribution, Debate, Link, LinkQuerySet, Position
 from cruxmap.corpus.models import Passage
 
@@ -59,7 +59,7 @@ def summarise(positions: list[Position]) -> list[Summary]:
 def balances(claim_ids: Collection[int]) -> dict[int, Balance]:
     cases = strength.cases(claim_ids)
     firsts = [one.link for c in cases.values() for one in (*c.reasons[:1], *c.objections[:1])]
-    links = Link.objects.with_ends().in_bulk(firsts)
+    links = Link.objects.with_ends().prefetch_related(cited.prefetch()).in_bulk(firsts)
 
     def strongest(ranked: list[strength.Weighed]) -> Strongest | None:
         return Strongest(links[ranked[0].link], ranked[0].papers, len(ranked)) if ranked else None
@@ -83,10 +83,11 @@ def with_positions(debates: QuerySet[Debate]) -> QuerySet[Debate]:
 
 
 def with_evidence(links: LinkQuerySet) -> LinkQuerySet:
-    """Each link gains `quotes`, `readings`, and `remarks`: the links that point at it."""
+    """Each link gains `quotes`, `readings`, `citations`, and `remarks`: the links at it."""
     return links.with_ends().prefetch_related(
         Prefetch("passages", Passage.objects.active().select_related("paper"), "quotes"),
         Prefetch("attributions", attributions(), "readings"),
+        cited.prefetch(),
         Prefetch("links_in", Link.objects.counting().select_related(*_SOURCES), "remarks"),
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
-from cruxmap.claims import reach, scope, stored
+from cruxmap.claims import cited, reach, scope, stored
 from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
@@ -40,7 +40,7 @@ def standing_links() -> LinkQuerySet:
 def links(paper: Paper) -> LinkQuerySet:
     quotes = Prefetch("passages", Passage.objects.active().select_related("paper"), "quotes")
     own = standing_links().filter(source_paper=paper)
-    return own.with_ends().prefetch_related(quotes)
+    return own.with_ends().prefetch_related(quotes, cited.prefetch())
 
 
 def assertions(paper: Paper) -> QuerySet[Attribution]:
@@ -64,5 +64,6 @@ def routes(paper: Paper) -> list[Route]:
 
 
 def stands(routes: Sequence[Route]) -> list[Stand]:
-    links = Link.objects.with_ends().in_bulk({link.id for route in routes for link in route.path})
+    ids = {link.id for route in routes for link in route.path}
+    links = Link.objects.with_ends().prefetch_related(cited.prefetch()).in_bulk(ids)
     return [Stand(position, side, [links[a.id] for a in path]) for position, side, path in routes]

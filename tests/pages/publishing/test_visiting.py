@@ -183,6 +183,6 @@ def test_quotes_do_not_add_up_to_the_text(actor):
 
 def test_a_visit_does_not_read_the_whole_debate_again(sleep, client, django_assert_max_num_queries):
     client.get(f"/links/{sleep.step.pk}/")
-    with django_assert_max_num_queries(17) as made:
+    with django_assert_max_num_queries(19) as made:
         assert client.get(f"/links/{sleep.step.pk}/").status_code == 200
     assert not [query for query in made if "RECURSIVE" in query["sql"]]

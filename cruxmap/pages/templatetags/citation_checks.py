@@ -1,0 +1,37 @@
+"""Saying that a link is only an essay's word for what a paper says: see claims/cited.py."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.db.models import prefetch_related_objects
+
+from cruxmap.claims import cited
+from cruxmap.claims.evidence import Row
+from cruxmap.claims.models import Link
+
+register = template.Library()
+
+register.filter("cited_by", cited.names)
+
+
+@register.simple_tag
+def read_citations(spots: Iterable[dict[str, Any]]) -> str:
+    """Make the `link` of each ready for debates/pieces/basis.html, in one query."""
+    links: list[Link] = [spot["link"] for spot in spots if spot["link"]]
+    prefetch_related_objects(links, cited.prefetch())
+    return ""
+
+
+@register.simple_tag
+def unchecked_in_rows(rows: Iterable[Row]) -> list[tuple[Row, list[Link]]]:
+    """Each row of the evidence table, with the unchecked links that its paths start from."""
+    starts = [
+        (row, sorted({path[0].id for cell in row.cells for path in cell.paths.values()}))
+        for row in rows
+    ]
+    links = Link.objects.filter(cited.is_unchecked()).select_related("target_claim")
+    found = links.prefetch_related(cited.prefetch()).in_bulk(
+        [id for _, ids in starts for id in ids]
+    )
+    return [(row, [found[id] for id in ids if id in found]) for row, ids in starts]
