@@ -4,11 +4,14 @@ A subclass names its `serializer_class` and its `filters`. Every list leaves thr
 `Endpoint.paged` or `Endpoint.unpaged`, which decide whether it is written as JSON or as CSV.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar, cast
 
 from django import forms
+from django.core.exceptions import RequestDataTooBig
 from django.db.models import QuerySet
-from django.http import Http404
+from django.http import Http404, RawPostDataException
 from django.utils.cache import patch_vary_headers
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -23,13 +26,24 @@ from cruxmap.accounts import actors
 from cruxmap.api import queries, tables
 from cruxmap.api.bodies import Body
 from cruxmap.claims.models import Debate
-from cruxmap.claims.services import withdrawal
+from cruxmap.claims.services import undo, withdrawal
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor, events_of
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
 RECORDED = ("uid", "version", "created_at", "withdrawn_at")
+# The writes that Undo can take back. None does slow work, so each can hold the write lock.
+_UNDOABLE = (
+    "create",
+    "partial_update",
+    "destroy",
+    "restore",
+    "merge",
+    "unmerge",
+    "answer",
+    "review",
+)
 
 
 class Shown(serializers.ModelSerializer[Any]):
@@ -152,6 +166,23 @@ class Withdrawable(Readable):
         "list": {"withdrawn": queries.flag("Whether to list withdrawn records too.")},
         "destroy": {"reason": forms.CharField(required=False, help_text="Kept in the history.")},
     }
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.action in _UNDOABLE and self.get_queryset().model is not Paper:
+            # DRF looks the handler up by the method's name, straight after this.
+            method = str(request.method).lower()
+            setattr(self, method, self._as_action(getattr(self, method)))
+
+    def _as_action(self, handler: Callable[..., Response]) -> Callable[..., Response]:
+        def recorded(request: Request, **kwargs: Any) -> Response:
+            # A slow sender must not hold the write lock. `Body.read` reports a bad body.
+            with suppress(RequestDataTooBig, RawPostDataException):
+                _ = request._request.body
+            with undo.recording(self.actor):
+                return handler(request, **kwargs)
+
+        return recorded
 
     def rows(self) -> Any:
         return super().rows() if self.query.get("withdrawn") else self.standing(super().rows())

@@ -72,6 +72,10 @@ class SuggestionAcceptance(Body):
     )
     uncited = serializers.BooleanField(required=False, help_text="Leave the cited paper out.")
     debate = Slug(queryset=Debate.objects.all(), required=False, help_text="To put it forward in.")
+    under = Id(queryset=Claim.objects.all(), required=False, help_text="A claim to put it under.")
+    side = serializers.ChoiceField(
+        list(deciding.OPPOSITES), required=False, help_text="With `under`. supports unless given."
+    )
 
 
 def _offer(given: dict[str, Any]) -> Suggestion | None:
@@ -146,7 +150,7 @@ class Suggestions(Readable):
     def flip(self, request: Request, **_: Any) -> Response:
         """Turn supports into rebuts, or back. It goes on waiting."""
         Body.read(request)
-        deciding.flip(suggestion := self.get_object())
+        deciding.flip(self.actor, suggestion := self.get_object())
         return self.shown(suggestion)
 
     @extend_schema(request=None, responses={200: SuggestionSerializer, 409: dict})

@@ -4,6 +4,7 @@ from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
 from cruxmap.api import entrance
+from cruxmap.api.actions import Actions
 from cruxmap.api.attributions import Attributions
 from cruxmap.api.bibliography import Bibliography
 from cruxmap.api.checks import Checks
@@ -14,6 +15,7 @@ from cruxmap.api.debates import Debates
 from cruxmap.api.decisions import Decisions
 from cruxmap.api.definitions import Definitions
 from cruxmap.api.documents import Documents
+from cruxmap.api.drafts import Drafts
 from cruxmap.api.events import Events
 from cruxmap.api.evidence import ClaimEvidence
 from cruxmap.api.example import Example
@@ -39,6 +41,7 @@ _RESOURCES = {
     "sources": Sources,
     "jobs": Jobs,
     "debates": Debates,
+    "drafts": Drafts,
     "positions": Positions,
     "claims": Claims,
     "links": Links,
@@ -49,6 +52,7 @@ _RESOURCES = {
     "merges": Merges,
     "suggestions": Suggestions,
     "decisions": Decisions,
+    "actions": Actions,
     "events": Events,
     "search": Search,
     "bibliography": Bibliography,

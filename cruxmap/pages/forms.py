@@ -7,8 +7,10 @@ from django.forms import BaseForm
 from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from cruxmap.claims.models import Action, Debate
+from cruxmap.claims.services import undo
 from cruxmap.errors import CruxmapError
-from cruxmap.history.log import writing
+from cruxmap.history.log import Actor, writing
 
 
 @contextmanager
@@ -16,6 +18,13 @@ def saving(form: BaseForm) -> Iterator[None]:
     """Make all of the block's changes or none. Afterwards, `form.errors` says which it was."""
     with reporting(form), writing():
         yield
+
+
+@contextmanager
+def saving_action(form: BaseForm, actor: Actor, debate: Debate | None = None) -> Iterator[Action]:
+    """Like `saving`, as one action that can be undone. Pass it on to `undo.announce`."""
+    with reporting(form), undo.recording(actor, debate=debate) as action:
+        yield action
 
 
 @contextmanager

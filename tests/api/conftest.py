@@ -1,6 +1,7 @@
 import pytest
 
 from cruxmap.accounts.models import User
+from cruxmap.claims.models import Action
 from cruxmap.corpus.models import Citation, Document, Passage
 from cruxmap.history.models import Event
 from cruxmap.jobs.models import Job
@@ -48,6 +49,7 @@ def records(api, get, bees):
         "citations": Citation.objects.first().pk,
         "passages": Passage.objects.first().pk,
         "documents": Document.objects.first().pk,
+        "actions": Action.objects.last().pk,
         "events": Event.objects.first().pk,
         "jobs": Job.objects.first().pk,
         "tokens": post(api, "tokens", name="Spare")["id"],

@@ -61,5 +61,5 @@ def test_a_duplicate_is_shown_then_merged_and_parted(page):
     page.get_by_role("link", name="Merge with a duplicate").click()
     page.get_by_role("button", name="this wording").click()
     expect(page.locator("h1")).to_have_text("Naps help recall.")
-    page.get_by_role("button", name="Undo the merge").click()
+    page.get_by_role("button", name="Undo merging").click()
     expect(page.locator("h1")).to_have_text("Recall is helped by napping.")

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cruxmap.accounts.models import User
-from cruxmap.claims.models import Claim, Link
-from cruxmap.claims.services import definitions, tagging
+from cruxmap.claims.models import Action, Claim, Link, Suggestion
+from cruxmap.claims.services import definitions, tagging, undo
 from cruxmap.claims.suggestions import deciding, offering
 from cruxmap.cli import purging as command
 from cruxmap.corpus import documents, files, full_text, ingest, passages, readers
@@ -268,3 +268,23 @@ def test_a_file_that_cannot_be_deleted_stops_the_purge(store, monkeypatch):
         purging.purge(OWNER, essay)
     assert essay.documents.exists()
     assert list(verifying.problems()) == []
+
+
+def test_actions_lose_the_words_of_its_suggestions_and_can_still_be_undone(store):
+    paper, other = add_file("owls.md", ESSAY).paper, add_file("bats.md", OTHER).paper
+    owls, bats = (
+        offering.offer_claim("skimmer", source, words, words, score=1)
+        for source, words in [(paper, f"Barn owls find {MARK} mice"), (other, "Bats find moths")]
+    )
+    deciding.reject(OWNER, owls)
+    rows = Suggestion.objects.all()
+    with undo.recording(
+        Actor("owner"), f"dropping one under {undo.quoted(owls)}", suggestions=rows
+    ):
+        rows.filter(pk=bats.pk).update(state="rejected")
+    with undo.recording(Actor("owner"), f"rewording {undo.quoted(owls)}", suggestions=rows):
+        rows.filter(pk=owls.pk).update(text="Owls find mice.")
+    purging.purge(OWNER, paper)
+    assert_gone(store)
+    undo.undo(OWNER, Action.objects.get(changes__suggestion=bats))
+    assert rows.get(pk=bats.pk).state == "waiting"

@@ -15,9 +15,10 @@ def fill():
 
     from cruxmap.accounts import tokens
     from cruxmap.accounts.models import Attempt, Invitation, User
-    from cruxmap.claims.models import Claim, Definition
+    from cruxmap.claims.models import Claim, Debate, Definition, Draft, Suggestion
     from cruxmap.claims.services import decisions, definitions
-    from cruxmap.corpus.models import Vector
+    from cruxmap.claims.suggestions import deciding
+    from cruxmap.corpus.models import Source, Vector
     from cruxmap.papers.models import Answer, Notice, Pace, Round
     from tests.support.argument import argue
     from tests.support.library import OWNER, make_paper, run_jobs
@@ -29,6 +30,9 @@ def fill():
     claim = Claim.objects.get(pk=argue(api).claim)
     definitions.use(OWNER, claim, Definition.objects.get())
     decisions.create(OWNER, "Keep bees 🐝, naïvely.", [claim])
+    deciding.reject(OWNER, Suggestion.objects.filter(state="waiting").first())
+    draft = Draft.objects.create(debate=Debate.objects.first(), method="by hand")
+    draft.sources.add(Source.objects.first())
     paper = make_paper("Wasps at dusk", doi="10.5555/wasps")
     run_jobs()
     editor = User.objects.create_user("editor", role="editor")

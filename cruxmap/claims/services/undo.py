@@ -11,16 +11,15 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from cruxmap.claims.models import Action, Debate, Suggestion
-from cruxmap.claims.services import undo_records, undo_suggestions
+from cruxmap.claims.services import action_labels, undo_records, undo_suggestions
+from cruxmap.claims.services.action_labels import quoted
 from cruxmap.errors import Conflict
-from cruxmap.folding import one_line
 from cruxmap.history.log import Actor, writing
 from cruxmap.history.models import Event
 
-_LONGEST_QUOTED = 60
+__all__ = ["latest", "quoted", "recording", "take_back", "take_back_batch", "undo"]
 
 
 @contextmanager
@@ -33,7 +32,8 @@ def recording(
 ) -> Iterator[Action]:
     """Make the block one action, whose `label` and `debate` it may still set.
 
-    The action is saved only if something changed. An actor's batch can be recorded only once.
+    The action is saved only if something changed. Without a label, it is named after its main
+    record, and takes that record's debate. An actor's batch can be recorded only once.
     `suggestions` must hold, from the start, every stored suggestion that the block changes.
     The block may make suggestions, but not delete them.
     """
@@ -43,6 +43,9 @@ def recording(
         yield action
         changes = watched.changes(action) if watched else []
         if changes or Event.objects.filter(batch=actor.batch).exists():
+            if not action.label:
+                action.label, made_in = action_labels.describe(actor.batch)
+                action.debate = action.debate or made_in
             action.save()
             action.changes.bulk_create(changes)
 
@@ -61,7 +64,7 @@ def take_back(actor: Actor, action: Action) -> None:
         if action.undone_at:
             raise Conflict("This has been undone already.")
         changes = list(action.changes.select_related("suggestion"))
-        undo_suggestions.check(changes)
+        undo_suggestions.check(action, changes)
         take_back_batch(actor, action.batch)
         undo_suggestions.revert(changes)
         action.undone_at = timezone.now()
@@ -77,8 +80,3 @@ def take_back_batch(actor: Actor, batch: UUID) -> None:
 def latest(actor_name: str, debate: Debate | None) -> Action | None:
     """The person's newest action that is not undone, in this debate or else outside any."""
     return Action.objects.filter(actor=actor_name, debate=debate, undone_at=None).last()
-
-
-def quoted(thing: object) -> str:
-    """Its words in quotation marks, short enough for a label."""
-    return f"“{Truncator(one_line(str(thing))).chars(_LONGEST_QUOTED)}”"

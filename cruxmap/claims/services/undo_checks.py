@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
-from cruxmap.claims.record.names import Names
+from cruxmap.claims.services.action_labels import name_of
 from cruxmap.claims.services.net_changes import BY_A_MERGE, NetChange
 from cruxmap.corpus.models import Passage
 from cruxmap.errors import Conflict
@@ -58,6 +58,11 @@ def unchanged_since(change: NetChange) -> None:
 
 def nothing_builds_on(changes: list[NetChange]) -> None:
     """Call it once these records are withdrawn: whatever still stands on them is later work."""
+    claims = {change.record.pk: change for change in changes if isinstance(change.record, Claim)}
+    for other in Claim.objects.filter(merged_into__in=list(claims)):
+        kept = claims[other.serializable_value("merged_into")]
+        if kept.created or (other.withdrawn_at and other.withdrawn_at > kept.time):
+            raise refusal(other, f"has been merged into {name_of(kept.record)} since")
     for table, dependents in _DEPENDENTS.items():
         own = {change.record.pk: change for change in changes if isinstance(change.record, table)}
         for dependent, field in dependents if own else ():
@@ -81,11 +86,6 @@ def ends_stand(change: NetChange) -> None:
             raise refusal(change.record, f"needs {name_of(end)}, which was withdrawn since{by}")
 
 
-def name_of(record: Recorded) -> str:
-    words = "".join(p if isinstance(p, str) else p.words for p in Names([], None).of(record))
-    return f"the {record._meta.verbose_name} {words}" if words.startswith("“") else words
-
-
 def refusal(record: Recorded, cause: str) -> Conflict:
     name = name_of(record)
     return Conflict(f"{name[0].upper()}{name[1:]} {cause}.")
@@ -96,10 +96,6 @@ def _not_merged_since(change: NetChange) -> None:
     if isinstance(record, Claim):
         if record.merged_into and record.merged_into_id != change.after.get("merged_into"):
             raise refusal(record, f"has been merged into {name_of(record.merged_into)} since")
-        if not change.withdrew and (
-            other := record.merged.filter(withdrawn_at__gt=change.time).first()
-        ):
-            raise refusal(other, f"has been merged into {name_of(record)} since")
     elif record.withdrawn_at and not change.after.get("withdrawn_at"):
         last = log.events_of(record).filter(before__has_key="withdrawn_at").last()
         if last and last.action in BY_A_MERGE:

@@ -3,11 +3,13 @@
 from typing import Any
 from uuid import UUID
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import IntegrityError, transaction
 
 from cruxmap.claims import standing
 from cruxmap.claims.models import Action, Claim, Debate, Link
 from cruxmap.claims.services import claim_merging, debates, net_changes, undo_checks, withdrawal
+from cruxmap.claims.services.action_labels import name_of
 from cruxmap.claims.services.net_changes import NetChange
 from cruxmap.corpus.models import Passage
 from cruxmap.errors import Invalid
@@ -27,6 +29,8 @@ def revert(actor: Actor, batch: UUID) -> None:
     with (standing.in_bulk if made else standing.together)(actor):
         for change in sorted(made, key=lambda change: change.time, reverse=True):
             _part(actor, change)
+        for change in changes if made else ():
+            _finish_parting(actor, change)
         _revert_fields(actor, changes, _related_by(merges))
         for change in merges:
             _merge_again(actor, change)
@@ -133,9 +137,23 @@ def _part(actor: Actor, change: NetChange) -> None:
     if change.before["merged_into"] == kept or not claim.merged_into:
         return
     if claim.merged_into_id != kept:
-        other = undo_checks.name_of(claim.merged_into)
+        other = name_of(claim.merged_into)
         raise undo_checks.refusal(claim, f"has been merged into {other} since")
     claim_merging.undo(actor, claim)
+
+
+def _finish_parting(actor: Actor, change: NetChange) -> None:
+    """A link that the merge withdrew may have been restored, and that undone.
+
+    The history keeps times only to the millisecond, so parting takes it for a later withdrawal.
+    """
+    record = change.record
+    if change.before.get("withdrawn_at", True) or change.withdrew or isinstance(record, Claim):
+        return
+    record.refresh_from_db()
+    time = record.withdrawn_at and DjangoJSONEncoder().default(record.withdrawn_at)
+    if time and time == change.after["withdrawn_at"] and not withdrawal.has_been_replaced(record):
+        withdrawal.restore(actor, record, withdrawal.UNDONE)
 
 
 def _merge_again(actor: Actor, change: NetChange) -> None:

@@ -7,7 +7,8 @@ from uuid import UUID
 from django.db.models import Max, Q, QuerySet
 
 from cruxmap.claims.among import Among
-from cruxmap.claims.models import Action, Suggestion, SuggestionChange
+from cruxmap.claims.models import Action, Claim, Suggestion, SuggestionChange
+from cruxmap.claims.services.action_labels import quoted
 from cruxmap.errors import Conflict
 
 _Values = dict[str, Any]
@@ -44,7 +45,7 @@ class Snapshot:
         return changes
 
 
-def check(changes: list[SuggestionChange]) -> None:
+def check(action: Action, changes: list[SuggestionChange]) -> None:
     """Refuse if a suggestion holds neither what the action gave it nor what it had before."""
     for change in changes:
         suggestion = change.suggestion
@@ -52,12 +53,26 @@ def check(changes: list[SuggestionChange]) -> None:
         differing = {name for name in now if now[name] != change.after[name]} - _SET_BY_JOBS
         if change.before is not None:
             differing = {name for name in differing if now[name] != change.before[name]}
-        if not differing:
-            continue
-        name = f"The suggestion “{suggestion}”"
-        if suggestion.decided_by and differing & {"state", "decided_at"}:
-            raise Conflict(f"{name} has been {suggestion.state} since, by {suggestion.decided_by}.")
-        raise Conflict(f"{name} has been changed since.")
+        # It was accepted as the action left it, and records were made from that.
+        is_used = (
+            suggestion.state == Suggestion.State.ACCEPTED
+            and "state" not in change.after
+            and bool(suggestion.decided_at and suggestion.decided_at > action.created_at)
+        )
+        if differing or is_used:
+            raise Conflict(_later_work(change, differing))
+
+
+def _later_work(change: SuggestionChange, differing: set[str]) -> str:
+    suggestion = change.suggestion
+    named = [change.after[name] for name in differing if name.endswith("claim_id")]
+    if merged := Claim.objects.filter(pk__in=named).exclude(merged_into=None).first():
+        kept = quoted(merged.merged_into)
+        return f"The claim {quoted(merged)} has been merged into {kept} since."
+    name = f"The suggestion {quoted(suggestion)}"
+    if suggestion.decided_by and (not differing or differing & {"state", "decided_at"}):
+        return f"{name} has been {suggestion.state} since, by {suggestion.decided_by}."
+    return f"{name} has been changed since."
 
 
 def revert(changes: list[SuggestionChange]) -> None:
@@ -69,7 +84,7 @@ def revert(changes: list[SuggestionChange]) -> None:
         others = Suggestion.objects.filter(**{f"{end}__in": made}).exclude(pk__in=made)
         if other := others.first():
             needed = getattr(other, end)
-            raise Conflict(f"The later suggestion “{other}” builds on “{needed}”.")
+            raise Conflict(f"The later suggestion {quoted(other)} builds on {quoted(needed)}.")
     Suggestion.objects.filter(pk__in=made).delete()
 
 
@@ -80,7 +95,7 @@ def _restore(change: SuggestionChange) -> None:
         if name in _SET_BY_JOBS and getattr(suggestion, name) != change.after[name]:
             continue
         if field.is_relation and value and not field.related_model.objects.filter(pk=value):
-            raise Conflict(f"The suggestion “{suggestion}” was joined to one that is gone now.")
+            raise Conflict(f"The suggestion {quoted(suggestion)} was joined to one that is gone.")
         values[name] = field.to_python(value)
     Suggestion.objects.filter(pk=suggestion.pk).update(**values)
     if change.after.get("claim_id"):

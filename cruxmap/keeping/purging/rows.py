@@ -3,13 +3,14 @@
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from cruxmap.claims.models import Action, Attribution, Claim, Definition, Link, Suggestion
+from cruxmap.claims.models import Attribution, Claim, Definition, Link, Suggestion
 from cruxmap.corpus.models import Chunk, Citation, Document, Passage, Source, Vector
 from cruxmap.corpus.search import cutting, meaning, word_index
 from cruxmap.history import log
 from cruxmap.history.log import PURGED, Actor
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
+from cruxmap.keeping.purging import labels
 from cruxmap.keeping.purging.extent import Extent
 from cruxmap.papers.models import Paper
 
@@ -25,10 +26,8 @@ def unquote(actor: Actor, extent: Extent) -> None:
 
 def destroy(extent: Extent) -> None:
     _unindex(extent)
-    suggestions = Suggestion.objects.filter(pk__in=extent.suggestions)
-    # An action's label holds the words of the suggestions that it was about.
-    Action.objects.filter(changes__suggestion__in=suggestions).delete()
-    suggestions.delete()
+    labels.erase(extent)
+    Suggestion.objects.filter(pk__in=extent.suggestions).delete()
     Citation.objects.filter(document__in=extent.documents).delete()
     Passage.objects.filter(pk__in=extent.passages).delete()
     Document.objects.filter(pk__in=extent.documents).delete()

@@ -9,6 +9,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from cruxmap.accounts import actors
 from cruxmap.claims.models import Attribution, Claim, Debate, Link, Position
@@ -17,10 +18,10 @@ from cruxmap.claims.services import debates, tagging
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
 from cruxmap.history.log import Actor
-from cruxmap.pages.debates import withdrawal
+from cruxmap.pages import undo
 from cruxmap.pages.debates.editing import text_field
 from cruxmap.pages.debates.picker import ClaimPickerForm, PaperPickerForm
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
 
 
 class Addition(forms.Form):
@@ -33,8 +34,9 @@ class _Tag(Addition):
 
 
 class ClaimAsSource(ClaimPickerForm, _Tag):
-    def add(self, actor: Actor, subject: Claim | Link) -> Link:
-        return tagging.tag(actor, self.chosen(actor), self.cleaned_data["kind"], subject)
+    def add(self, actor: Actor, subject: Claim | Link, debate: Debate | None = None) -> Link:
+        kind = self.cleaned_data["kind"]
+        return tagging.tag(actor, self.chosen(actor), kind, subject, debate=debate)
 
 
 class _QuotedPaper(PaperPickerForm):
@@ -113,8 +115,12 @@ class Additions:
         form = self.forms.get(self._posted)
         if not form or not form.is_valid():
             return False
-        with saving(form):
-            added = form.add(actors.of_request(self._request), subject)
+        actor = actors.of_request(self._request)
+        with saving_action(form, actor, subject if isinstance(subject, Debate) else None) as action:
+            added = form.add(actor, subject)
         if not form.errors:
-            withdrawal.announce(self._request, "debates/notes/added.html", added)
+            context = {"record": added, "kind": added._meta.model_name, "changed": action.pk}
+            undo.announce(
+                self._request, action, render_to_string("debates/notes/added.html", context)
+            )
         return not form.errors

@@ -11,10 +11,10 @@ from cruxmap.claims import scope
 from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.services import claims
-from cruxmap.pages import paging
+from cruxmap.pages import paging, undo
 from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
 from cruxmap.pages.publishing.public import public_of
 
 _PER_PAGE = 25
@@ -68,10 +68,13 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
 def new(request: HttpRequest) -> HttpResponse:
     form = _ClaimForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        with saving(form):
-            claim = claims.create(actors.of_request(request), **form.cleaned_data)
+        actor = actors.of_request(request)
+        with saving_action(form, actor) as action:
+            claim = claims.create(actor, **form.cleaned_data)
         if not form.errors:
-            return redirect("claim", claim.pk)
+            page = reverse("claim", args=[claim.pk])
+            undo.announce(request, action, "The claim is saved.", next=page)
+            return redirect(page)
     picker.show_similar(form.fields["text"])
     words = {"title": "Make a claim", "button": "Make the claim"}
     return form_page(request, form, back="/", similar=True, **words)

@@ -9,8 +9,9 @@ from django.shortcuts import redirect, render
 
 from cruxmap.accounts import actors
 from cruxmap.history.models import Recorded
+from cruxmap.pages import undo
 from cruxmap.pages.debates import conflicts
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
 
 
 class _Text(forms.CharField):
@@ -56,9 +57,14 @@ def edit_page(
     form.fields["version"] = forms.IntegerField(widget=forms.HiddenInput)
     theirs = []
     if form.is_valid():
-        with saving(form):
-            save(actors.of_request(request), record, **form.cleaned_data)
+        actor = actors.of_request(request)
+        with saving_action(form, actor) as action:
+            save(actor, record, **form.cleaned_data)
         if not form.errors:
+            if action.pk:
+                undo.announce(
+                    request, action, f"The {record._meta.verbose_name} is saved.", next=back
+                )
             return redirect(back)
         theirs = conflicts.reconcile(form, posted, record)
     return form_page(request, form, back=back, theirs=theirs, button="Save", **context)

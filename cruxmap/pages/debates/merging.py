@@ -4,15 +4,17 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.claims import similarity
 from cruxmap.claims.models import Claim
 from cruxmap.claims.services import claim_merging
+from cruxmap.claims.services.undo import recording
 from cruxmap.errors import Invalid
-from cruxmap.pages.debates.withdrawal import announce
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
+from cruxmap.pages.undo import announce
 
 _SHOWN = 8
 
@@ -28,10 +30,12 @@ def merge(request: HttpRequest, id: int) -> HttpResponse:
     if form.is_valid():
         other = form.cleaned_data["other"]
         duplicate, kept = (other, claim) if form.cleaned_data["keep"] == "this" else (claim, other)
-        with saving(form):
-            claim_merging.merge(actors.of_request(request), duplicate, kept)
+        actor = actors.of_request(request)
+        with saving_action(form, actor) as action:
+            claim_merging.merge(actor, duplicate, kept)
         if not form.errors:
-            announce(request, "debates/notes/merged.html", duplicate)
+            page = reverse("claim", args=[duplicate.pk])
+            announce(request, action, f"“{duplicate}” is merged into this claim.", next=page)
             return redirect("claim", kept.pk)
     elif claim.withdrawn_at:
         return redirect("claim", id)
@@ -47,10 +51,13 @@ def merge(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_POST
 def undo(request: HttpRequest, id: int) -> HttpResponse:
+    actor, page = actors.of_request(request), reverse("claim", args=[id])
     try:
-        claim_merging.undo(actors.of_request(request), get_object_or_404(Claim, pk=id))
+        with recording(actor) as action:
+            claim_merging.undo(actor, get_object_or_404(Claim, pk=id))
     except Invalid as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, "The merge is undone. This claim has its own links again.")
-    return redirect("claim", id)
+        message = "The merge is undone. This claim has its own links again."
+        announce(request, action, message, next=page)
+    return redirect(page)

@@ -3,15 +3,15 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
-from cruxmap.claims.services import withdrawal
+from cruxmap.claims.services import undo, withdrawal
 from cruxmap.claims.services.withdrawal import Withdrawable
 from cruxmap.errors import Invalid
 from cruxmap.pages.forms import next_address
+from cruxmap.pages.undo import announce
 
 _MODELS: dict[str, type[Withdrawable]] = {
     "debate": Debate,
@@ -26,27 +26,24 @@ _MODELS: dict[str, type[Withdrawable]] = {
 
 @require_POST
 def withdraw(request: HttpRequest, kind: str, id: int) -> HttpResponse:
-    record = _record(kind, id)
-    withdrawal.withdraw(actors.of_request(request), record)
-    announce(request, "debates/notes/withdrawn.html", record, next=next_address(request))
-    return redirect(next_address(request))
+    record, actor, back = _record(kind, id), actors.of_request(request), next_address(request)
+    with undo.recording(actor) as action:
+        withdrawal.withdraw(actor, record)
+    announce(request, action, f"The {kind} is withdrawn.", next=back)
+    return redirect(back)
 
 
 @require_POST
 def restore(request: HttpRequest, kind: str, id: int) -> HttpResponse:
+    record, actor, back = _record(kind, id), actors.of_request(request), next_address(request)
     try:
-        withdrawal.restore(actors.of_request(request), _record(kind, id))
+        with undo.recording(actor) as action:
+            withdrawal.restore(actor, record)
     except Invalid as error:
         messages.error(request, f"Not restored. {error}")
     else:
-        messages.success(request, f"The {kind} is restored.")
-    return redirect(next_address(request))
-
-
-def announce(request: HttpRequest, template: str, record: Withdrawable, **context: str) -> None:
-    """Leave a message about a record, which may hold a link or a button."""
-    values = {"record": record, "kind": record._meta.model_name, **context}
-    messages.success(request, render_to_string(template, values, request))
+        announce(request, action, f"The {kind} is restored.", next=back)
+    return redirect(back)
 
 
 def _record(kind: str, id: int) -> Withdrawable:

@@ -3,30 +3,25 @@
 Both answer with the outcome and the text as it now stands, for static/js/reader.js to put in place.
 """
 
-from uuid import UUID
-
 from django import forms
-from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from cruxmap import folding
 from cruxmap.accounts import actors
-from cruxmap.claims.services import tagging
+from cruxmap.claims.models import Action
+from cruxmap.claims.services import tagging, undo
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor
-from cruxmap.history.models import Event
 from cruxmap.pages.debates.picker import ClaimPickerForm
-from cruxmap.pages.forms import saving
-from cruxmap.pages.library import reader, untagging
+from cruxmap.pages.forms import reporting, saving_action
+from cruxmap.pages.library import reader
 from cruxmap.pages.library.finding import paper_or_404
 from cruxmap.papers.models import Paper
 
-# Signed, so that Undo takes back a tagging and no other batch of the history.
-_UNDO = "undo-tagging"
 _CHANGED = "This paper’s text has changed since you opened it. Reload the page, and select again."
 _NO_SELECTION = {"required": "Select a passage first."}
 
@@ -63,13 +58,10 @@ class _TagForm(_TextForm, ClaimPickerForm):
 
 
 class _UndoForm(_TextForm):
-    batch = forms.CharField()
-
-    def clean_batch(self) -> UUID:
-        try:
-            return UUID(signing.Signer(salt=_UNDO).unsign(self.cleaned_data["batch"]))
-        except signing.BadSignature:
-            raise forms.ValidationError("That cannot be undone from here.") from None
+    undo = forms.ModelChoiceField(
+        Action.objects.all(),
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "There is no such action."),
+    )
 
 
 @require_POST
@@ -78,7 +70,7 @@ def tag(request: HttpRequest, citekey: str) -> HttpResponse:
     form = _TagForm(request, paper)
     if form.is_valid():
         kind = form.cleaned_data["kind"]
-        with saving(form):
+        with saving_action(form, actor) as action:
             passage, claim = form.passage(actor), form.chosen(actor)
             before = claim.status
             if kind == "asserts":
@@ -88,28 +80,28 @@ def tag(request: HttpRequest, citekey: str) -> HttpResponse:
     if form.errors:
         return _refusal(form)
     claim.refresh_from_db()
-    changed = Event.objects.filter(batch=actor.batch).exists()
     context = {
         "kind": kind,
         "claim": claim,
         "before": before,
-        "batch": signing.Signer(salt=_UNDO).sign(str(actor.batch)) if changed else "",
+        "action": action,
         **reader.laid_out(paper, passage.document or reader.best_text(paper)),
     }
     return render(request, "library/tagged.html", context)
 
 
 @require_POST
-def undo(request: HttpRequest, citekey: str) -> HttpResponse:
+def untag(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     form = _UndoForm(request, paper)
     if form.is_valid():
-        with saving(form):
-            untagging.undo(actors.of_request(request), form.cleaned_data["batch"])
+        with reporting(form):
+            undo.undo(actors.of_request(request), form.cleaned_data["undo"])
     if form.errors:
         return _refusal(form)
     document = form.cleaned_data["document"] or reader.best_text(paper)
-    return render(request, "library/tagged.html", reader.laid_out(paper, document))
+    context = {"undone": form.cleaned_data["undo"], **reader.laid_out(paper, document)}
+    return render(request, "library/tagged.html", context)
 
 
 def _refusal(form: forms.Form) -> HttpResponse:

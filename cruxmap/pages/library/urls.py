@@ -3,7 +3,6 @@ from django.urls import path
 from cruxmap.accounts.access import for_editors, for_members
 from cruxmap.pages.library import (
     adding,
-    drafting,
     editing,
     facsimile,
     listing,
@@ -26,13 +25,12 @@ urlpatterns = [
     path("papers/export/style/", for_members(listing.in_style), name="export-style"),
     path("papers/<path:citekey>/", paper.show, name="paper"),
     path("paper/edit/<path:citekey>/", for_editors(editing.edit), name="paper-edit"),
-    path("paper/draft/<path:citekey>/", drafting.draft, name="paper-draft"),
     path("paper/fetch/<path:citekey>/", editing.fetch, name="paper-fetch"),
     path("paper/model-draft/<path:citekey>/", for_editors(model_draft.draft), name="model-draft"),
     path("paper/withdraw/<path:citekey>/", editing.withdraw, name="paper-withdraw"),
     path("paper/restore/<path:citekey>/", editing.restore, name="paper-restore"),
     path("paper/tag/<path:citekey>/", tagging.tag, name="passage-tag"),
-    path("paper/untag/<path:citekey>/", tagging.undo, name="passage-untag"),
+    path("paper/untag/<path:citekey>/", tagging.untag, name="passage-untag"),
     path("read/<path:citekey>/", reader.read, name="read"),
     path("passages/<int:pk>/", facsimile.passage, name="passage"),
     path("citations/<int:pk>/preview/", preview.citation, name="citation-preview"),

@@ -1,18 +1,33 @@
 """The form of parts/answer.html, and the page that takes it from wherever it is shown."""
 
+from dataclasses import dataclass
+
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from cruxmap.accounts import actors
-from cruxmap.claims.models import Link
+from cruxmap.claims.models import Action, Link
 from cruxmap.claims.reasoning.graph import OBJECTIONS
 from cruxmap.claims.services import answering
 from cruxmap.history.log import Actor
+from cruxmap.pages import undo
 from cruxmap.pages.debates.picker import ClaimPickerForm
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
+
+
+@dataclass
+class Added:
+    """A claim's link, and the action that saved it."""
+
+    link: Link
+    action: Action
+
+    @property
+    def pk(self) -> int:
+        return self.link.pk
 
 
 class AnswerForm(ClaimPickerForm):
@@ -29,19 +44,21 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
     link = get_object_or_404(Link, pk=id, kind__in=OBJECTIONS)
     form = AnswerForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        with saving(form):
-            added = form.add(actors.of_request(request), link)
+        actor = actors.of_request(request)
+        with saving_action(form, actor) as action:
+            added = form.add(actor, link)
         if not form.errors:
-            announce(request, added)
-            if link.target_claim_id:
-                return redirect("claim", link.target_claim_id)
-            return redirect("link", link.target_link_id)
+            page = reverse("claim" if link.target_claim_id else "link", args=[link.target.pk])
+            announce(request, Added(added, action), page)
+            return redirect(page)
     context = {"link": link, "answer_form": form, "answering": link.pk}
     return render(request, "map/answer.html", context, status=400 if form.errors else 200)
 
 
-def announce(request: HttpRequest, added: Link) -> None:
+def announce(request: HttpRequest, added: Added, next: str = "") -> None:
     """Say that a claim's link is saved, and whether it counts yet."""
-    assert added.source_claim
-    added.source_claim.refresh_from_db()
-    messages.success(request, render_to_string("map/saved.html", {"claim": added.source_claim}))
+    claim = added.link.source_claim
+    assert claim
+    claim.refresh_from_db()
+    message = render_to_string("map/saved.html", {"claim": claim})
+    undo.announce(request, added.action, message, next=next)

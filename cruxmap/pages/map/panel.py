@@ -4,13 +4,13 @@ from django.http import HttpRequest
 
 from cruxmap.accounts import actors
 from cruxmap.claims.map.view import read_id
-from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.reasoning.graph import OBJECTIONS, Kind
 from cruxmap.errors import Invalid
 from cruxmap.pages.debates import summaries
 from cruxmap.pages.debates.additions import ClaimAsSource
-from cruxmap.pages.forms import saving
-from cruxmap.pages.map.answers import AnswerForm
+from cruxmap.pages.forms import saving_action
+from cruxmap.pages.map.answers import Added, AnswerForm
 
 # Of each list. The claim's own page has the rest.
 _SHOWN = 8
@@ -19,23 +19,25 @@ _SHOWN = 8
 class Panel:
     def __init__(self, request: HttpRequest, claim: Claim) -> None:
         self._request, self.claim = request, claim
+        route = request.resolver_match
+        self._debate = Debate.objects.filter(slug=route.kwargs["slug"]).first() if route else None
         posted = request.POST if request.method == "POST" else None
         self.answering = read_id(request.POST.get("objection", ""))
         self.form = ClaimAsSource(None if self.answering else posted)
         self.answer_form = AnswerForm(posted if self.answering else None)
 
-    def save(self) -> Link | None:
+    def save(self) -> Added | None:
         """Add what was posted. If it is not sound, its form has the errors."""
         form = self.answer_form if self.answering else self.form
         if not form.is_valid():
             return None
         actor = actors.of_request(self._request)
-        with saving(form):
+        with saving_action(form, actor, self._debate) as action:
             if self.answering:
                 added = self.answer_form.add(actor, self._objection())
             else:
-                added = self.form.add(actor, self.claim)
-        return None if form.errors else added
+                added = self.form.add(actor, self.claim, self._debate)
+        return None if form.errors else Added(added, action)
 
     def contents(self) -> dict[str, object]:
         links = Link.objects.counting().order_by(*summaries.STRONGEST_FIRST)

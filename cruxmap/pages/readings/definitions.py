@@ -18,10 +18,11 @@ from cruxmap.claims.models import Claim, Debate, Definition, Link
 from cruxmap.claims.reasoning.senses import term_key
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import definitions
-from cruxmap.pages import paging
+from cruxmap.claims.services.undo import quoted
+from cruxmap.pages import paging, undo
 from cruxmap.pages.debates.editing import text_field
 from cruxmap.pages.debates.picker import PaperPickerForm
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
 
 _PER_PAGE = 20
 
@@ -53,10 +54,13 @@ def of_debate(request: HttpRequest, slug: str) -> HttpResponse:
     scope = Scope(get_object_or_404(Debate, slug=slug))
     form = _SenseForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        with saving(form):
-            made = definitions.create(actors.of_request(request), **form.values())
+        actor = actors.of_request(request)
+        with saving_action(form, actor, scope.debate) as action:
+            made = definitions.create(actor, **form.values())
         if not form.errors:
-            messages.success(request, "The sense is saved. Name it on each claim that uses it.")
+            undo.announce(
+                request, action, "The sense is saved. Name it on each claim that uses it."
+            )
             return redirect("definition", made.pk)
     rows = _with_uses(senses.definitions(scope).filter(withdrawn_at=None), scope.claims())
     ordered = sorted(rows, key=lambda row: (term_key(row.term), row.pk))
@@ -89,10 +93,12 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     posted = request.POST.copy()
     form = _SenseForm(posted if request.method == "POST" else None, initial=stored)
     if form.is_valid():
-        with saving(form):
-            version = form.cleaned_data["version"]
-            definitions.edit(actors.of_request(request), sense, version=version, **form.values())
+        actor, version = actors.of_request(request), form.cleaned_data["version"]
+        with saving_action(form, actor) as action:
+            definitions.edit(actor, sense, version=version, **form.values())
         if not form.errors:
+            if action.pk:
+                undo.announce(request, action, "The sense is saved.")
             return redirect("definition", sense.pk)
         if form.non_field_errors():
             # The other person's words now stand above the form, so a second save is meant.
@@ -108,10 +114,12 @@ def new_for_claim(request: HttpRequest, id: int) -> HttpResponse:
     form = _SenseForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         actor = actors.of_request(request)
-        with saving(form):
+        with saving_action(form, actor) as action:
             definitions.use(actor, claim, definitions.create(actor, **form.values()))
         if not form.errors:
-            return redirect("claim", claim.pk)
+            page = reverse("claim", args=[claim.pk])
+            undo.announce(request, action, "The claim uses this sense now.", next=page)
+            return redirect(page)
     context = {"claim": claim, "form": form}
     return render(request, "readings/new_sense.html", context, status=400 if form.errors else 200)
 
@@ -119,15 +127,20 @@ def new_for_claim(request: HttpRequest, id: int) -> HttpResponse:
 @require_POST
 def name_sense(request: HttpRequest, id: int) -> HttpResponse:
     claim, form = get_object_or_404(Claim, pk=id), _UseForm(request.POST)
+    page, actor = reverse("claim", args=[claim.pk]), actors.of_request(request)
     if form.is_valid():
-        change = definitions.stop_using if "remove" in request.POST else definitions.use
-        with saving(form):
-            change(actors.of_request(request), claim, form.cleaned_data["definition"])
+        sense, removing = form.cleaned_data["definition"], "remove" in request.POST
+        with saving_action(form, actor, claim.debate) as action:
+            action.label = f"{'removing' if removing else 'naming'} the sense {quoted(sense)}"
+            (definitions.stop_using if removing else definitions.use)(actor, claim, sense)
+        if not form.errors:
+            message = f"The claim {'no longer uses' if removing else 'uses'} this sense."
+            undo.announce(request, action, message, next=page)
     for errors in form.errors.values():
         messages.error(request, f"Not saved. {errors[0]}")
-    return redirect(reverse("claim", args=[claim.pk]) + ("" if form.errors else "#senses"))
+    return redirect(page + ("" if form.errors else "#senses"))
 
 
 def _with_uses(rows: QuerySet[Definition], claims: QuerySet[Claim]) -> QuerySet[Definition]:
-    quoted = rows.select_related("source", "passage__paper")
-    return quoted.prefetch_related(Prefetch("claims", claims, "uses"))
+    sourced = rows.select_related("source", "passage__paper")
+    return sourced.prefetch_related(Prefetch("claims", claims, "uses"))

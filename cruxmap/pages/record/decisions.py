@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -20,9 +19,10 @@ from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import decisions
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor
+from cruxmap.pages import undo
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.debates.picker import ClaimPickerForm
-from cruxmap.pages.forms import saving
+from cruxmap.pages.forms import saving_action
 from cruxmap.pages.record.histories import page_of
 
 _PER_PAGE = 20
@@ -68,10 +68,11 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     decision = get_object_or_404(Decision, pk=id)
     form = _ReviewForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        with saving(form):
-            decisions.review(actors.of_request(request), decision, **form.cleaned_data)
+        actor = actors.of_request(request)
+        with saving_action(form, actor) as action:
+            decisions.review(actor, decision, **form.cleaned_data)
         if not form.errors:
-            messages.success(request, "The flag is cleared, and your note is in the history.")
+            undo.announce(request, action, "The flag is cleared, and your note is in the history.")
             return redirect("decision", id)
     flags = open_flags([decision])[decision.pk]
     context = {
@@ -92,10 +93,13 @@ def new(request: HttpRequest) -> HttpResponse:
         offered=[p.claim for p in Scope(debate).positions if p.debate == debate] if debate else [],
     )
     if form.is_valid():
-        with saving(form):
-            decision = decisions.create(actors.of_request(request), **_picked(**form.cleaned_data))
+        actor = actors.of_request(request)
+        with saving_action(form, actor, debate) as action:
+            decision = decisions.create(actor, **_picked(**form.cleaned_data))
         if not form.errors:
-            return redirect("decision", decision.pk)
+            page = reverse("decision", args=[decision.pk])
+            undo.announce(request, action, "The decision is saved.", next=page)
+            return redirect(page)
     back = reverse("debate-decisions", args=[debate.slug]) if debate else reverse("decisions")
     return form_page(
         request, form, _FORM, title="Record a decision", button="Record the decision", back=back

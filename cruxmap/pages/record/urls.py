@@ -1,9 +1,11 @@
 from django.urls import path
 
 from cruxmap.accounts.access import for_editors
+from cruxmap.pages import undo
 from cruxmap.pages.record import changes, decisions, histories
 
 urlpatterns = [
+    path("actions/<int:id>/undo/", undo.undo_action, name="undo"),
     path("debates/<slug:slug>/changes/", changes.show, name="debate-changes"),
     path("debates/<slug:slug>/decisions/", decisions.of_debate, name="debate-decisions"),
     path("decisions/", decisions.of_library, name="decisions"),

@@ -1,7 +1,6 @@
 """Deciding on suggestions, one at a time.
 
 The address holds the place: `suggestion` is the one shown, and narrowing.py reads the filters.
-The session holds what can be undone.
 """
 
 from typing import Any
@@ -17,16 +16,13 @@ from django.views.decorators.http import require_POST, require_safe
 from cruxmap.accounts import actors
 from cruxmap.claims import similarity
 from cruxmap.claims.models import Claim, Debate, Suggestion
-from cruxmap.claims.services import debates
 from cruxmap.claims.suggestions import deciding, waiting
-from cruxmap.errors import CruxmapError, Invalid
+from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor
 from cruxmap.pages.citations import surroundings
 from cruxmap.pages.forms import saving
 from cruxmap.pages.suggestions import narrowing
 
-_DECIDED = "decided-suggestions"
-_UNDO_DEPTH = 100
 _SIMILAR_SHOWN, _COMING_SHOWN = 4, 6
 _WITHDRAWN = {"invalid_choice": "That has been withdrawn. Pick another."}
 
@@ -48,27 +44,36 @@ class _Decision(forms.Form):
         Debate.objects.active(), required=False, error_messages=_WITHDRAWN
     )
     question = forms.CharField(required=False)
+    under = forms.ModelChoiceField(
+        Claim.objects.active(), required=False, error_messages=_WITHDRAWN
+    )
+    under_text = forms.CharField(required=False)
+    side = forms.ChoiceField(choices=[(side, side) for side in deciding.OPPOSITES], required=False)
 
-    def options(self, actor: Actor) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
         given = self.cleaned_data
         claim = given["instead"] or given["claim"]
-        if given["claim_text"] and not claim:
-            raise Invalid("Pick one of the claims found, or empty this box.", "claim_text")
+        for box, picked in (("claim_text", claim), ("under_text", given["under"])):
+            if given[box] and not picked:
+                raise Invalid("Pick one of the claims found, or empty this box.", box)
         return {
             "text": given["text"] if "text" in self.data else None,
             "claim": claim,
             "speaker": given["speaker"],
             "checked": given["checked"],
             "uncited": given["uncited"],
-            "debate": self.chosen_debate(actor),
+            "debate": self.chosen_debate(),
+            "under": given["under"],
+            "side": given["side"] if given["under"] else "",
         }
 
-    def chosen_debate(self, actor: Actor) -> Debate | None:
+    def chosen_debate(self) -> Debate | str | None:
+        """The one that was picked, or the question of a new one."""
         debate: Debate | None = self.cleaned_data["debate"]
-        question = self.cleaned_data["question"]
+        question: str = self.cleaned_data["question"]
         if debate and question:
             raise Invalid("Pick a debate or ask a new question, not both.", "question")
-        return debates.create(actor, question) if question else debate
+        return question or debate
 
 
 @require_safe
@@ -90,47 +95,28 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
         request, f"{outcome}: “{Truncator(str(suggestion.claim or suggestion)).chars(90)}”"
     )
     if action not in ("accept", "reject"):
-        return _to_queue(request, pk)
-    earlier = [other for other in request.session.get(_DECIDED, []) if other != pk]
-    request.session[_DECIDED] = [*earlier, pk][-_UNDO_DEPTH:]
+        return redirect(_address(request, pk))
     later = before[before.index(pk) + 1 :] if pk in before else []
     left = set(narrowing.Narrowed(request).ids())
-    return _to_queue(request, next((other for other in later if other in left), None))
-
-
-@require_POST
-def undo(request: HttpRequest) -> HttpResponse:
-    decided = list(request.session.get(_DECIDED, []))
-    standing = Suggestion.objects.exclude(state=Suggestion.State.WAITING).in_bulk(decided)
-    decided = [pk for pk in decided if pk in standing]
-    request.session[_DECIDED] = decided[:-1]
-    if not decided:
-        messages.info(request, "There is nothing to undo.")
-        return _to_queue(request, None)
-    try:
-        deciding.reopen(actors.of_request(request), standing[decided[-1]])
-        messages.success(request, "Undone.")
-    except CruxmapError as error:
-        messages.error(request, str(error))
-    return _to_queue(request, decided[-1])
+    return redirect(_address(request, next((other for other in later if other in left), None)))
 
 
 def _apply(actor: Actor, suggestion: Suggestion, action: str, form: _Decision) -> str:
     match action:
         case "accept":
-            deciding.accept(actor, suggestion, **form.options(actor))
+            deciding.accept(actor, suggestion, **form.options())
             return "Accepted"
         case "reject":
             deciding.reject(actor, suggestion)
             return "Rejected"
         case "flip":
-            deciding.flip(suggestion)
+            deciding.flip(actor, suggestion)
             return "Flipped"
         case "reopen":
             deciding.reopen(actor, suggestion)
             return "Waiting again"
         case "put-forward":
-            if not (debate := form.chosen_debate(actor)):
+            if not (debate := form.chosen_debate()):
                 raise Invalid("Pick a debate, or ask a new question.", "debate")
             deciding.put_forward(actor, suggestion, debate)
             return "Put forward"
@@ -144,7 +130,7 @@ def _page(request: HttpRequest, pk: int | None, form: _Decision | None = None) -
         "narrowed": narrowed,
         "left": len(queue),
         "suggestions_waiting": narrowed.total(),
-        "last_decided": next(reversed(request.session.get(_DECIDED, [])), None),
+        **_undoable(request),
     }
     if pk or queue:
         suggestion = get_object_or_404(
@@ -152,6 +138,16 @@ def _page(request: HttpRequest, pk: int | None, form: _Decision | None = None) -
         )
         context |= _card(suggestion, form) | _neighbours(suggestion.pk, queue)
     return render(request, "suggestions/queue.html", context, status=400 if form else 200)
+
+
+def _undoable(request: HttpRequest) -> dict[str, object]:
+    """What `u` would undo, and the address of the suggestion that it was about."""
+    action = deciding.latest_action(request.user.get_username())
+    if not action:
+        return {}
+    own = action.changes.filter(after__has_any_keys=["state", "kind"])
+    about = own.values_list("suggestion", flat=True).first()
+    return {"last_action": action, "last_address": _address(request, about), "last_about": about}
 
 
 def _card(suggestion: Suggestion, form: _Decision | None) -> dict[str, object]:
@@ -189,6 +185,6 @@ def _neighbours(pk: int, queue: list[int]) -> dict[str, object]:
     }
 
 
-def _to_queue(request: HttpRequest, pk: int | None) -> HttpResponse:
+def _address(request: HttpRequest, pk: int | None) -> str:
     place = {name: request.GET.get(name) for name in narrowing.FILTERS} | {"suggestion": pk}
-    return redirect(reverse("suggestions", query={n: str(v) for n, v in place.items() if v}))
+    return reverse("suggestions", query={n: str(v) for n, v in place.items() if v})

@@ -8,6 +8,5 @@ urlpatterns = [
     path("claims/<int:pk>/evidence/", evidence.show, name="claim-evidence"),
     path("claims/<int:pk>/evidence/progress/", evidence.poll, name="claim-evidence-progress"),
     path("review/suggestions/", for_editors(queue.show), name="suggestions"),
-    path("review/suggestions/undo/", queue.undo, name="suggestion-undo"),
     path("review/suggestions/<int:pk>/", queue.decide, name="suggestion-decide"),
 ]

@@ -1,12 +1,13 @@
 import pytest
 
-from cruxmap.claims.models import Attribution, Claim, Link, Position
+from cruxmap.claims.models import Action, Attribution, Claim, Debate, Link, Position, Suggestion
 from cruxmap.claims.record.histories import History
-from cruxmap.claims.services import links
+from cruxmap.claims.services import claims, links, undo
 from cruxmap.claims.suggestions import deciding, waiting
 from cruxmap.claims.suggestions.offering import offer_claim
 from cruxmap.corpus.models import Passage
 from cruxmap.errors import Conflict, Invalid
+from cruxmap.history.log import Actor
 from tests.support.library import make_debate, status
 from tests.support.suggestions import HABIT, SEEN, TOOLS, otters
 
@@ -51,7 +52,7 @@ def test_a_papers_finding_becomes_its_link(o, actor):
 
 
 def test_flipped_evidence_rebuts_and_the_history_names_method_and_person(o, actor):
-    deciding.flip(o.evidence)
+    deciding.flip(actor, o.evidence)
     deciding.accept(actor, o.evidence)
     assert status(o.clever) == "opposed"
     told = next(ln.sentence for ln in History(o.clever)[:9] if ln.event.object_type == "link")
@@ -71,7 +72,7 @@ def test_a_draft_becomes_a_map_and_is_undone_in_reverse(o, actor):
     link = o.joining.link
     assert (link.source, link.target) == (o.habit.claim, debate.positions.get().claim)
     assert (link, "asserts", HABIT) in said(o.essay)
-    with pytest.raises(Conflict, match="Later work"):
+    with pytest.raises(Conflict, match="accepted since, by owner"):
         deciding.reopen(actor, o.tools)
     for suggestion in (o.joining, o.habit, o.tools):
         deciding.reopen(actor, suggestion)
@@ -95,3 +96,64 @@ def test_a_quote_that_a_revision_removed_cannot_be_accepted(o, actor):
     with pytest.raises(Invalid, match="not in the text"):
         deciding.accept(actor, o.tools)
     assert Claim.objects.count() == 1
+
+
+def test_undoing_takes_a_new_debate_with_it(o, actor):
+    action = deciding.accept(actor, o.tools, debate="Do otters use tools?")
+    assert o.tools.claim.debate == o.tools.link.debate == action.debate == Debate.objects.get()
+    undo.undo(actor, action)
+    assert not Debate.objects.active()
+
+
+@pytest.mark.parametrize("kept_as_an_action", [True, False])
+def test_reopening_spares_a_claim_that_was_edited_since(o, actor, kept_as_an_action):
+    deciding.accept(actor, o.tools)
+    if not kept_as_an_action:
+        Action.objects.all().delete()
+    claim = o.tools.claim
+    claims.edit(Actor("ann"), claim, scope="Sea otters.")
+    with pytest.raises(Conflict, match=r"“Otters use tools\.” has been edited since, by ann"):
+        deciding.reopen(actor, o.tools)
+    claims.edit(Actor("ann"), claim, scope="")
+    deciding.reopen(Actor("ann"), o.tools)
+    assert (o.tools.state, list(Claim.objects.active())) == ("waiting", [o.clever])
+    assert not Action.objects.filter(undone_at=None)
+
+
+def test_one_of_several_accepted_together_is_not_reopened_alone(o, actor):
+    both = Suggestion.objects.filter(pk__in=[o.tools.pk, o.habit.pk])
+    with undo.recording(actor, "accepting everything", suggestions=both):
+        both.update(state="accepted", batch=actor.batch, claim=claims.create(actor, "Both."))
+    with pytest.raises(Conflict, match="Undo that instead: accepting everything"):
+        deciding.reopen(actor, o.tools)
+
+
+def test_a_flip_is_not_undone_once_it_is_accepted(o, actor):
+    flipped, accepted = deciding.flip(actor, o.evidence), deciding.accept(actor, o.evidence)
+    with pytest.raises(Conflict, match="has been accepted since"):
+        undo.undo(actor, flipped)
+    undo.undo(actor, accepted)
+    undo.undo(actor, flipped)
+    o.evidence.refresh_from_db()
+    assert (o.evidence.kind, o.evidence.state) == ("supports", "waiting")
+
+
+@pytest.mark.parametrize(("side", "kind"), [("", "supports"), ("rebuts", "rebuts")])
+def test_a_claim_is_placed_as_it_is_accepted(o, actor, side, kind):
+    (debate,) = make_debate("Are otters clever?")
+    Position.objects.create(debate=debate, claim=o.clever, label="Yes")
+    action = deciding.accept(actor, o.tools, under=o.clever, side=side)
+    link = o.clever.links_in.get()
+    assert (link.source, link.kind) == (o.tools.claim, kind)
+    assert link.debate == link.source.debate == action.debate == debate
+    undo.undo(actor, action)
+    assert not Link.objects.active()
+
+
+def test_a_refused_placing_accepts_nothing(o, actor):
+    with pytest.raises(Invalid, match="under itself"):
+        deciding.accept(actor, o.tools, claim=o.clever, under=o.clever)
+    with pytest.raises(Invalid, match="Say which claim"):
+        deciding.accept(actor, o.tools, side="rebuts")
+    assert not (Link.objects.exists())
+    assert not (Action.objects.exists())

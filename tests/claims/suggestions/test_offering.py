@@ -36,7 +36,7 @@ def test_a_rejected_claim_does_not_return_and_takes_its_links_with_it(o, actor):
 
 @pytest.mark.parametrize("kind", ["supports", "rebuts"])
 def test_a_flipped_and_rejected_link_does_not_return_either_way(o, actor, kind):
-    deciding.flip(o.evidence)
+    deciding.flip(actor, o.evidence)
     deciding.reject(actor, o.evidence)
     assert offer_link("other", o.study, kind, o.clever, quote=SEEN, score=1) == o.evidence
 

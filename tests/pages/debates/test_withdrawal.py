@@ -25,8 +25,7 @@ def test_undo_is_offered_straight_after(web, records, kind):
     withdraw, restore = (reverse(name, args=[kind, record.pk]) for name in ("withdraw", "restore"))
     assert web.get(withdraw).status_code == 405
     html = web.post(withdraw, {"next": "/"}, follow=True).text
-    assert f'action="{restore}"' in html
-    assert ">Undo</button>" in html
+    assert 'aria-label="Undo withdrawing the ' in html
     if kind != "attribution":
         own_page = reverse(kind, args=[getattr(record, "slug", record.pk)])
         assert ">Restore</button>" in web.get(own_page).text

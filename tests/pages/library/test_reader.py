@@ -26,7 +26,7 @@ def tag(web, paper, start=0, end=18, **values):
 
 
 def undo(web, paper, tagged):
-    return web.post(f"/paper/untag/{paper.citekey}/", {"batch": tagged.context["batch"]})
+    return web.post(f"/paper/untag/{paper.citekey}/", {"undo": tagged.context["action"].pk})
 
 
 def rewrite(actor, paper, text):
@@ -44,11 +44,13 @@ def test_tagging_then_undoing_leaves_nothing_standing(web, essay, kind, becomes)
     assert not any(model.objects.active().exists() for model in (Claim, Link, Attribution))
 
 
-@pytest.mark.parametrize(("undone", "left"), [(0, "They"), (1, "Otters")])
-def test_undo_takes_back_only_its_own_quote(web, essay, undone, left):
-    taggings = [tag(web, essay, 0, 6), tag(web, essay, 20, 24)]
-    undo(web, essay, taggings[undone])
-    assert [p.quote for p in Link.objects.active().get().passages.all()] == [left]
+def test_undo_takes_back_only_its_own_quote(web, essay):
+    first, second = tag(web, essay, 0, 6), tag(web, essay, 20, 24)
+    assert "Undo adding a quote to the link" in second.text
+    refused = undo(web, essay, first)
+    assert (refused.status_code, "has been edited since" in refused.text) == (400, True)
+    undo(web, essay, second)
+    assert [p.quote for p in Link.objects.active().get().passages.all()] == ["Otters"]
     assert Attribution.objects.active().filter(user="owner").count() == 1
     assert status(Claim.objects.active().get()) == "tentative"
 
