@@ -32,6 +32,12 @@ JOBS: dict[str, dict[str, Any]] = {
     "read-source": {"queue": "read", "run": "cruxmap.corpus.ingest.read_source"},
     "fetch-source": {"queue": "fetch", "run": "cruxmap.corpus.ingest.fetch_source"},
     "find-citations": {"queue": "read", "run": "cruxmap.corpus.citations.storing.scan"},
+    # Before the look-ups, which take minutes: an outline does not wait for them.
+    "draft-debate": {
+        "queue": "read",
+        "run": "cruxmap.claims.drafts.tasks.run",
+        "after": ["fetch-source", "read-source", "find-citations"],
+    },
     "look-up": {
         "queue": "fetch",
         "run": "cruxmap.corpus.lookup.run",
@@ -49,7 +55,7 @@ JOBS: dict[str, dict[str, Any]] = {
     },
     "draft": {
         "queue": "read",
-        "run": "cruxmap.claims.suggestions.drafts.run",
+        "run": "cruxmap.claims.suggestions.by_rules.run",
         "after": ["find-citations", "look-up", "recheck"],
     },
     "find-evidence": {"queue": "models", "run": "cruxmap.claims.suggestions.evidence.run"},

@@ -17,7 +17,7 @@ from cruxmap.api.resource import RECORDED, OfPaper, Shown, Withdrawable
 from cruxmap.claims import selection, sides
 from cruxmap.claims.reasoning.graph import Kind, Side
 from cruxmap.claims.selection import PaperFilter
-from cruxmap.claims.suggestions import drafts
+from cruxmap.claims.suggestions import by_rules
 from cruxmap.corpus import documents, lookup, newer_versions
 from cruxmap.corpus.citations import report, review
 from cruxmap.corpus.models import Citation, Document
@@ -187,10 +187,10 @@ class Papers(OfPaper, WithHistory):
     @extend_schema(request=None, responses={202: PaperSerializer})
     @action(detail=True, methods=["post"])
     def draft(self, request: Request, **_: Any) -> Response:
-        """Queue a draft of an essay's claims and links, or of a paper's main findings."""
+        """Draft its claims for no debate, into `suggestions/`. For a debate, use `drafts/`."""
         Body.read(request)
         paper = self.get_object()
-        drafts.request(paper)
+        by_rules.request(paper)
         return self.shown(paper, 202)
 
     @extend_schema(responses=TextSerializer)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from cruxmap.claims import scope
+from cruxmap.claims import cited, scope
 from cruxmap.claims.models import Link, Position
 from cruxmap.claims.survey import HEADINGS, Section, Survey
 from cruxmap.corpus.models import Passage
@@ -74,7 +74,9 @@ def _groups(survey: Survey, section: Section, only: str) -> Iterator[tuple[str, 
 
 
 def _annotation(survey: Survey, link: Link, paper: Paper) -> Iterator[str]:
-    remarks = "; ".join(filter(None, (link.basis, "doesn’t follow" if link.defeated else "")))
+    essays = markdown.text(cited.names(link))
+    basis = f"cited by {essays}, and not checked against the paper" if essays else link.basis
+    remarks = "; ".join(filter(None, (basis, "doesn’t follow" if link.defeated else "")))
     yield f"- **{link.kind.title()}** {survey.target(link)} ({remarks})\n\n"
     yield from (_quote(passage, paper) for passage in link.passages.all())
     if link.note.strip():

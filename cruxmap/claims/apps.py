@@ -6,10 +6,11 @@ class ClaimsConfig(AppConfig):
     name = "cruxmap.claims"
 
     def ready(self) -> None:
+        from cruxmap.claims.drafts import cited_papers, tasks
         from cruxmap.claims.search import upkeep
         from cruxmap.claims.services import merging
         from cruxmap.claims.services.papers import on_paper_changed
-        from cruxmap.claims.suggestions import drafts, new_papers
+        from cruxmap.claims.suggestions import new_papers
         from cruxmap.corpus.signals import citations_changed, text_stored
         from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
@@ -17,7 +18,9 @@ class ClaimsConfig(AppConfig):
         paper_changed.connect(on_paper_changed)
         paper_changed.connect(new_papers.on_paper_changed)
         text_stored.connect(new_papers.on_text_stored)
-        text_stored.connect(drafts.on_text_stored)
-        citations_changed.connect(drafts.on_citations_changed)
+        paper_changed.connect(tasks.on_paper_changed)
+        text_stored.connect(tasks.on_text_stored)
+        citations_changed.connect(cited_papers.on_citations_changed)
+        citations_changed.connect(tasks.on_citations_changed)
         papers_merged.connect(merging.on_papers_merged)
         papers_parted.connect(merging.on_papers_parted)

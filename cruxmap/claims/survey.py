@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch
 
-from cruxmap.claims import grounds, sides
+from cruxmap.claims import cited, grounds, sides
 from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
 from cruxmap.claims.reasoning.sides import Sides
@@ -42,7 +42,7 @@ class Survey:
             "source_paper", "source_claim", "target_claim"
         )
         quoted = Prefetch("passages", Passage.objects.active().select_related("paper"))
-        self._links = {link.pk: link for link in links.prefetch_related(quoted)}
+        self._links = {link.pk: link for link in links.prefetch_related(quoted, cited.prefetch())}
         self._at_claim: defaultdict[int | None, list[Link]] = defaultdict(list)
         self._at_link: defaultdict[int | None, list[Link]] = defaultdict(list)
         for link in self._links.values():

@@ -30,7 +30,7 @@ _SECONDS_BEFORE_HINT, _SECONDS_BETWEEN_LOOKS = 5, 0.25
 
 
 @contextmanager
-def _naming_outages() -> Iterator[None]:
+def naming_outages() -> Iterator[None]:
     try:
         yield
     except (OperationalError, InterfaceError) as error:
@@ -38,30 +38,30 @@ def _naming_outages() -> Iterator[None]:
         raise CruxmapError(f"{outages.describe(error).strip()}\n{advice}") from error
 
 
-@_naming_outages()
+@naming_outages()
 def add(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     gathered = gather(options.sources)
     with writing():
-        sources = [(given, _submit(actor, given, stored, options)) for given, stored in gathered]
-    _wait(start)
-    results = [_result(given, source, options.json) for given, source in sources]
-    _warn()
+        sources = [(given, submit(actor, given, stored, options)) for given, stored in gathered]
+    wait(start)
+    results = [result(given, source, options.json) for given, source in sources]
+    warn()
     if options.json:
         print_json(results)
-    return int(any(result["error"] for result in results))
+    return int(any(one["error"] for one in results))
 
 
-@_naming_outages()
+@naming_outages()
 def retry(options: Namespace) -> int:
     count = progress.retry()
-    _wait(None)
-    held_up = _warn()
+    wait(None)
+    held_up = warn()
     say(f"Ran {count} job{pluralize(count)} again." if count else "Nothing was waiting.")
     return int(any(job.state == Job.State.FAILED for job in held_up))
 
 
-def _submit(
+def submit(
     actor: Actor, source: str, stored: Stored | Unreadable | None, options: Namespace
 ) -> Source:
     kind, switches = options.kind, (options.library_only, options.look_up)
@@ -75,7 +75,7 @@ def _submit(
     )
 
 
-def _wait(start: datetime | None) -> None:
+def wait(start: datetime | None) -> None:
     """Until nothing more can be done now. With no workers to wait for, do the work here."""
     line, last_seen_working = StatusLine(), time.monotonic()
 
@@ -98,7 +98,7 @@ def _wait(start: datetime | None) -> None:
     line.clear()
 
 
-def _result(given: str, source: Source, quiet: bool) -> dict[str, Any]:
+def result(given: str, source: Source, quiet: bool) -> dict[str, Any]:
     source.refresh_from_db()
     if source.entries is not None:
         return _imported(given, source, quiet)
@@ -128,7 +128,7 @@ def _imported(given: str, source: Source, quiet: bool) -> dict[str, Any]:
     return {"source": given, "citekey": None, "error": None, **counts, "problems": source.problems}
 
 
-def _warn() -> list[Job]:
+def warn() -> list[Job]:
     held_up = progress.since(None).held_up
     causes = Counter((job.state, job.message) for job in held_up)
     for (state, message), count in causes.items():

@@ -51,19 +51,28 @@ def parser() -> ArgumentParser:
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--no-browser", action="store_true", help="only print the sign-in link")
 
+    draft = command("draft", "drafting.draft", "draft a debate's map from essays and papers")
+    draft.add_argument("question", metavar="QUESTION", help="a debate that asks it is used again")
+    draft.add_argument("sources", nargs="*", metavar="SOURCE", help="as for `cruxmap add`")
+    draft.add_argument("--debate", metavar="SLUG", help="add to this debate, whatever it asks")
+    draft.add_argument("--accept", action="store_true", help="accept all that waits, unread")
+    draft.add_argument("--json", action="store_true", help="print the outline as JSON")
+    draft.set_defaults(look_up=False)
+
     add = command("add", "adding.add", "add files, bibliographies, arXiv ids, DOIs or addresses")
     add.add_argument("sources", nargs="+", metavar="SOURCE", help="one of those, or a folder")
-    add.add_argument(
-        "--kind",
-        choices=["essay", "research"],
-        default="",
-        help="what the files are; default: a PDF is research, anything else an essay",
-    )
-    add.add_argument(
-        "--library-only",
-        action="store_true",
-        help="for a private draft: match its citations in the library, and send nothing about it",
-    )
+    for adding in (draft, add):
+        adding.add_argument(
+            "--kind",
+            choices=["essay", "research"],
+            default="",
+            help="what the files are; default: a PDF is research, anything else an essay",
+        )
+        adding.add_argument(
+            "--library-only",
+            action="store_true",
+            help="for a private draft: match its citations in the library, and send nothing of it",
+        )
     add.add_argument(
         "--look-up",
         action="store_true",

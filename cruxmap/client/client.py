@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import time
 from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote as escape
 
@@ -14,6 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _LARGEST_PAGE = 1000
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,36 @@ class Client:
         details = {"kind": kind, "quote": quote, "basis": basis, "note": note}
         return self._connection.post("links", {**source, **target, **details})
 
+    def draft(
+        self,
+        question: str,
+        *sources: str | PathLike[str],
+        debate: str | None = None,
+        accept: bool = False,
+        **options: Any,
+    ) -> dict[str, Any]:
+        """Start the debate or add to the one named, wait for its draft, and return the outline.
+
+        A source is a file, a folder of them, an arXiv id, a DOI or a web address. `options` are
+        `kind`, `library_only`, `text`, and `papers`: citekeys of papers that the library has.
+        """
+        paths = [Path(one) for one in sources if not isinstance(one, str) or os.path.lexists(one)]
+        named = [one for one in sources if isinstance(one, str) and not os.path.lexists(one)]
+        files = [file for path in paths for file in _files_in(path)]
+        fields = options | {"question": question, "debate": debate, "identifiers": named}
+        slug = self._connection.upload("drafts", fields, files)["debate"]
+        while (outline := self.get(f"drafts/{slug}"))["busy"]:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        if accept:
+            self.review(slug, "accept-all")
+            outline = self.get(f"drafts/{slug}")
+        return dict(outline)
+
+    def review(self, debate: str, move: str, **options: Any) -> dict[str, Any]:
+        """Make a move on a debate's outline, such as `review(slug, "drop", row="s12")`."""
+        route = f"drafts/{escape(debate, safe='')}/moves"
+        return self._connection.post(route, options | {"move": move})
+
     def get(self, route: str, /, **filters: Any) -> Any:
         """Any route of the API, such as `claims/7/why`. A list comes whole, as a Python list."""
         return self._connection.get(route, filters)
@@ -113,6 +148,12 @@ class Client:
     def _table(self, name: str, filters: dict[str, Any]) -> DataFrame:
         asked = {"page_size": _LARGEST_PAGE, **filters, "format": "json"}
         return frames.frame(name, self.get(name, **asked))
+
+
+def _files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [file for file in sorted(path.iterdir()) if file.is_file() and file.name[0] != "."]
 
 
 def _within(debate: str, route: str) -> str:

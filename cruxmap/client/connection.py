@@ -6,7 +6,8 @@ The token goes to that server alone: no redirect is followed and no address in a
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -71,6 +72,16 @@ class Connection:
         body = json.dumps(given, default=_plain)
         headers = {"Content-Type": "application/json"}
         return dict(self._decoded(self._send("POST", route, data=body, headers=headers)))
+
+    def upload(
+        self, route: str, fields: Mapping[str, Any], files: Sequence[Path]
+    ) -> dict[str, Any]:
+        try:
+            parts = [("files", (path.name, path.read_bytes())) for path in files]
+        except OSError as error:
+            raise ClientError(f"{error.filename} cannot be read: {error.strerror}.") from None
+        given = {name: value for name, value in fields.items() if value}
+        return dict(self._decoded(self._send("POST", route, data=given, files=parts)))
 
     def _signed(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers["Authorization"] = f"Token {self._token}"

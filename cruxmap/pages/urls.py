@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("cruxmap.pages.jobs.urls")),
     path("", include("cruxmap.pages.people.urls")),
     path("", include("cruxmap.pages.map.urls")),
+    path("", include("cruxmap.pages.drafts.urls")),
     path("", include("cruxmap.pages.debates.urls")),
     path("", include("cruxmap.pages.readings.urls")),
     path("", include("cruxmap.pages.reasons.urls")),

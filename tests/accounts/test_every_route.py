@@ -13,7 +13,7 @@ from django.urls import get_resolver, resolve
 
 from cruxmap.accounts import invitations, tokens
 from cruxmap.claims import example
-from cruxmap.claims.models import Debate
+from cruxmap.claims.models import Action, Debate
 from cruxmap.claims.services import debates
 from cruxmap.corpus.models import Citation, Document, Passage, Source
 from cruxmap.history.models import Event
@@ -76,6 +76,8 @@ def address(api, settings, monkeypatch):
         "citations": Citation.objects.first().pk,
         "passages": Passage.objects.first().pk,
         "documents": document.pk,
+        "text": document.pk,
+        "actions": Action.objects.first().pk,
         "events": Event.objects.first().pk,
         "jobs": Job.objects.first().pk,
         "users": tokens.owner().pk,

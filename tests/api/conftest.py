@@ -37,6 +37,7 @@ def records(api, get, bees):
     return {
         "papers": bees.essay,
         "debates": bees.debate,
+        "drafts": bees.debate,
         "positions": bees.position,
         "claims": bees.claim,
         "links": bees.rebuttal,

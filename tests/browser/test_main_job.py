@@ -2,11 +2,50 @@
 
 from playwright.sync_api import expect
 
+from tests.support import drafts
 from tests.support.installation import eventually
 from tests.support.pdfs import make_pdf
 
 FINDING = "Deafened owls caught as many mice as the others."
 ANSWER = "Owls hunt by ear."
+
+
+def test_from_a_question_and_three_essays_to_a_reviewed_map(installation, catalogue, tab):
+    drafts.stock(catalogue, pdf=make_pdf([drafts.FINDING]))
+    essays = {"naps.md": drafts.NAPS, "doubts.md": drafts.DOUBTS, "habits.md": drafts.HABITS}
+    files = [installation.folder / installation.write(*essay) for essay in essays.items()]
+    installation.run("add", "2103.00003")
+    tab.goto(installation.serve()[2])
+    tab.get_by_label("Your question").fill(drafts.QUESTION)
+    tab.locator("input[type=file]").set_input_files(files)
+    tab.get_by_role("button", name="Draft the map").click()
+    expect(tab.locator(".line.position")).to_have_count(3, timeout=90_000)
+    cited = tab.get_by_role("button", name="cites Roy 2021")
+    expect(cited).to_be_visible(timeout=90_000)
+
+    for number, label in enumerate(("Yes", "No", "Only by habit")):
+        tab.locator(".line.position h2").nth(number).dblclick()
+        tab.get_by_label("Short label").fill(label)
+        tab.get_by_role("button", name="Save").click()
+        expect(tab.locator(".line.position h2").nth(number)).to_have_text(label)
+    cited.click()
+    expect(tab.get_by_role("dialog")).to_contain_text(drafts.FINDING)
+    tab.keyboard.press("1")
+    expect(tab.locator(".line", has_text="found by Roy 2021")).to_contain_text("Supported")
+    tab.get_by_role("button", name="Accept everything").click()
+    expect(tab.locator("#draft-progress")).to_contain_text("All reviewed")
+
+    tab.get_by_role("link", name="See the map").click()
+    expect(tab.locator(".map-card.middle")).to_have_count(3)
+    expect(tab.locator(".map-card.draft")).to_have_count(0)
+    tab.get_by_role("link", name="Papers by position").click()
+    expect(tab.locator("#for")).to_contain_text("Word pairs")
+    expect(tab.locator("#against")).to_contain_text("A replication")
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Download BibTeX (for)").click()
+    bibtex = download.value.path().read_text()
+    assert "roy2021word" in bibtex
+    assert "berg2021replication" not in bibtex
 
 
 def test_from_an_essay_to_the_bibliography_of_one_side(installation, catalogue, tab):

@@ -42,7 +42,12 @@ def library(api):
         tagging.attribute(OWNER, answer, paper)
         for cited in (paper, study):
             essay.citations.create(document=document, paper=cited, state="resolved", sentence=n)
-        post(api, "sources", 202, text=f"Waiting words {n}.")
+        post(
+            api,
+            "sources",
+            202,
+            text=f"These words wait to be read. They are the note number {n}. It says little.",
+        )
         post(api, "decisions", text=f"Act {n}.", claims=[answer.pk])
         post(api, "tokens", name=f"Token {n}")
 

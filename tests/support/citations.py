@@ -2,14 +2,15 @@
 
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.corpus.models import Citation, Document
+from cruxmap.history import log
 from cruxmap.papers import names
 from cruxmap.papers.models import Paper, title_key
-from tests.support.library import make_paper
+from tests.support.library import OWNER, make_paper
 
 
 def make_text(title, text, kind="essay"):
     paper = make_paper(title, kind=kind)
-    Document.objects.create(paper=paper, format="text", text=text)
+    log.create(OWNER, Document(paper=paper, format="text", text=text))
     Paper.objects.filter(pk=paper.pk).update(full_text="stored")
     paper.refresh_from_db()
     return paper

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from cruxmap.claims.reasoning.graph import Arrow, Kind, Side, Status
 from cruxmap.claims.reasoning.sides import Sides
 
+# In place of a status, for a claim that is only proposed.
+DRAFT = "draft"
+
 
 class Statement(NamedTuple):
     text: str
@@ -31,7 +34,9 @@ class Argument:
         arrows: Sequence[Arrow],
         defeated: Collection[int] = (),
         essays: Mapping[str, Essay] | None = None,
+        drafted: Sequence[Arrow] = (),
     ) -> None:
+        """A draft's claims and links have negative ids. They are drawn, and count for nothing."""
         self.claims = claims
         self.positions = positions
         self.defeated = defeated
@@ -39,7 +44,7 @@ class Argument:
         self._sides = Sides(arrows, defeated)
         self._at_claim: defaultdict[int | None, list[Arrow]] = defaultdict(list)
         self._at_link: defaultdict[int | None, list[Arrow]] = defaultdict(list)
-        for arrow in arrows:
+        for arrow in (*arrows, *drafted):
             if arrow.target_claim is None:
                 self._at_link[arrow.target_link].append(arrow)
             else:
@@ -92,15 +97,16 @@ class Argument:
         best = {arrow.kind: arrow for arrow in reversed(ranked) if arrow.kind != Kind.QUALIFIES}
         return sorted(ranked, key=lambda arrow: best.get(arrow.kind) != arrow)
 
-    def _rank(self, arrow: Arrow) -> tuple[bool, bool, int, int]:
+    def _rank(self, arrow: Arrow) -> tuple[bool, bool, bool, int, int]:
         """What carries evidence comes first, and then what is most argued over."""
         assert arrow.source_claim is not None
         unbacked = self.claims[arrow.source_claim].status in (Status.OPEN, Status.OPPOSED)
         return (
+            arrow.id < 0,
             arrow.kind == Kind.QUALIFIES,
             unbacked or arrow.id in self.defeated,
             -len(self._at_claim[arrow.source_claim]),
-            arrow.id,
+            abs(arrow.id),
         )
 
 

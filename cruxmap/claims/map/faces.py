@@ -75,6 +75,17 @@ class Face:
         self.controls: list[Control] = []
         self._set_foot(selection)
 
+    @property
+    def is_draft(self) -> bool:
+        return self.card.claim < 0
+
+    @property
+    def row(self) -> str:
+        """The key of its row in the debate's outline: see drafts/outline.py."""
+        link = self.card.link
+        number, accepted = (link.id, "l") if link else (self.card.claim, "c")
+        return f"{accepted if number > 0 else 's'}{abs(number)}"
+
     def _set_foot(self, selection: Selection) -> None:
         """Each branch's controls go on the side that it grows from, and the status between."""
         card = self.card
@@ -86,7 +97,7 @@ class Face:
         if card.unfolded_at:
             name = "This claim’s reasons are shown at another of its cards"
             outer.append(Control("repeat", f"#{card.unfolded_at}", name, words="repeated"))
-        if card.claim != selection.view.focus:
+        if card.claim != selection.view.focus and card.claim > 0:
             address = selection.view.focused_on(card.claim).address()
             focus = Control("focus", address, "Focus on this claim")
             (outer if card.link else right).append(focus)

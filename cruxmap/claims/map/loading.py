@@ -1,6 +1,8 @@
 """Reading a debate's argument from the database, in the same few queries whatever its size."""
 
-from cruxmap.claims.map.argument import Argument, Essay, Statement
+from cruxmap.claims.drafts.outline import Outline
+from cruxmap.claims.map.argument import DRAFT, Argument, Essay, Statement
+from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.scope import Scope
 from cruxmap.papers.models import Paper
 
@@ -16,6 +18,35 @@ def load(scope: Scope) -> Argument:
     positions = list(dict.fromkeys(position.claim_id for position in leading))
     defeated = scope.grounds.standing.defeated
     return Argument(claims, positions, scope.arrows, defeated, _essays(scope))
+
+
+def with_draft(outline: Outline) -> Argument:
+    """With all that waits in the debate's draft, and its unplaced claims."""
+    scope, rows = outline.scope, outline.rows
+    labels = {row.node: row.label for row in reversed(outline.positions)}
+    claims = {
+        node.id: Statement(
+            node.text, node.claim.status if node.claim else DRAFT, labels.get(node, "")
+        )
+        for node in (row.node for row in rows)
+    }
+    waiting = [row.node.id for row in outline.positions if not row.position]
+    positions = [*(position.claim_id for position in scope.leading_positions), *waiting]
+    arrows = [row.link for row in rows if row.link]
+    arrows += [arrow for node in outline.nodes.values() for arrow in outline.paper_links(node)]
+    drafted = [
+        Arrow(-row.edges[0].pk, row.kind, None, row.node.id, row.parent.node.id, None, "")
+        for row in rows
+        if row.parent and not row.link
+    ]
+    return Argument(
+        claims,
+        list(dict.fromkeys(positions)),
+        list(dict.fromkeys([*scope.arrows, *arrows])),
+        scope.grounds.standing.defeated,
+        _essays(scope),
+        drafted,
+    )
 
 
 def _essays(scope: Scope) -> dict[str, Essay]:

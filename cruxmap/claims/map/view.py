@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from cruxmap.claims.reasoning.graph import Kind, Status
 
 _ID = re.compile(r"[0-9]{1,18}")
-PAIR = r"([a-z][0-9]{0,18})\.([0-9]{1,18})"
+PAIR = r"([a-z]-?[0-9]{0,18})\.(-?[0-9]{1,18})"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class View:
         status, kind = query.get("status", ""), query.get("kind", "")
         return cls(
             focus=read_id(query.get("focus", "")),
-            shown=dict(_pairs(query.get("show", ""))),
+            shown={key: count for key, count in _pairs(query.get("show", "")) if count >= 0},
             pinned=frozenset(_pairs(query.get("pin", ""))),
             essay=query.get("essay", ""),
             status=status if status in tuple(Status) else "",

@@ -5,7 +5,7 @@ standing. "It doesn't follow" undercuts the objection's link, and once the answe
 link has no force. Either way an answer with no evidence of its own changes nothing.
 """
 
-from cruxmap.claims.models import Claim, Link
+from cruxmap.claims.models import Claim, Debate, Link
 from cruxmap.claims.reasoning.graph import OBJECTIONS, Kind
 from cruxmap.claims.services import checks, tagging
 from cruxmap.errors import Invalid
@@ -15,7 +15,9 @@ WRONG, DOES_NOT_FOLLOW = WAYS = ("wrong", "does-not-follow")
 
 
 @writing()
-def answer(actor: Actor, objection: Link, how: str, claim: Claim) -> Link:
+def answer(
+    actor: Actor, objection: Link, how: str, claim: Claim, debate: Debate | None = None
+) -> Link:
     """The link from the answering claim, made if there is none."""
     if how not in WAYS:
         raise Invalid(f"An answer is {' or '.join(WAYS)}, not {how!r}.", "how")
@@ -27,11 +29,11 @@ def answer(actor: Actor, objection: Link, how: str, claim: Claim) -> Link:
     if claim == objection.source_claim:
         raise Invalid("An objection cannot be its own answer.", "claim")
     if how == DOES_NOT_FOLLOW:
-        return tagging.tag(actor, claim, Kind.UNDERCUTS, objection)
+        return tagging.tag(actor, claim, Kind.UNDERCUTS, objection, debate=debate)
     if not objection.source_claim:
         raise Invalid(
             "This objection is a paper, and only a claim can be rebutted. "
             "Answer that it doesn't follow.",
             "how",
         )
-    return tagging.tag(actor, claim, Kind.REBUTS, objection.source_claim)
+    return tagging.tag(actor, claim, Kind.REBUTS, objection.source_claim, debate=debate)

@@ -9,7 +9,9 @@ from typing import Any
 
 from django.utils import timezone
 
+from cruxmap.claims import cited
 from cruxmap.claims.models import Attribution, Link
+from cruxmap.claims.reasoning.graph import Basis
 from cruxmap.history import log
 from cruxmap.history.moves import Moves
 
@@ -22,6 +24,8 @@ def move_link(moves: Moves, link: Link, **ends: Any) -> None:
     twin = _move(moves, link, _LINK, ends)
     if not twin:
         return
+    if link.basis == Basis.FINDING and Link.objects.filter(cited.is_unchecked(), pk=twin.pk):
+        moves.change(twin, basis=link.basis)
     moves.relate(twin, "passages", link.passages.all())
     if link.note not in twin.note:
         moves.change(twin, note=f"{twin.note}\n\n{link.note}".strip())

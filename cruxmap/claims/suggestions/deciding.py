@@ -10,6 +10,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from cruxmap.claims import scope
+from cruxmap.claims.drafts import cited_papers
+from cruxmap.claims.drafts.citations import Citations
 from cruxmap.claims.models import (
     Action,
     Attribution,
@@ -71,6 +73,11 @@ def accept(
         action.label = f"accepting {undo.quoted(claim)}"
         speaker, cited = speaker or suggestion.speaker, None if uncited else suggestion.cites
         evidence = _accept_claim(actor, suggestion, claim, speaker, cited, checked, made_in)
+        if uncited:
+            Suggestion.objects.filter(pk=suggestion.pk).update(citations=[])
+        elif further := set(Citations([suggestion.document_id]).papers(suggestion)) - {cited}:
+            papers = sorted(further, key=lambda paper: paper.pk)
+            cited_papers.link(actor, papers, claim, _passage(actor, suggestion), made_in)
         if answered:
             debates.add_position(actor, answered, claim)
         if under or side:
@@ -257,6 +264,9 @@ def _passage(actor: Actor, suggestion: Suggestion) -> Passage:
 
 def _check_waiting(suggestion: Suggestion) -> None:
     suggestion.refresh_from_db()
+    if suggestion.draft:
+        slug = suggestion.draft.debate.slug
+        raise Conflict(f"This is part of the draft of the debate {slug}. Review it there.")
     if suggestion.state != _State.WAITING:
         raise Conflict(f"{suggestion.decided_by} has already {suggestion.state} this suggestion.")
 

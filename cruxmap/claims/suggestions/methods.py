@@ -1,9 +1,12 @@
 """The methods that make suggestions, in plain words and in the history."""
 
+# A debate's draft by rules, and the methods of the suggestions in it.
+RULES, ESSAY, FINDINGS, BY_HAND = "rules", "essay rules", "finding rules", "by hand"
 # Any other name is that of an outside program.
 BUILT_IN = {
-    "essay rules": "rules on the essay’s wording",
-    "finding rules": "rules on the paper’s abstract and conclusion",
+    ESSAY: "rules on the essay’s wording",
+    FINDINGS: "rules on the paper’s abstract and conclusion",
+    BY_HAND: "a person who was reviewing the draft",
     "entailment": "the local entailment model",
     "entailment, on a new paper": "the local entailment model, checking a new paper",
     "endpoint": "your own language model",

@@ -6,6 +6,7 @@ Both functions return the earlier suggestion if there is one, whatever became of
 the library has the thing already.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -23,7 +24,7 @@ from cruxmap.papers.models import Paper
 
 LINK_KINDS = tuple(kind.value for kind in Kind if not kind.points_at_link)
 _LONGEST_METHOD = 100
-_PLACE = ("document", "start", "page", "quote")
+_PLACE = ("document", "start", "page", "quote", "citations")
 # A method offers many quotes from one text, and folding it is the slow part.
 _haystack = lru_cache(maxsize=2)(anchors.Haystack)
 
@@ -38,6 +39,7 @@ def offer_claim(
     speaker: str = Suggestion.Speaker.AUTHOR,
     concedes: bool = False,
     cites: Paper | None = None,
+    citations: Sequence[tuple[int, int]] = (),
     score: float,
     reason: str = "",
 ) -> Suggestion | None:
@@ -49,11 +51,14 @@ def offer_claim(
         speaker=speaker,
         concedes=concedes,
         cites=None if cites == paper else cites,
+        citations=list(citations),
         **_about(method, Suggestion.CLAIM, score, reason),
         **locate(paper, quote, near),
     )
     with writing():
-        quoting = paper.suggestions.filter(kind=Suggestion.CLAIM, fingerprint=new.fingerprint)
+        quoting = paper.suggestions.filter(
+            draft=None, kind=Suggestion.CLAIM, fingerprint=new.fingerprint
+        )
         said = folding.letters(new.text)
         return _keep(new, next((s for s in quoting if folding.letters(s.text) == said), None))
 
@@ -88,7 +93,7 @@ def offer_link(
         start, finish = _end("source", source), _end("target", target)
         new = Suggestion(confident=confident, **about, **place, **start, **finish)
         same = Suggestion.objects.filter(
-            Q(kind=kind) | Q(offered_as=kind), Q(**start, _connector=Q.OR)
+            Q(kind=kind) | Q(offered_as=kind), Q(**start, _connector=Q.OR), draft=None
         ).filter(Q(**finish, _connector=Q.OR))
         # Each passage of a paper is its own evidence, but two claims are linked only once.
         if isinstance(source, Paper):
@@ -130,6 +135,8 @@ def _about(method: str, kind: str, score: float, reason: str) -> dict[str, Any]:
 def _end(side: str, end: Paper | Claim | Suggestion) -> dict[str, Any]:
     if not isinstance(end, Suggestion):
         return {f"{side}_{'paper' if isinstance(end, Paper) else 'claim'}": end}
+    if end.draft:
+        raise Invalid("That suggestion is part of a debate's draft.", f"{side}_suggestion")
     if not end.is_claim:
         raise Invalid("A link's end must be a claim, not a link.", f"{side}_suggestion")
     end.refresh_from_db(fields=["claim"])

@@ -58,16 +58,6 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "debates/debate.html", context, status=adding.status)
 
 
-def new(request: HttpRequest) -> HttpResponse:
-    form = _DebateForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        with saving(form):
-            debate = debates.create(actors.of_request(request), **form.cleaned_data)
-        if not form.errors:
-            return redirect("debate", debate.slug)
-    return form_page(request, form, title="Start a debate", button="Start the debate", back="/")
-
-
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     debate = get_object_or_404(Debate, slug=slug)
     back = reverse("debate", args=[slug])

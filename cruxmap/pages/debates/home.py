@@ -2,15 +2,17 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from cruxmap.accounts import actors
 from cruxmap.claims import example
+from cruxmap.claims.drafts import counts
 from cruxmap.claims.models import Debate
 from cruxmap.pages.debates import summaries
+from cruxmap.pages.drafts.sources import QuestionForm
 from cruxmap.papers.models import Paper
 
 _PER_PAGE = 10
@@ -19,9 +21,11 @@ _PER_PAGE = 10
 def show(request: HttpRequest) -> HttpResponse:
     children = Prefetch("children", Debate.objects.active(), "sub_questions")
     debates = summaries.with_positions(Debate.objects.active().filter(parent=None))
+    debates = debates.annotate(has_draft=Exists(counts.waiting(OuterRef("pk"))))
     newest_first = debates.prefetch_related(children).order_by("-id")
     context = {
         "page": Paginator(newest_first, _PER_PAGE).get_page(request.GET.get("page")),
+        "form": QuestionForm(),
         "example": example.debate(),
         "paper_count": Paper.objects.active().count(),
     }

@@ -2,6 +2,7 @@ from django.urls import path
 
 from cruxmap.accounts.access import for_admins, for_editors
 from cruxmap.pages.debates import (
+    citation_checks,
     claims,
     debates,
     home,
@@ -16,7 +17,6 @@ urlpatterns = [
     path("", home.show, name="home"),
     path("example/load/", for_admins(home.load_example), name="example-load"),
     path("example/remove/", for_admins(home.remove_example), name="example-remove"),
-    path("debates/new/", for_editors(debates.new), name="debate-new"),
     path("debates/import/", for_editors(debates.import_file), name="debate-import"),
     path("debates/<slug:slug>/", debates.show, name="debate"),
     path("debates/<slug:slug>/edit/", for_editors(debates.edit), name="debate-edit"),
@@ -33,6 +33,7 @@ urlpatterns = [
     path("claims/<int:id>/unmerge/", merging.undo, name="claim-unmerge"),
     path("claims/similar/", picker.similar_claims, name="claim-similar"),
     path("links/<int:id>/", links.show, name="link"),
+    path("links/<int:id>/check/", for_editors(citation_checks.check), name="link-check"),
     path("links/<int:id>/edit/", for_editors(links.edit), name="link-edit"),
     path("pickers/claims/", picker.claim_options, name="claim-picker"),
     path("pickers/papers/", picker.paper_options, name="paper-picker"),

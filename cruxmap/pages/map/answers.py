@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from cruxmap.accounts import actors
-from cruxmap.claims.models import Action, Link
+from cruxmap.claims.models import Action, Debate, Link
 from cruxmap.claims.reasoning.graph import OBJECTIONS
 from cruxmap.claims.services import answering
 from cruxmap.history.log import Actor
@@ -36,8 +36,9 @@ class AnswerForm(ClaimPickerForm):
         error_messages={"required": "Say whether it is wrong or doesn’t follow."},
     )
 
-    def add(self, actor: Actor, objection: Link) -> Link:
-        return answering.answer(actor, objection, self.cleaned_data["how"], self.chosen(actor))
+    def add(self, actor: Actor, objection: Link, debate: Debate | None = None) -> Link:
+        how = self.cleaned_data["how"]
+        return answering.answer(actor, objection, how, self.chosen(actor), debate)
 
 
 def answer(request: HttpRequest, id: int) -> HttpResponse:

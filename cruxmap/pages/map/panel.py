@@ -34,7 +34,7 @@ class Panel:
         actor = actors.of_request(self._request)
         with saving_action(form, actor, self._debate) as action:
             if self.answering:
-                added = self.answer_form.add(actor, self._objection())
+                added = self.answer_form.add(actor, self._objection(), self._debate)
             else:
                 added = self.form.add(actor, self.claim, self._debate)
         return None if form.errors else Added(added, action)

@@ -10,10 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
+from cruxmap.accounts.access import member
+from cruxmap.claims.drafts import counts
+from cruxmap.claims.drafts.outline import Outline
 from cruxmap.claims.map import finding, picture
 from cruxmap.claims.map.argument import Argument
 from cruxmap.claims.map.drawing import draw
-from cruxmap.claims.map.loading import load
+from cruxmap.claims.map.loading import load, with_draft
 from cruxmap.claims.map.selection import Selection, select
 from cruxmap.claims.map.view import View, read_id
 from cruxmap.claims.models import Claim, Debate
@@ -34,7 +37,8 @@ def show(request: HttpRequest, slug: str, outline: bool = False) -> HttpResponse
     scope = _scope(slug)
     if public := public_of(request):
         return maps.show(request, scope, public)
-    argument, asked = load(scope), View.read(request.GET.dict())
+    drafted = member(request).can_edit and counts.waiting(scope.debate).exists()
+    argument, asked = _load(scope, drafted), View.read(request.GET.dict())
     selection = select(argument, asked)
     view = selection.view
     if found := _found(request, scope):
@@ -42,7 +46,7 @@ def show(request: HttpRequest, slug: str, outline: bool = False) -> HttpResponse
     panel = Panel(request, Claim.objects.get(pk=view.claim)) if view.claim else None
     if panel and (added := panel.save()):
         answers.announce(request, added)
-        argument = load(Scope(scope.debate))
+        argument = _load(Scope(scope.debate), drafted)
         view = finding.showing_link(argument, finding.keeping(selection), added.pk)
         return _go(request, select(argument, view).view)
     refused = request.method == "POST"
@@ -53,6 +57,7 @@ def show(request: HttpRequest, slug: str, outline: bool = False) -> HttpResponse
         "debate": scope.debate,
         "questions": [child for child in scope.debates if child.parent_id == scope.debate.pk],
         "outline": outline,
+        "drafted": drafted,
         "rows": outline and rows(argument, selection),
         "drawing": None if outline else draw(argument, selection),
         "panel": panel and panel.contents(),
@@ -85,6 +90,10 @@ def download(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _scope(slug: str) -> Scope:
     return Scope(get_object_or_404(Debate.objects.select_related("parent"), slug=slug))
+
+
+def _load(scope: Scope, drafted: bool) -> Argument:
+    return with_draft(Outline(scope.debate)) if drafted else load(scope)
 
 
 def _matching(scope: Scope, words: str) -> QuerySet[Claim]:

@@ -3,64 +3,67 @@ from django.urls import reverse
 
 from cruxmap.claims.models import Claim, Suggestion
 from cruxmap.corpus.citations import review
+from cruxmap.corpus.signals import citations_changed
 from cruxmap.papers import editing
+from tests.support.drafts import naps
 from tests.support.library import add_file, make_paper, run_jobs
 
 pytestmark = pytest.mark.django_db
 
-ESSAY = """# On shade
+ESSAY = """# Street trees cool cities
 
-Street trees cool the pavement in summer (arXiv:2101.00001).
+I argue that street trees cool cities and are worth their cost.
 
-Critics say that trees cost more than they save. But shaded roads can last twice as long.
+Street trees cool the pavement of cities in summer {}.
 """
+CLAIM = "Street trees cool the pavement of cities in summer."
 ABSTRACT = "Cities grow hotter every year. We show that shade lowers the heat of streets."
 
 
-def test_a_new_essay_is_drafted_once(api, catalogue):
+def drafted(api, citation):
+    paper = add_file("shade.md", ESSAY.format(citation)).paper
+    assert not Suggestion.objects.exists()
+    for _ in range(2):
+        assert api.post(f"/api/v1/papers/{paper.citekey}/draft/").status_code == 202
+        run_jobs()
+    return paper, Suggestion.objects.get(text=CLAIM)
+
+
+def test_an_essay_is_drafted_into_the_queue_once_and_only_when_asked(api, catalogue):
     cited = make_paper("Shade in cities", arxiv="2101.00001")
-    paper = add_file("shade.md", ESSAY).paper
-    claims = Suggestion.objects.filter(kind=Suggestion.CLAIM).order_by("start")
-    expected = [
-        ("Street trees cool the pavement in summer.", "author", cited.pk),
-        ("Trees cost more than they save.", "other", None),
-        ("Shaded roads can last twice as long.", "author", None),
-    ]
-    assert list(claims.values_list("text", "speaker", "cites")) == expected
-    link = Suggestion.objects.get(kind="rebuts")
-    assert (link.source_suggestion, link.target_suggestion) == (claims[2], claims[1])
+    _, claim = drafted(api, "(arXiv:2101.00001)")
+    assert claim.cites == cited
+    assert Suggestion.objects.get(kind="supports").source_suggestion == claim
+    assert api.get("/api/v1/suggestions/").json()["count"] == Suggestion.objects.count() == 3
     assert not Claim.objects.exists()
 
-    claims.update(cites=None)
-    assert api.post(f"/api/v1/papers/{paper.citekey}/draft/").status_code == 202
-    run_jobs()
-    assert list(claims.values_list("text", "speaker", "cites")) == expected
-    assert Suggestion.objects.count() == 4
 
-
-def test_a_waiting_draft_follows_its_citation(actor, catalogue):
+def test_a_waiting_suggestion_follows_its_citation(api, actor, catalogue):
     first, second = make_paper("Shade in cities"), make_paper("Trees in towns")
-    essay = add_file("a.txt", "Street trees cool the pavement in summer (Roy et al., 2020).").paper
-    citation, draft = essay.citations.get(), Suggestion.objects.values_list("cites", flat=True)
+    essay, claim = drafted(api, "(Roy et al., 2020)")
+    citation = essay.citations.get()
+    cites = Suggestion.objects.filter(pk=claim.pk).values_list("cites", flat=True)
     for paper in (first, second):
         review.choose(actor, citation, paper)
-        assert draft.get() == paper.pk
+        assert cites.get() == paper.pk
     review.dismiss(actor, citation)
-    assert draft.get() is None
+    assert cites.get() is None
 
 
-def test_one_mark_may_cite_a_known_work_and_an_unknown_one(settings):
-    settings.LIBRARY_ONLY = True
-    known = make_paper("Shade in cities", arxiv="2101.00001")
-    listed = "[1] A. Roy. Shade in cities. arXiv:2101.00001\n\n[2] B. Lee. Old roads. Tidal, 1999."
-    text = f"Street trees cool the pavement in summer [1, 2].\n\nReferences\n\n{listed}"
-    add_file("a.txt", text)
-    assert Suggestion.objects.get().cites == known
+@pytest.mark.parametrize(("uncited", "linked"), [(False, 2), (True, 0)])
+def test_accepting_links_every_cited_paper_or_none(api, catalogue, uncited, linked):
+    for number in (1, 2):
+        make_paper(f"Shade {number}", arxiv=f"2101.0000{number}")
+    essay, claim = drafted(api, "(arXiv:2101.00001, arXiv:2101.00002)")
+    api.post(f"/api/v1/suggestions/{claim.pk}/accept/", {"uncited": uncited})
+    citations_changed.send(None, citing=essay)
+    assert Claim.objects.get().links_in.count() == linked
 
 
-def test_a_sentence_too_long_for_a_claim_costs_no_other():
-    add_file("long.md", f"Trees can cool {'very' * 2000} many streets. Shade can save old roads.")
-    assert [s.text for s in Suggestion.objects.all()] == ["Shade can save old roads."]
+def test_a_debates_draft_is_not_decided_in_the_queue(api):
+    it = naps()
+    refused = api.post(f"/api/v1/suggestions/{Suggestion.objects.first().pk}/accept/")
+    assert (refused.status_code, it.debate.slug in refused.text) == (409, True)
 
 
 def test_a_research_paper_is_drafted_from_its_page(web):

@@ -77,6 +77,13 @@ export class Camera {
     }
   }
 
+  // Put the element in the middle of the stage, and then see its neighbour too if there is room.
+  centreOn(element, neighbour) {
+    const { left, top, width, height } = this.#onStage(element);
+    this.pan((this.stage.clientWidth - width) / 2 - left, (this.stage.clientHeight - height) / 2 - top);
+    if (neighbour) this.reveal(element, neighbour);
+  }
+
   #centre(scale) {
     const [width, height] = this.#size;
     const x = (this.stage.clientWidth - width * scale) / 2;

@@ -45,14 +45,14 @@ function restore() {
 }
 
 // Show the view at this address with the card `key` where it was. Returns the new cards, or null.
-async function go(address, key, body) {
+async function go(address, key, body, posted = Boolean(body)) {
   const page = await load(address, body);
   if (!page) return null;
   remember();
   const before = places(stage);
   const next = location.pathname + page.getElementById("map-stage").dataset.address.replace(/\?$/, "");
   if (next !== location.pathname + location.search) history.pushState(null, "", next);
-  show(page, { posted: Boolean(body) });
+  show(page, { posted });
   const held = [byId(key), ...stage.querySelectorAll(".middle")].find((card) => before.has(card?.id));
   if (held) {
     const [was, now] = [before.get(held.id), held.getBoundingClientRect()];
@@ -117,7 +117,7 @@ function onClick(event) {
 
 async function onSubmit(event) {
   const form = event.target;
-  if (!form.closest(".map-tools, #map-panel")) return;
+  if (!form.closest(".map-tools, #map-panel") || form.matches(".undo")) return;
   event.preventDefault();
   const values = new URLSearchParams(new FormData(form, event.submitter));
   if (form.id === "map-find") return openPanel(`?${values}`);
@@ -129,6 +129,17 @@ async function onSubmit(event) {
   else if (chosenCard()) camera.reveal(...change.added.slice(0, 1), chosenCard());
   const panel = byId("map-panel");
   settle(change, posted ? (panel.querySelector("[aria-invalid]") ?? panel.querySelector("[role=alert]") ?? byId("panel-claim")) : null);
+}
+
+// After a move on the outline: the same view, with the panel on this claim or closed.
+async function reload(claim) {
+  const values = new URLSearchParams(location.search);
+  values.delete("claim");
+  if (claim) values.set("find", claim);
+  const change = await go(`?${values}`, chosenCard()?.id, undefined, true);
+  if (!change) return;
+  if (chosenCard()) camera.reveal(chosenCard());
+  settle(change, byId("panel-claim") ?? stage);
 }
 
 function onKey(event) {
@@ -149,6 +160,7 @@ if (stage) {
   document.addEventListener("click", onClick);
   document.addEventListener("submit", onSubmit);
   document.addEventListener("keydown", onKey);
+  if (byId("move-dialog")) import("./editing.js").then(({ allowEditing }) => allowEditing(reload));
   window.addEventListener("popstate", async () => {
     const page = await load(location.href);
     if (!page) return;

@@ -1,0 +1,23 @@
+"""What waits in a debate's draft, and what was accepted unread, without reading its outline."""
+
+from django.db.models import OuterRef, QuerySet
+
+from cruxmap.claims.models import Claim, Debate, Suggestion
+
+_State = Suggestion.State
+_CLAIMS = Suggestion.objects.filter(kind__in=(Suggestion.CLAIM, Suggestion.POSITION))
+
+
+def waiting(debate: Debate | OuterRef) -> QuerySet[Suggestion]:
+    return _CLAIMS.filter(draft__debate=debate, state=_State.WAITING, paper__withdrawn_at=None)
+
+
+def unread(debate: Debate) -> QuerySet[Suggestion]:
+    """The claims that were accepted with everything else, from a draft that nobody worked on."""
+    accepted = _CLAIMS.filter(draft__debate=debate, state=_State.ACCEPTED, read=False)
+    return accepted.filter(claim__withdrawn_at=None)
+
+
+def drafted_as(claim: Claim) -> QuerySet[Suggestion]:
+    """The suggestions that became this claim."""
+    return _CLAIMS.filter(claim=claim, draft__isnull=False)

@@ -1,0 +1,74 @@
+"""`draft`: a question and some sources to a debate's outline."""
+
+import os
+from argparse import Namespace
+from dataclasses import replace
+from uuid import uuid4
+
+from django.utils import timezone
+
+from cruxmap.accounts import actors
+from cruxmap.claims.drafts import moves, papers, report, sources
+from cruxmap.claims.drafts.outline import Outline
+from cruxmap.claims.models import Debate, Suggestion
+from cruxmap.cli import adding
+from cruxmap.cli.gathering import gather
+from cruxmap.cli.terminal import print_json, say
+from cruxmap.corpus import ingest
+from cruxmap.errors import Invalid
+from cruxmap.history.log import writing
+
+_SIGNS = {"supports": "+", "rebuts": "-", "undercuts": "x", "qualifies": "~"}
+
+
+@adding.naming_outages()
+def draft(options: Namespace) -> int:
+    actor, start = actors.of_command(), timezone.now()
+    named = _named(options.debate) if options.debate else None
+    question = "" if named else sources.check_question(options.question)
+    if question and (os.path.lexists(question) or ingest.is_identifier(question)):
+        raise Invalid(f"The question comes first, and “{question}” is a source. See --help.")
+    gathered = gather(options.sources)
+    with writing():
+        debate = named or sources.debate_for(actor, question)
+        added = [(given, adding.submit(actor, given, one, options)) for given, one in gathered]
+        sources.add(debate, [source for _, source in added])
+    adding.wait(start)
+    results = [adding.result(given, source, quiet=True) for given, source in added]
+    adding.warn()
+    for outcome in sources.progress_of(debate).outcomes:
+        if outcome.paper and not outcome.drafted:
+            say(f"Note: nothing was drafted from {outcome.paper.short_name}.")
+    if options.accept:
+        say(moves.accept_all(replace(actor, batch=uuid4()), debate).message)
+    outline = Outline(debate)
+    if options.json:
+        print_json({"debate": debate.slug, "sources": results, **report.of(outline)})
+    else:
+        _print(outline)
+    if any(row.waits for row in outline.rows):
+        say(f"Review it under `cruxmap serve`, at /debates/{debate.slug}/draft/")
+    return int(any(result["error"] for result in results))
+
+
+def _named(slug: str) -> Debate:
+    debate = Debate.objects.active().filter(slug=slug).first()
+    if not debate:
+        raise Invalid(f"The library has no debate {slug}. Leave --debate out to start one.")
+    return debate
+
+
+def _print(outline: Outline) -> None:
+    print(f"{outline.debate.slug}  {outline.debate.question}")
+    backers = papers.backers(outline, (row.node for row in outline.rows))
+    for row in outline.rows:
+        if row.parent:
+            sign = _SIGNS.get(row.kind, "&") + "?" * row.is_guess
+            lead = f"{'  ' * row.depth}{sign} "
+        else:
+            lead = f"\n{row.label or 'Unplaced'}: "
+        keys = [one.paper.citekey for one in backers[row.node] if one.paper and not row.is_repeat]
+        print(lead + row.node.text + (f" [{', '.join(keys)}]" if keys else ""))
+    for pair in outline.pairs:
+        guess = "The same?" if pair.suggestion.kind == Suggestion.SAME else "Rivals?"
+        print(f"\n{guess}\n  {pair.first.text}\n  {pair.second.text}")

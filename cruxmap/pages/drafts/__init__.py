@@ -1,0 +1,1 @@
+"""Starting a debate from a question, and reviewing its draft."""

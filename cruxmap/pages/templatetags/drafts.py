@@ -1,0 +1,52 @@
+"""A debate's draft, as its other pages tell of it."""
+
+from typing import Any
+
+from django import template
+
+from cruxmap.claims import membership
+from cruxmap.claims.drafts import counts, moves
+from cruxmap.claims.models import Claim, Debate
+from cruxmap.claims.scope import Scope
+from cruxmap.papers.models import Paper
+
+register = template.Library()
+_UNPLACED_SHOWN, _PLACES_SHOWN = 12, 6
+
+
+@register.inclusion_tag("drafts/notices.html", takes_context=True)
+def draft_notices(context: template.Context, debate: Debate) -> dict[str, Any]:
+    can_edit = context.get("can_edit")
+    waiting = counts.waiting(debate).count() if can_edit else 0
+    unread = counts.unread(debate).values("claim").distinct().count()
+    return {"debate": debate, "can_edit": can_edit, "waiting": waiting, "unread": unread}
+
+
+@register.inclusion_tag("drafts/unplaced.html", takes_context=True)
+def unplaced_claims(context: template.Context, debate: Debate) -> dict[str, Any]:
+    claims = membership.unplaced(Scope(debate))
+    shown = list(claims.select_related("debate")[:_UNPLACED_SHOWN])
+    more = claims.count() - len(shown) if len(shown) == _UNPLACED_SHOWN else 0
+    return {"debate": debate, "can_edit": context.get("can_edit"), "claims": shown, "more": more}
+
+
+@register.inclusion_tag("drafts/claim_moves.html")
+def claim_moves(debate: Debate, claim: Claim) -> dict[str, Any]:
+    """The moves for a claim on the map: some for the claim, and some for each of its places."""
+    scope = Scope(debate)
+    out = [arrow.id for arrow in scope.arrows if arrow.source_claim == claim.pk][:_PLACES_SHOWN]
+    links = list(claim.links_out.filter(pk__in=out).with_ends())  # type: ignore[attr-defined]
+    positions = [position for position in scope.positions if position.claim_id == claim.pk]
+    quoted = claim.attributions.filter(withdrawn_at=None, passage__document__isnull=False)
+    return {
+        "claim": claim,
+        "positions": positions,
+        "links": [(link, link.kind in moves.SIDES) for link in links],
+        "is_quoted": quoted.exists() or counts.drafted_as(claim).exists(),
+    }
+
+
+@register.inclusion_tag("drafts/paper_form.html", takes_context=True)
+def draft_paper_form(context: template.Context, paper: Paper) -> dict[str, Any]:
+    debates = Debate.objects.active().order_by("-id")
+    return {"paper": paper, "debates": debates, "csrf_token": context.get("csrf_token")}

@@ -1,0 +1,173 @@
+// The review screen. Selecting is done here; every move is made by the server, and the outline
+// is then fetched again.
+
+import * as drawing from "./drawing.js";
+import { inTurn, isAsking, isMoving, isTyping, open, press, send, start } from "./moves.js";
+import * as source from "./source.js";
+
+const BUSY_MS = 1000, WAITING_MS = 10_000;
+const byId = (id) => document.getElementById(id);
+const outline = byId("draft-outline");
+const rows = () => [...outline.querySelectorAll(".line")];
+const selected = () => outline.querySelector(".line[aria-current]");
+const rowFor = (key) => rows().find((row) => row.dataset.row === key);
+const moves = byId("row-moves");
+let seen, version = 0, polling, dragged;
+
+// The buttons stay in one place, so that selecting moves no row from under the pointer.
+function offerMoves(row) {
+  const can = (row.dataset.can ?? "").split(" ");
+  [moves.dataset.row, moves.hidden] = [row.dataset.row, row.matches(".pair")];
+  for (const button of moves.querySelectorAll("[data-needs]")) {
+    button.hidden = !can.includes(button.dataset.needs) || can.includes(button.dataset.unless);
+  }
+  byId("row-quotes").replaceChildren(...[...row.querySelectorAll("blockquote")].map((one) => one.cloneNode(true)));
+}
+
+function select(row, { focus = true, scroll = true } = {}) {
+  moves.hidden = !row;
+  if (!row) return;
+  selected()?.removeAttribute("aria-current");
+  row.setAttribute("aria-current", "true");
+  offerMoves(row);
+  if (focus) row.focus({ preventScroll: true });
+  if (scroll) row.scrollIntoView({ block: "nearest" });
+  history.replaceState(null, "", `?row=${row.dataset.row}`);
+  if (row.matches(".pair")) return;
+  source.show(row, rows(), { scroll });
+  const first = rows().slice(0, rows().indexOf(row) + 1).findLast((one) => one.matches(".position, .unplaced"));
+  drawing.show(row, `${version} ${first.dataset.row}`);
+}
+
+function step(by, among = ".line") {
+  const all = rows(), place = all.indexOf(selected());
+  const ahead = by > 0 ? all.slice(place + 1) : all.slice(0, Math.max(place, 0)).reverse();
+  select(ahead.find((row) => row.matches(among)) ?? selected());
+}
+
+// With no key, or a row that has gone, the row that has taken its place is selected.
+async function refresh(key, { quiet = false, undone = false } = {}) {
+  const response = await fetch(`${outline.dataset.url}?row=${key ?? ""}`).catch(() => null);
+  if (!response?.ok) return poll();
+  const html = await response.text();
+  if (html !== seen && !(quiet && (isAsking() || dragged))) {
+    const fresh = new DOMParser().parseFromString((seen = html), "text/html");
+    const place = Math.max(rows().indexOf(selected()), 0), top = outline.scrollTop;
+    const known = new Set(rows().map((row) => row.dataset.row));
+    const [tool, inOutline] = [document.activeElement.closest("#draft-tools > *")?.id, outline.contains(document.activeElement)];
+    // A row that was selected while this was being fetched stays selected.
+    const meanwhile = quiet && selected()?.dataset.row;
+    for (const id of ["draft-tools", "draft-outline"]) byId(id).replaceChildren(...fresh.getElementById(id).childNodes);
+    version += 1;
+    outline.scrollTop = top;
+    const back = undone ? rows().find((row) => !known.has(row.dataset.row)) : null;
+    const row = back ?? rowFor(meanwhile) ?? rowFor(outline.firstElementChild.dataset.selected) ?? rows()[place] ?? rows().at(-1);
+    select(row, { focus: !quiet || inOutline, scroll: !meanwhile });
+    if (quiet && tool) byId(tool)?.focus();
+  }
+  poll();
+}
+
+function poll() {
+  clearTimeout(polling);
+  const { busy, waiting } = byId("draft-progress").dataset;
+  const again = () => (isMoving() ? poll() : inTurn(() => refresh(selected()?.dataset.row, { quiet: true })));
+  if (busy || waiting) polling = setTimeout(again, busy ? BUSY_MS : WAITING_MS);
+}
+
+async function moved({ error, message, row }, move) {
+  const told = byId("draft-message");
+  told.textContent = error ?? message;
+  told.classList.toggle("error", Boolean(error));
+  if (!error) source.pick(null);
+  seen = null;
+  await refresh(row || (move?.startsWith("drop") && !error ? "" : selected()?.dataset.row), { undone: move === "undo" });
+}
+
+function addPicked(button) {
+  const words = source.pickedWords(), row = selected()?.matches(".pair") ? null : selected()?.dataset.row;
+  if (!words) return null;
+  if (button.matches("[data-thesis]")) return send({ move: "thesis", row, ...words });
+  const place = button.dataset.side && row ? { under: row, side: button.dataset.side } : {};
+  return send({ move: "add-sentence", ...words, ...place });
+}
+
+const keyed = (within, key) => [...(within?.querySelectorAll("[data-key]:not([hidden])") ?? [])].find((one) => one.dataset.key === key);
+
+const OUTLINE_KEYS = {
+  j: () => step(1),
+  k: () => step(-1),
+  ArrowDown: () => step(1),
+  ArrowUp: () => step(-1),
+  J: () => step(1, ".position, .pair"),
+  K: () => step(-1, ".position, .pair"),
+  n: () => { source.text.focus(); source.step(1); },
+  Escape: () => { source.pick(null); selected()?.focus(); },
+};
+const SOURCE_KEYS = {
+  ArrowDown: () => source.step(1),
+  ArrowRight: () => source.step(1),
+  ArrowUp: () => source.step(-1),
+  ArrowLeft: () => source.step(-1),
+};
+
+function onKey(event) {
+  const { key, target } = event;
+  if (isTyping(event) || (target.closest("#map-stage") && key.startsWith("Arrow"))) return;
+  const go = (target === source.text && SOURCE_KEYS[key]) || OUTLINE_KEYS[key];
+  if (!go && !/^[a-zA-Z]$/.test(key)) return;
+  event.preventDefault();
+  // The map would take the arrows too, were it told of them.
+  event.stopImmediatePropagation();
+  if (!go && event.repeat) return;
+  inTurn(() => {
+    if (isAsking()) return null;
+    if (go) return go();
+    const sentence = !source.bar.hidden && keyed(source.bar, key);
+    if (sentence) return addPicked(sentence);
+    const button = keyed(moves.hidden ? selected() : moves, key) ?? keyed(byId("draft-tools"), key);
+    return button && press(button);
+  });
+}
+
+outline.addEventListener("click", ({ target, detail }) => {
+  const row = target.closest(".line");
+  if (row && detail < 2 && row !== selected()) select(row, { focus: !target.closest("button") });
+});
+outline.addEventListener("dblclick", ({ target }) => {
+  if (target.closest(".line:not(.pair) :is(.text, h2)")) inTurn(() => open("reword", selected().dataset.row));
+});
+outline.addEventListener("dragstart", (event) => {
+  dragged = event.target.closest?.(".line");
+  event.dataTransfer.setData("text/plain", dragged?.querySelector(".text").textContent ?? "");
+});
+outline.addEventListener("dragover", (event) => {
+  const under = dragged && event.target.closest(".line:not(.pair)");
+  for (const row of rows()) row.classList.toggle("target", row === under && row !== dragged);
+  if (under && under !== dragged) event.preventDefault();
+});
+outline.addEventListener("drop", (event) => {
+  event.preventDefault();
+  const values = { move: "move", row: dragged.dataset.row, under: event.target.closest(".line").dataset.row };
+  inTurn(() => send(values));
+});
+outline.addEventListener("dragend", () => outline.querySelector(".target")?.classList.remove("target"));
+for (const ending of ["drop", "dragend"]) document.addEventListener(ending, () => { dragged = null; });
+
+source.bar.addEventListener("click", ({ target, detail }) => {
+  if (target.matches("button") && detail < 2) inTurn(() => addPicked(target));
+});
+drawing.stage.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || event.defaultPrevented) return;
+  event.preventDefault();
+  const card = link.closest(".map-card") ?? byId(link.closest(".tag").dataset.card);
+  select(rowFor(card.dataset.row) ?? rows().find((row) => row.dataset.node === card.dataset.claim) ?? selected());
+});
+document.addEventListener("keydown", onKey);
+
+start({ moved });
+const asked = new URLSearchParams(location.search).get("move");
+select(rowFor(outline.firstElementChild.dataset.selected) ?? rows()[0]);
+if (asked === "move" && selected()) inTurn(() => open(asked, selected().dataset.row));
+poll();
