@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
+from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Citekey, Id, Slug, Text
 from cruxmap.api.resource import OfDebate
 from cruxmap.api.sources import NewSources
@@ -125,7 +126,9 @@ class Drafts(OfDebate):
     """A debate's outline: its accepted claims, and the drafted ones that wait."""
 
     serializer_class = DraftSerializer
-    parameters = {"citations": {"row": forms.CharField(help_text="A claim's row.")}}
+    parameters = {
+        "citations": queries.PAGING | {"row": forms.CharField(help_text="A claim's row.")}
+    }
 
     @extend_schema(request=NewDraft, responses={202: DraftSerializer})
     def create(self, request: Request) -> Response:
@@ -157,7 +160,7 @@ class Drafts(OfDebate):
         row = outline.look_up(self.query.get("row", ""))
         if not isinstance(row, Row):
             raise Invalid("Give the row of one of this outline's claims.", "row")
-        return Response(CitationOptionSerializer(papers.options(outline, row), many=True).data)
+        return self.paged(papers.options(outline, row), CitationOptionSerializer)
 
     def _draft(self, debate: Debate) -> Any:
         # Progress is read first, so that once it is not busy the outline is final.

@@ -35,7 +35,7 @@ def test_a_move_is_an_action_that_can_be_undone(api):
     it = naps()
     address, before = f"{DRAFTS}{it.debate.slug}/", sketch(it.debate)
     key = row(it.debate, "A short").key
-    options = api.get(f"{address}citations/", {"row": key}).json()
+    options = api.get(f"{address}citations/", {"row": key}).json()["results"]
     body = {"move": "papers", "row": key, "citations": [options[2]["key"]]}
     assert api.post(f"{address}moves/", body).status_code == 200
     [claim] = (one for one in api.get(address).json()["claims"] if one["row"] == key)
@@ -63,8 +63,8 @@ def test_a_faulty_move_names_its_field(api, body, field):
 def test_the_annotated_bibliography_says_what_is_only_an_essays_word(api):
     it = naps()
     api.post(f"{DRAFTS}{it.debate.slug}/moves/", {"move": "accept-all"})
-    text = api.get("/api/v1/bibliography/", {"format": "annotated", "debate": it.debate.slug}).text
-    assert "(cited by For naps, and not checked against the paper)" in text
+    reply = api.get("/api/v1/bibliography/", {"format": "annotated", "debate": it.debate.slug})
+    assert "(cited by For naps, and not checked against the paper)" in reply.getvalue().decode()
 
 
 def test_a_draft_needs_a_question_or_a_debate(api):

@@ -33,6 +33,7 @@ def test_every_list_gives_all_its_rows_as_csv(api, get, bees, monkeypatch):
         name = route.split("/")[3]
         url = route.format(id=ids.get(name), citekey=bees.essay, slug=bees.debate, batch=None)
         asked = {"text": "The bees count."} if "similar" in url else {}
+        asked |= {"row": f"c{bees.claim}"} if name == "drafts" else {}
         listed = api.get(url, asked).json()
         listed = listed["results"] if isinstance(listed, dict) else listed
         header, rows = table(api.get(url, asked | {"format": "csv"}))

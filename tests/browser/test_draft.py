@@ -64,15 +64,15 @@ def test_every_move_by_keyboard_without_a_page_load(page, it):
     keys.press("1")
     expect(line(page, "Nappers recall")).to_contain_text("found by Roy 2020")
 
-    keys.type("n")
-    for _ in range(4):
+    keys.type("KKn")
+    for _ in range(6):
         keys.press("ArrowDown")
     keys.type("o")
     told(page, "Added as an objection")
     keys.press("A")
     expect(page.locator(".line.waits")).to_have_count(0)
     assert page.evaluate("window.sameLoad")
-    assert "    - Pilots nap on long flights" in sketch(it.debate)
+    assert "  - Pilots nap on long flights" in sketch(it.debate)
     assert Position.objects.get(label="Yes").claim.text == "Offices should have beds."
 
 

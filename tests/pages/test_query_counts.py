@@ -46,7 +46,7 @@ def library(api):
             api,
             "sources",
             202,
-            text=f"These words wait to be read. They are the note number {n}. It says little.",
+            text=f"These words wait. They are note {n}. It says little.",
         )
         post(api, "decisions", text=f"Act {n}.", claims=[answer.pk])
         post(api, "tokens", name=f"Token {n}")

@@ -68,7 +68,7 @@ Habitual nappers gain in memory after a nap, while other people wake groggy and 
 
 ## Age matters
 
-Small children lose new memories when a nap is withheld. Older adults show no gain in memory from naps.
+Small children lose new memories when a nap is withheld. Older adults gain nothing from naps.
 """
 
 

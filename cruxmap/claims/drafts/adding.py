@@ -36,7 +36,7 @@ def sentence(
             (q.document, q.start, q.end) == (document.pk, start, end)
             for q in outline.quotes(row.node)
         ):
-            raise Conflict(f"Those words are in the outline already, as “{row.node.text}”.")
+            raise Conflict(f"Those words are in the outline already, as “{row.node.text}”")
     draft = storing.draft_of(outline.debate)
     writer = storing.Writer(draft, methods.BY_HAND, document.paper, document)
     if not parent:
@@ -50,7 +50,7 @@ def sentence(
 def more(outline: Outline, row: Row) -> int:
     """Propose further claims under the row. None that was dropped returns. Returns how many."""
     quote = next((quote for quote in outline.quotes(row.node) if quote.document), None)
-    document = Document.objects.filter(pk=quote.document).first() if quote else None
+    document = Document.objects.filter(pk=quote.document or 0).first() if quote else None
     if not (quote and document):
         raise Invalid("This claim is not quoted from a text, so it has no section.")
     draft = storing.draft_of(outline.debate)

@@ -1,6 +1,6 @@
 """What waits in a debate's draft, and what was accepted unread, without reading its outline."""
 
-from django.db.models import OuterRef, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 
 from cruxmap.claims.models import Claim, Debate, Suggestion
 
@@ -9,7 +9,7 @@ _CLAIMS = Suggestion.objects.filter(kind__in=(Suggestion.CLAIM, Suggestion.POSIT
 
 
 def waiting(debate: Debate | OuterRef) -> QuerySet[Suggestion]:
-    return _CLAIMS.filter(draft__debate=debate, state=_State.WAITING, paper__withdrawn_at=None)
+    return _CLAIMS.filter(Q(draft__debate=debate), state=_State.WAITING, paper__withdrawn_at=None)
 
 
 def unread(debate: Debate) -> QuerySet[Suggestion]:

@@ -70,7 +70,7 @@ def accept(actor: Actor, debate: Debate, key: str) -> Move:
         )
         branch = branch or [found]
         acceptance.rows(branch)
-        _mark_read(branch)
+        _mark_read([*found.path, *branch])
         told = f"Accepted {_count(acceptance.count)}." if acceptance.count else "Accepted."
         told = told if any(row.waits for row in branch) else "Marked as read."
         move.tell(f"accepting {quoted(found.node.record)}", told, key)
@@ -106,8 +106,8 @@ def drop(actor: Actor, debate: Debate, key: str) -> Move:
             return move
         _mark_read([found])
         count, name = placing.drop(actor, move.outline, found), quoted(found.node.record)
-        below = f" and {_count(count - 1)} below it" if count > 1 else ""
-        told = f"Dropped {name}{below}." if count else f"Took {name} out of this place only."
+        below = f" and {_count(count - 1)} below it." if count > 1 else ""
+        told = f"Dropped {name}{below}" if count else f"Took {name} out of this place only."
         move.tell(f"dropping {name}", told)
     return move
 
@@ -125,7 +125,7 @@ def drop_only(actor: Actor, debate: Debate, key: str) -> Move:
         move.outline, name = Outline(debate), quoted(row.node.record)
         _mark_read([row])
         placing.drop(actor, move.outline, move.row(row.key))
-        move.tell(f"dropping {name}", f"Dropped {name}. What was under it has moved up.")
+        move.tell(f"dropping {name}", f"Dropped {name} and moved its branch up.")
     return move
 
 
@@ -214,7 +214,7 @@ def join(
         _mark_read([row])
         stays = row.node if row.node.claim and not kept.claim else kept
         label = f"joining {quoted(row.node.record)} to {quoted(kept.record)}"
-        move.tell(label, f"They are now one claim: {quoted(stays.record)}.", _key_of(stays))
+        move.tell(label, f"They are now one claim: {quoted(stays.record)}", _key_of(stays))
     return move
 
 
@@ -245,7 +245,7 @@ def check(actor: Actor, debate: Debate, key: str, paper: Paper, quote: str) -> M
         row = move.row(key)
         claim = Acceptance(actor, move.outline).claim(row)
         citation_checks.confirm(actor, paper, claim, quote, debate=debate)
-        _mark_read([row])
+        _mark_read(row.path)
         told = f"That passage is now the finding of {paper.short_name} for this claim."
         told += " The claim is accepted." if row.waits else ""
         move.tell(f"checking {paper.short_name} for {quoted(claim)}", told, key)
@@ -309,7 +309,7 @@ def _place(actor: Actor, move: Move, row: Row, parent: Row, kind: str) -> None:
     placed = (r for r in rows if r.parent and r.parent.node.id == parent.node.id and r.kind == kind)
     move.key = next((one.key for one in placed), _key_of(row.node))
     what = {"supports": "a reason for", "rebuts": "an objection to"}.get(kind, "a limit on")
-    move.message = f"It is now {what} {quoted(parent.node.record)}."
+    move.message = f"It is now {what} {quoted(parent.node.record)}"
 
 
 def _accept_pair(actor: Actor, move: Move, pair: Pair) -> None:
@@ -319,6 +319,7 @@ def _accept_pair(actor: Actor, move: Move, pair: Pair) -> None:
         move.tell(f"joining {names}", "They are now one claim.")
     else:
         _make_rivals(actor, move.outline.debate, Acceptance(actor, move.outline), pair)
+        _mark_read([pair.first.rows[0], pair.second.rows[0]])
         move.tell(f"making rivals of {names}", "Both positions are accepted, as rivals.")
 
 

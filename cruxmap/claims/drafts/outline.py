@@ -231,7 +231,7 @@ class Outline:
     @cached_property
     def _by_key(self) -> dict[str, Row | Pair]:
         waiting: dict[str, Row | Pair] = {f"s{e.pk}": row for row in self.rows for e in row.edges}
-        return waiting | {one.key: one for one in (*self.rows, *self.pairs)}
+        return waiting | {row.key: row for row in self.rows} | {p.key: p for p in self.pairs}
 
     @cached_property
     def _attributed(self) -> defaultdict[int, list[Quote]]:

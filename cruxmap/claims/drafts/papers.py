@@ -70,7 +70,7 @@ def options(outline: Outline, row: Row) -> list[Option]:
     chosen |= {work_of(c) for one in node.suggestions for c in citations.of(one) if not c.paper}
     found: dict[object, Option] = {}
     for quote in quotes:
-        document = Document.objects.get(pk=quote.document)
+        document = Document.objects.get(pk=quote.document or 0)
         cited = citations.for_rules(document.pk)
         near, far = essay.nearby_citations(document.reading(), cited, quote.start)
         held = [p for s in node.suggestions if s.document_id == document.pk for p in s.citations]
@@ -100,7 +100,7 @@ def choose(actor: Actor, outline: Outline, row: Row, keys: Collection[str]) -> N
         if option.chosen:
             _unlink(actor, paper, claim)
         elif quote.document not in waiting:
-            document = Document.objects.get(pk=quote.document)
+            document = Document.objects.get(pk=quote.document or 0)
             passage = passages.mark(actor, document, quote.start, quote.end)
             cited_papers.link(actor, [paper], claim, passage, outline.debate)
 

@@ -126,10 +126,7 @@ def _carry(actor: Actor, outline: Outline, was: Link, link: Link, parent: Row) -
             tagging.attribute(actor, link, said.paper, said.stance, said.passage)
         elif said.passage:
             quoted.append(said.passage)
-    assert link.source_claim and link.target_claim
-    links.connect(
-        actor, link.source_claim, link.kind, link.target_claim, note=was.note, passages=quoted
-    )
+    links.connect(actor, link.source, link.kind, link.target, note=was.note, passages=quoted)
 
 
 def _change_sides(actor: Actor, outline: Outline, top: Row) -> None:

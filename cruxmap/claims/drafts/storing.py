@@ -1,6 +1,6 @@
 """Saving what the rules propose, or what a person selects, as suggestions of a debate's draft."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import shorten
 from typing import Any
 
@@ -72,7 +72,7 @@ class Writer:
             text=folding.one_line(proposal.text)[: limits.LINE],
             speaker=proposal.speaker,
             concedes=proposal.concedes,
-            citations=self.citations.places(document and document.pk, proposal.citations),
+            citations=self.citations.places(document.pk if document else None, proposal.citations),
             **({"label": label_for(self.paper)} if kind == Suggestion.POSITION else {}),
             **values,
         )
@@ -81,7 +81,9 @@ class Writer:
         values = {"paper": self.paper, "score": proposal.score, "confident": not proposal.guessed}
         return link(self.draft, self.method, source, proposal.kind, target, **values)
 
-    def tree(self, proposals: Sequence[Proposal], top: End, held: dict[int, End] = {}) -> list[End]:
+    def tree(
+        self, proposals: Sequence[Proposal], top: End, held: Mapping[int, End] = {}
+    ) -> list[End]:
         """`held` has, by their starts, the sentences that the debate has as claims already."""
         saved: list[End] = []
         for proposal in proposals:

@@ -26,7 +26,7 @@ def reword(actor: Actor, row: Row, text: str, was: str | None = None) -> None:
     """`was` is the wording that the person saw, so that nobody overwrites another unawares."""
     text, node = checks.line(text, "text", "Write the claim as one sentence."), row.node
     if was is not None and node.text not in (folding.one_line(was), text):
-        raise Conflict(f"Somebody has reworded this since you opened it, to “{node.text}”.")
+        raise Conflict(f"Somebody has reworded this since you opened it, to “{node.text}”")
     if node.claim:
         claims.edit(actor, node.claim, text=text)
     else:

@@ -124,7 +124,7 @@ def _after_entry(block: str) -> str:
 
 def _ris(sample: str) -> _Parts:
     outside: list[list[str]] = [[]]
-    entries, tags, inside = 0, 0, False
+    entries, fields, inside = 0, 0, False
     for line in sample.splitlines():
         if ris_reading.TAGGED.match(line := line.strip()):
             # What stood since the last tag of an open record was that tag's value.
@@ -132,13 +132,14 @@ def _ris(sample: str) -> _Parts:
                 outside.pop()
             outside.append([])
             tag = line[:2].upper()
-            entries, tags, inside = entries + (tag == "TY"), tags + 1, tag != "ER"
+            entries, inside = entries + (tag == "TY"), tag != "ER"
+            fields += tag not in ("TY", "ER")
         else:
             outside[-1].append(line)
     stretches = list(map("\n".join, outside))
     if inside:
         stretches[-1] = f"\n{stretches[-1]}".partition("\n\n")[2]
-    return _Parts(entries if tags > 1 else 0, stretches)
+    return _Parts(entries if fields else 0, stretches)
 
 
 def _csl(sample: str) -> _Parts:

@@ -57,7 +57,8 @@ def _records(text: str, problems: list[Problem]) -> Iterator[tuple[int, list[str
         line = line.strip("\ufeff \t")
         tagged = TAGGED.match(line)
         if not tagged:
-            lines += [f" {line}"] if lines and line else []
+            # A type has no second line, and rispy fails on one.
+            lines += [f" {line}"] if len(lines) > 1 and line else []
             continue
         tag = (tagged[1] or tagged[2]).upper()
         if lines and tag in ("TY", "ER"):

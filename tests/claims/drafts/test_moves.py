@@ -57,7 +57,9 @@ def backers(debate, words):
 
 def test_a_draft_counts_for_nothing(it):
     assert sketch(it.debate) == DRAFTED
-    assert not (Claim.objects.exists() or Link.objects.exists() or Position.objects.exists())
+    assert not (Claim.objects.exists())
+    assert not (Link.objects.exists())
+    assert not (Position.objects.exists())
 
 
 def test_a_branch_is_accepted_with_the_way_to_its_position(it):
@@ -68,7 +70,8 @@ def test_a_branch_is_accepted_with_the_way_to_its_position(it):
     assert not move(it.debate, "accept", "Naps spoil").action.pk
     take_back(made)
     assert sketch(it.debate) == DRAFTED
-    assert not (Claim.objects.active().exists() or Link.objects.counting().exists())
+    assert not (Claim.objects.active().exists())
+    assert not (Link.objects.counting().exists())
 
 
 def test_nobody_is_given_a_view_that_they_only_report(it):

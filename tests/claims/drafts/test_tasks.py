@@ -140,7 +140,8 @@ def test_a_refused_question_or_paper_stores_nothing():
         draft(" ", naps=NAPS)
     with pytest.raises(Invalid, match="no text or abstract"):
         draft(papers=[make_paper("Bare")], naps=NAPS)
-    assert not (Source.objects.exists() or Debate.objects.exists())
+    assert not (Source.objects.exists())
+    assert not (Debate.objects.exists())
 
 
 def test_a_file_that_cannot_be_read_is_named_and_costs_no_other(catalogue):

@@ -11,7 +11,8 @@ from tests.support.library import add_file, make_claim, make_debate, make_paper
 
 
 def test_a_debate_is_built_in_its_pages(web):
-    address = web.post(reverse("debate-new"), {"question": "Do naps help?"}).url
+    web.post(reverse("debate-new"), {"question": "Do naps help?"})
+    address = reverse("debate", args=["do-naps-help"])
     web.post(address, {"do": "position", "claim_text": "Naps help recall.", "label": "Yes"})
     web.post(address, {"do": "question", "question": "How long a nap?"})
     debate = Debate.objects.get(slug="do-naps-help")

@@ -31,5 +31,5 @@ def test_the_example_is_loaded_read_and_removed(web):
         reverse("link", args=[Link.objects.exclude(target_link=None).first().pk]),
     ]
     assert {web.get(address).status_code for address in addresses} == {200}
-    assert "This library is empty" in web.post(reverse("example-remove"), follow=True).text
+    assert "Load the example" in web.post(reverse("example-remove"), follow=True).text
     assert example.debate() is None

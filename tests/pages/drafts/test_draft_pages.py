@@ -45,7 +45,8 @@ def test_a_refusal_keeps_what_was_typed_and_starts_nothing(web):
     assert refused.status_code == 400
     assert QUESTION in refused.text
     assert "Naps and memory" in refused.text
-    assert not (Debate.objects.exists() or Source.objects.exists())
+    assert not (Debate.objects.exists())
+    assert not (Source.objects.exists())
 
 
 def test_a_bare_question_says_what_to_do_next(web):

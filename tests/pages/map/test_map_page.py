@@ -20,7 +20,7 @@ def opened(web, debate, query=""):
 
 
 def test_an_empty_debate_says_what_to_do(web):
-    assert "Add a position" in opened(web, make_debate("Do bees count?")[0])
+    assert "Add essays" in opened(web, make_debate("Do bees count?")[0])
 
 
 def test_a_debate_without_positions_maps_its_sub_questions(web):

@@ -237,3 +237,8 @@ def test_what_is_written_is_read_back(module, entries):
         assert (after.key, after.tags) == (before.key, before.tags)
         assert {name: after.record.csl.get(name) for name in before.record.csl} == before.record.csl
         assert set(after.record.identifiers) == set(before.record.identifiers)
+
+
+def test_a_stray_line_after_a_ris_type_costs_nothing():
+    [entry] = parse(b"TY  - JOUR\nstray\nTI  - Tides\nER  - \n", "a.ris").entries
+    assert entry.record.title == "Tides"

@@ -12,7 +12,7 @@ const rows = () => [...outline.querySelectorAll(".line")];
 const selected = () => outline.querySelector(".line[aria-current]");
 const rowFor = (key) => rows().find((row) => row.dataset.row === key);
 const moves = byId("row-moves");
-let seen, version = 0, polling, dragged;
+let seen, version = 0, polling, dragged, clickedMeanwhile;
 
 // The buttons stay in one place, so that selecting moves no row from under the pointer.
 function offerMoves(row) {
@@ -56,12 +56,13 @@ async function refresh(key, { quiet = false, undone = false } = {}) {
     const known = new Set(rows().map((row) => row.dataset.row));
     const [tool, inOutline] = [document.activeElement.closest("#draft-tools > *")?.id, outline.contains(document.activeElement)];
     // A row that was selected while this was being fetched stays selected.
-    const meanwhile = quiet && selected()?.dataset.row;
+    const meanwhile = quiet ? selected()?.dataset.row : clickedMeanwhile;
+    clickedMeanwhile = null;
     for (const id of ["draft-tools", "draft-outline"]) byId(id).replaceChildren(...fresh.getElementById(id).childNodes);
     version += 1;
     outline.scrollTop = top;
     const back = undone ? rows().find((row) => !known.has(row.dataset.row)) : null;
-    const row = back ?? rowFor(meanwhile) ?? rowFor(outline.firstElementChild.dataset.selected) ?? rows()[place] ?? rows().at(-1);
+    const row = rowFor(meanwhile) ?? back ?? rowFor(outline.firstElementChild.dataset.selected) ?? rows()[place] ?? rows().at(-1);
     select(row, { focus: !quiet || inOutline, scroll: !meanwhile });
     if (quiet && tool) byId(tool)?.focus();
   }
@@ -76,12 +77,12 @@ function poll() {
 }
 
 async function moved({ error, message, row }, move) {
-  const told = byId("draft-message");
-  told.textContent = error ?? message;
-  told.classList.toggle("error", Boolean(error));
   if (!error) source.pick(null);
   seen = null;
   await refresh(row || (move?.startsWith("drop") && !error ? "" : selected()?.dataset.row), { undone: move === "undo" });
+  const told = byId("draft-message");
+  told.textContent = error ?? message;
+  told.classList.toggle("error", Boolean(error));
 }
 
 function addPicked(button) {
@@ -132,10 +133,13 @@ function onKey(event) {
 
 outline.addEventListener("click", ({ target, detail }) => {
   const row = target.closest(".line");
-  if (row && detail < 2 && row !== selected()) select(row, { focus: !target.closest("button") });
+  if (!row || detail > 1) return;
+  clickedMeanwhile = isMoving() && !target.closest("button") ? row.dataset.row : null;
+  select(row, { focus: !target.closest("button") });
 });
 outline.addEventListener("dblclick", ({ target }) => {
-  if (target.closest(".line:not(.pair) :is(.text, h2)")) inTurn(() => open("reword", selected().dataset.row));
+  const row = target.closest(".line:not(.pair) :is(.text, h2)")?.closest(".line");
+  if (row) inTurn(() => open("reword", row.dataset.row));
 });
 outline.addEventListener("dragstart", (event) => {
   dragged = event.target.closest?.(".line");
