@@ -12,6 +12,7 @@ from cruxmap.claims.drafting import (
     sources,
     speakers,
     statements,
+    substance,
     terms,
     wording,
 )
@@ -45,6 +46,10 @@ class Candidate:
     weight: float
     reason: str
     is_heading: bool = False
+
+    @property
+    def gives_a_reason(self) -> bool:
+        return not substance.lacking(self.text)
 
     @property
     def works(self) -> set[int]:
@@ -124,17 +129,31 @@ class Essay:
             speaker = "other"
         elif reported or statement.is_quotation or (cited and _reports_a_work(statement)):
             speaker = "cited"
+        is_outcome = cited and not fault and self._follows_a_method(index)
+        if is_outcome and speaker == "author":
+            speaker = "cited"
         words = terms.of(text)
         weight, cues = 0.0, list[str]()
         if not fault:
             weight, cues = salience.weigh(statement, text, cited=cited, first=first)
             weight += 0.8 * self.subject.relevance(words) + 1.6 * self.subject.centrality(words)
             weight += 1.5 * terms.overlap(words, self._topics[statement.section])
-            weight -= 0.8 * statement.is_quotation
+            weight -= 0.4 * min(faults.unintroduced(text, self.subject.main), 2)
+            weight += 0.6 * is_outcome - 0.8 * statement.is_quotation
         if stance.against:
             cues.insert(0, "is conceded" if stance.concedes else "gives an objection")
         reason = f"The sentence {' and '.join(cues[:2]) or 'uses the main terms of the essay'}."
         return Candidate(statement, text, fault, words, speaker, stance, given, weight, reason)
+
+    def _follows_a_method(self, index: int) -> bool:
+        """After the sentence that tells what a study did comes the one that tells what it found."""
+        statement = self.statements[index]
+        if statement.citations or speakers.OWN.search(statement.text):
+            return False
+        return any(
+            earlier.citations and substance.lacking(earlier.text) == substance.METHOD
+            for earlier in self.statements[index - min(statement.place, 3) : index]
+        )
 
     def _is_mostly_title(self, statement: Statement, cited: Cited) -> bool:
         words = self.reading.text[cited.start : cited.end].split()

@@ -44,7 +44,7 @@ def more(
     target = next((c for c in near if c.statement.start <= at < c.statement.end), None)
     said = [terms.of(reading.text[start:end]) for start, end in taken]
     found: list[Proposal] = []
-    for candidate in sorted(near, key=lambda c: -c.weight):
+    for candidate in sorted(near, key=lambda c: (not c.gives_a_reason, -c.weight)):
         start, end = candidate.statement.start, candidate.statement.end
         if len(found) >= limit:
             break

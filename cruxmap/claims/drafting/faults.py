@@ -4,8 +4,10 @@ The rules err towards refusing: an essay nearly always makes its point in a seco
 """
 
 import re
+from collections.abc import Collection
 
 from cruxmap import english, folding
+from cruxmap.claims.drafting import terms
 
 _AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|has|have|had|do|does|did|can|cannot|could|will|would|shall|should|may"
@@ -45,12 +47,16 @@ _NO_CLAIM = [
     for fault, pattern in (
         ("question", r"""\?["'”’)]*(?:$| )|(?i:^(?:the|one|a) (?:\w+ )?question\b)"""),
         ("unfinished", r"(?:[:,;]|…|\.\.\.)$|\b(?:as|is|are|that|by|of|and|or|the|follows)\.$"),
+        # What is left when a formula or a citation is taken out.
+        ("unfinished", r",,|::|\b(?:of the form|therefore|see [\w ]+ in)\.$|\bsources?: "),
+        ("unfinished", r"\b(?:including|and (?:concluded|wrote|found))\.$|\bbe one thing if\b"),
         (
             "unfinished",
             r"\b(?:point|picture|explanation|problem|lesson|issue|reason) (?:isn['’]t|is not)"
             r" (?:that|[“\"])(?!.*(?:\bbut\b|[;:—]| - ))",
         ),
-        ("code or mathematics", r"[{}\\]|\||\$[^\d\s]|\$\$|https?://|<-|==|\w\(\)"),
+        ("unfinished", r"\b(?:do|does|is|are)(?: not|n['’]t) just\b(?!.*(?:\bbut\b|[,;:—–]| - ))"),
+        ("code or mathematics", r"\*\*|[{}\\]|\||\$[^\d\s]|\$\$|https?://|<-|==|\w\(\)"),
         (
             "citation mark",
             r"\b(?:in|by|see|from),|\[\^|\[\d|(?<!\w)@\w|\w@\w|\b(?i:papers?|parts?|sections?) \d",
@@ -60,10 +66,12 @@ _NO_CLAIM = [
             rf"(?i)\b(?:this|next|previous|last|original|following|earlier|my) {_TALK}s?\b"
             r"|\b(?:fig(?:ure|\.)|table|chapter|footnote|page) \d|\b[Hh]ere(?:['’]s| is| are"
             r"| it is|[.,:])|\blet(?:['’]?s| us| me)\b"
+            r"|\b(?:described|discussed|mentioned|noted|shown|given) (?:above|below|earlier)\b"
             r"|\b(?:above|below|earlier|later|the following|the former|the latter)(?:[.,:)]| and\b)"
             r"|^(?:Background|Context|(?:The )?[Ss]et-?up):|\b(?:example|code|list|plot) (?:above"
             r"|below)\b|\b[Ww]e(?: have|['’]ve) (?:outlined|seen"
-            r"|talked|discussed|presented)\b|^(?:First|Next)(?: \w+)? we\b|\b(?:as follows"
+            r"|talked|discussed|presented)\b|^(?:First|Next|Here)(?: \w+)? we\b"
+            r"|\b(?:as follows"
             r"|the following|(?:papers?|research|evidence) above)\b"
             r"|\b(?:I|[Ww]e)(?: will| shall|['’]ll| (?:am|are) going|['’](?:m|re) going| can now"
             r"| now)\b"
@@ -74,7 +82,11 @@ _NO_CLAIM = [
             "instruction",
             r"^(?:Imagine|Consider|Suppose|Think|Look|See|Read|Note|Notice|Remember|Take|Ask|Try"
             r"|Swap|Switch|Stop|Plot|Run|Pick|Share|Subscribe|Please|Thanks?|Click|Check|Follow"
-            r"|Say|Drop|Feel|Give|Go|Keep|Want)\b",
+            r"|Say|Drop|Feel|Give|Go|Keep|Want|Don['’]t|Do not)\b"
+            # These are nouns too, except before an object.
+            r"|^(?:[^:,]{1,30}: )?(?:(?i:use|make|record|decide|address|show|start|know|understand"
+            r"|tune|test|save|store) (?:an?|the|all|your|whether)\b|(?i:put|write|add|avoid|choose"
+            r"|create|convert) |use (?!of\b))",
         ),
         (
             "narration",
@@ -86,7 +98,9 @@ _NO_CLAIM = [
         (
             "fragment",
             r"^(?:Not|Which|Or|Nor|Like|Plus|Then|Just|Especially|Same|Namely|Except)\b|^[(“\"]"
-            r"(?:[^”\")]*[”\")]\.?$|[^”\")]*$)|^(?:\w+ )?[Bb]ecause(?![^,]*,)|^[a-z]+ ",
+            r"(?:[^”\")]*[”\")]\.?$|[^”\")]*$)|^(?:\w+ )?[Bb]ecause(?![^,]*,)|^[a-z]+ "
+            r"|^(?:If|Although) (?!.*\bthen\b)[^,;:—]*$"
+            r"|, no [\w -]{1,25}, (?!and|or|no|but)[\w -]+\.$",
         ),
     )
 ]
@@ -119,8 +133,34 @@ _SUMMARY_NOUN = re.compile(
     r"(?! (?:of|that|for|in|to|from|by|about|against|behind)\b)(?:(?<!hypothesis)(?<!answer)| is\b)"
     r"|^The (?:hypothesis|answer)\b(?! (?:of|that|to|test))"
 )
+_BACK_REFERENCE = re.compile(
+    r"^The same (?!.*\b(?:same|as|that|who|which)\b)|^(?:The|A) (?:first|second|third|last"
+    r"|next|other"
+    r"|remaining)(?: two| three)? (?:stud(?:y|ies)|papers?|groups?|steps?|experiments?|consequence"
+    r"|mechanism|kind|type|case|option|approach)\b(?! (?:of|to|in|on|that)\b)"
+    r"|\b(?:discovers?|finds?|sees?) there\b|\bin (?:each|either|both) cases?\b"
+    r"|^[^,;]*\bthe (?:former|latter|aforementioned)\b"
+)
+_OBJECT = re.compile(r"\b(?:it|them)\b(?=[.,;:]|$)")
+_PLURAL_PRONOUN = re.compile(r"\b(?:they|them|their)\b")
+_MAY_BE_PLURAL = re.compile(
+    r"\b(?!(?:this|thus|does|was|has|its|his|always|perhaps|sometimes)\b)\w\w+(?<![su'’])s\b"
+    r"|\b(?:and|or|people|children|\w*men|data|media|\w+(?:one|body)|each|every|many|some|who|team"
+    r"|al|an?)\b|&",
+    re.IGNORECASE,
+)
+_NEW_CLAUSE = re.compile(
+    r"[;:—–]| - |\b(?:and|but|or|because|that|which|who|when|while|if|unless|so|than|as|to|until"
+    r"|though|although|where|before|after|since)\b|(?<= )(?:by|of|for|from|in|without) \w+ing\b",
+    re.IGNORECASE,
+)
+_BARE_DEFINITE = re.compile(
+    r"\b[Tt]he (?:whole |two )?([a-z]+)(?=[.,;]| (?:is|are|was|were|has|had|and|\w+ed the)\b)"
+)
 _PERSON = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=. )[A-Z][a-z]|^(?!\w+(?:body|one)\b)[A-Z]\w+(?:['’]s| \w+(?:s|ed)\b)")
+_NOUN_PHRASE = re.compile(r"(?:The|An?) (?:ability|capacity|tendency|way|chance) to ")
+_MAIN_VERB = re.compile(r"\b(?:\w+(?:s|ed) (?:the|an?|on|with|us|that)\b|matters|\w+ed\.)")
 _WORDS = range(4, 70)
 
 
@@ -133,6 +173,8 @@ def of(claim: str) -> str:
             return fault
     if any(claim.count(a) != claim.count(b) for a, b in ("()", "“”")) or claim.count('"') % 2:
         return "fragment"
+    if _NOUN_PHRASE.match(claim) and not _AUXILIARY.search(claim) and not _MAIN_VERB.search(claim):
+        return "fragment"
     if len(claim.split()) < 8 and not has_verb(claim):
         return "fragment"
     return "dangling word" if dangles(claim) else ""
@@ -143,6 +185,8 @@ def dangles(claim: str) -> bool:
     claim = _EMPTY_IT.sub("Something", claim[:600])
     if _EARLY_PRONOUN.match(claim) or _SUMMARY_NOUN.search(claim):
         return True
+    if _BACK_REFERENCE.search(claim) or _lacks_an_antecedent(claim):
+        return True
     if (person := _PERSON.search(claim)) and not _NAME.search(claim[: person.start()]):
         return True
     for pointer in _POINTER.finditer(claim):
@@ -151,6 +195,15 @@ def dangles(claim: str) -> bool:
         if not noun or english.is_stop_word(noun[-1]) or english.stem(noun[-1]) not in before:
             return True
     return False
+
+
+def _lacks_an_antecedent(claim: str) -> bool:
+    """An object cannot stand for its own clause's subject, which would take "itself"."""
+    claim = re.sub(r" \([^()]*\)", "", claim)
+    if (found := _OBJECT.search(claim)) and not _NEW_CLAUSE.search(claim, 0, found.start()):
+        return True
+    found = _PLURAL_PRONOUN.search(claim)
+    return bool(found and not _MAY_BE_PLURAL.search(claim, 0, found.start()))
 
 
 def has_verb(words: str, *, surely: bool = False) -> bool:
@@ -175,6 +228,12 @@ def has_verb(words: str, *, surely: bool = False) -> bool:
             if likely or english.stem(word) in _VERBS or after in _STARTS_AN_OBJECT:
                 return True
     return False
+
+
+def unintroduced(claim: str, known: Collection[str]) -> int:
+    """How many things it calls "the …" without saying which, apart from the `known` terms."""
+    nouns = (terms.of(found[1]) for found in _BARE_DEFINITE.finditer(claim))
+    return sum(bool(noun) and noun.isdisjoint(known) for noun in nouns)
 
 
 def is_talk(noun: str) -> bool:

@@ -16,6 +16,34 @@ Answer = Literal["yes", "no", ""]
 _SAME = 0.75
 # The share of the shorter claim's terms that two reports of one paper must have in common.
 _PARAPHRASE = 0.6
+# A term is rare if no more claims than this have it, in a debate large enough to tell.
+_RARE, _LARGE_DEBATE = 4, 20
+_WEAKENS = re.compile(
+    r"\b(?:some|sometimes|few|rarely|seldom|may|might|should|if|unless)\b|\bonly (?:in|for|when"
+    r"|among|at)\b",
+    re.IGNORECASE,
+)
+_ACTS_ON = re.compile(
+    r"\b(?:caus(?:e[sd]?|ing)|leads? to|led to|predict(?:s|ed)?|drives?|(?:increas|reduc|rais"
+    r"|improv)e[sd]?|lowers|outperform(?:s|ed)?|beats?|than)\b"
+)
+# "A source of mistakes" names a thing, and passes no verdict on the claim.
+_NAMED_FAULT = re.compile(rf"\bof {polarity.FAULT.pattern}")
+_OPPOSITES = [
+    (terms.of(one), terms.of(other))
+    for one, other in (
+        ("boy man men male", "girl woman women female"),
+        ("young younger child children teen", "old older adult elderly"),
+        ("short brief", "long"),
+        ("small smaller tiny weak", "large larger big strong"),
+        ("low", "high"),
+        ("early", "late"),
+        ("rich", "poor"),
+        ("urban", "rural"),
+        ("summer day", "winter night"),
+        ("positive", "negative"),
+    )
+]
 _HEDGES = re.compile(
     r"\b(?:all|always|every|some|sometimes|few|rarely|seldom|only|may|might|could|should|must|if"
     r"|unless|without|before|after)\b",
@@ -51,12 +79,16 @@ def _disagree(one: str, other: str) -> bool:
 
 
 def same(
-    new: Sequence[str], others: Sequence[str], same_source: Collection[tuple[int, int]] = ()
+    new: Sequence[str],
+    others: Sequence[str],
+    same_source: Collection[tuple[int, int]] = (),
+    rare: Collection[str] = (),
 ) -> list[tuple[int, int, float]]:
     """Pairs that say the same, each claim in one at most, with a score up to 1.
 
     They may be joined unread, so a paraphrase in other words is missed rather than risked. The
-    exception is a pair in `same_source`, for which both essays are known to cite one paper.
+    exceptions are a pair in `same_source`, for which both essays seem to cite one work, and a pair
+    that shares several `rare` terms.
     """
     theirs = [terms.in_order(other) for other in others]
     holders = defaultdict(list)
@@ -69,17 +101,55 @@ def same(
         for right, shared in Counter(i for term in set(own) for i in holders[term]).items():
             sizes, other = (len(set(own)), len(set(theirs[right]))), others[right]
             score = shared / math.sqrt(math.prod(sizes))
-            if (left, right) in same_source and shared >= max(3, _PARAPHRASE * min(sizes)):
-                agree = not _disagree(claim, other)
+            telling = sum(term in rare for term in set(own) & set(theirs[right]))
+            if (left, right) in same_source:
+                is_close = shared >= max(3, _PARAPHRASE * min(sizes)) or (
+                    shared > 3 and telling > 1
+                )
             else:
-                agree = score >= _SAME and _agree(claim, other, own, theirs[right])
-            if agree:
+                is_close = shared >= max(4, _PARAPHRASE * min(sizes)) and telling > 2
+            if (is_close and not _differ(claim, other)) or (
+                score >= _SAME and _agree(claim, other, own, theirs[right])
+            ):
                 pairs.append((left, right, round(score, 3)))
     chosen: list[tuple[int, int, float]] = []
     for pair in sorted(pairs, key=lambda pair: (-pair[2], pair)):
         if all(pair[0] != left and pair[1] != right for left, right, _ in chosen):
             chosen.append(pair)
     return sorted(chosen)
+
+
+def rare_terms(claims: Collection[str]) -> frozenset[str]:
+    """The terms that few of a debate's claims have."""
+    counts = Counter(term for claim in claims for term in terms.of(claim))
+    is_large = len(claims) >= _LARGE_DEBATE
+    return frozenset(term for term, count in counts.items() if is_large and count <= _RARE)
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether two claims on one subject show a sign of saying different things about it."""
+    own, theirs = terms.of(one) - terms.of(other), terms.of(other) - terms.of(one)
+    # One word put for another in the same sentence is a contrast more often than a paraphrase.
+    if len(own) == len(theirs) == 1:
+        return True
+    if any((own & a and theirs & b) or (own & b and theirs & a) for a, b in _OPPOSITES):
+        return True
+    figures = [set(re.findall(r"(?<![\w-])\d+(?:\.\d+)?", claim)) for claim in (one, other)]
+    if all(figures) and not (figures[0] <= figures[1] or figures[1] <= figures[0]):
+        return True
+    hedged = [bool(_WEAKENS.search(polarity.main_clause(claim))) for claim in (one, other)]
+    if hedged[0] != hedged[1] or _is_reversed(one, other):
+        return True
+    return _disagree(_NAMED_FAULT.sub("", one), _NAMED_FAULT.sub("", other))
+
+
+def _is_reversed(one: str, other: str) -> bool:
+    """Whether what acts in one claim is acted on in the other."""
+    sides = [[terms.of(side) for side in _ACTS_ON.split(claim, 1)] for claim in (one, other)]
+    if min(map(len, sides)) < 2:
+        return False
+    (cause, effect), (other_cause, other_effect) = sides
+    return bool((cause - effect) & other_effect and (effect - cause) & other_cause)
 
 
 def _agree(one: str, other: str, own: list[str], theirs: list[str]) -> bool:

@@ -47,6 +47,12 @@ _CUES = [
             r"|requires?|depends?|correlat\w+|designed to|makes?|allows?)\b",
         ),
         (0.3, "generalises", r"\b(?:most|many|much of|often|always|usually|rarely|tends?|any)\b"),
+        (
+            0.6,
+            "gives a result",
+            r"\b(?:outperform\w*|(?:better|worse|higher|lower|faster|slower) (?:\w+ )?than"
+            r"|significantly (?:more|less|fewer))\b",
+        ),
         (-0.5, "", r"\byou(?:r|rself)?\b"),
         (-0.5, "", r"\b(?:i|my)\b|^we\b|\bour (?:model|data|results|analysis)\b"),
         # How something was done, rather than what came of it.

@@ -2,18 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 
-from cruxmap.claims.drafting import terms
+from cruxmap.claims.drafting import sources, terms
 from cruxmap.claims.drafting.candidates import Candidate, Essay
 from cruxmap.claims.drafting.layout import Role
 
 # With the position, 25.
 _MOST = 24
-_USUAL, _LONG_ESSAY = 12, 15
+_USUAL, _LONG_ESSAY = 12, 14
+_LONG_SENTENCES = 150
 REPEAT = 0.7
 _ROLE_WEIGHTS = {Role.ASIDE: -2.0, Role.OPENING: -0.3}
 # Below this, a claim is not worth a reviewer's time, whatever room is left.
-_WORTH = 0.3
+_WORTH = 0.6
+# Once an outline has this many claims, another needs a share of their median weight. One that
+# brings in a cited work needs a smaller share, and only once the outline is long.
+_ENOUGH = 7
+_SHARE, _SHARE_FOR_A_WORK = 0.55, 0.35
 
 
 def choose(
@@ -21,9 +27,9 @@ def choose(
 ) -> tuple[list[Candidate], list[Candidate]]:
     """The main claims, and then further findings that bring in works not yet cited."""
     usable = [c for c in candidates if not c.fault and _bears(essay, c)]
-    usable = [c for c in usable if _weight(essay, c) >= _WORTH]
+    usable = [c for c in usable if _weight(essay, c) >= _WORTH and c.gives_a_reason]
     picker = _Picker(essay, usable, theses)
-    room = _LONG_ESSAY if len(essay.statements) > 60 else _USUAL
+    room = _LONG_ESSAY if len(essay.statements) > _LONG_SENTENCES else _USUAL
     main = picker.take(room, new_works=False)
     return main, picker.take(_MOST - len(main), new_works=True)
 
@@ -49,6 +55,7 @@ class _Picker:
         self._sizes = Counter(statement.section for statement in essay.statements)
         self._sections: Counter[int] = Counter()
         self._paragraphs: Counter[int] = Counter()
+        self._weights: list[float] = []
         self._works: set[int] = set()
         self._objections: set[int] = set()
         self._offered = {thesis.statement.start for thesis in theses}
@@ -58,10 +65,17 @@ class _Picker:
         taken: list[Candidate] = []
         while len(taken) < room:
             left = [c for c in self._likeness if not new_works or self._is_new_finding(c)]
+            if len(self._weights) >= (_LONG_ESSAY if new_works else _ENOUGH):
+                bar = (_SHARE_FOR_A_WORK if new_works else _SHARE) * median(self._weights[:_ENOUGH])
+                left = [
+                    c for c in left if c.weight >= bar or (new_works and self._has_a_section(c))
+                ]
             best = max(left, key=self._worth, default=None)
             if best is None:
                 break
             taken.append(best)
+            # A heading's weight is no measure of how strongly the essay's sentences are worded.
+            self._weights.append(min(best.weight, 3.0) if best.is_heading else best.weight)
             self._sections[best.statement.section] += 1
             self._paragraphs[best.statement.paragraph] += 1
             self._works |= best.works
@@ -72,6 +86,11 @@ class _Picker:
 
     def _brings_a_work(self, candidate: Candidate) -> bool:
         return bool(candidate.works - self._works)
+
+    def _has_a_section(self, candidate: Candidate) -> bool:
+        """A work to which the essay gives a section of its own belongs in the outline."""
+        essay = self._essay
+        return bool(sources.in_heading(essay.layout, essay.citations, candidate.statement.section))
 
     def _is_new_finding(self, candidate: Candidate) -> bool:
         """A sentence that only follows a citation may be about something else by then."""

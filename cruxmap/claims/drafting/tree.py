@@ -7,11 +7,14 @@ goes under the position, where a wrong guess misleads least.
 
 from collections.abc import Sequence
 
-from cruxmap.claims.drafting import salience
+from cruxmap.claims.drafting import salience, substance
 from cruxmap.claims.drafting.candidates import Candidate, Essay
 from cruxmap.claims.drafting.layout import Role
 from cruxmap.claims.drafting.proposals import Kind, Proposal
 from cruxmap.claims.drafting.speakers import CONTRAST
+
+# What a sentence gains by reporting a work says nothing of how general its point is.
+_CITED_WEIGHT = 1.5
 
 
 def arrange(
@@ -47,7 +50,8 @@ def linked(candidate: Candidate, parent: Candidate | None, index: int | None) ->
 def _seniority(candidate: Candidate) -> tuple[bool, bool, bool, float]:
     """A claim can only go under one that sorts before it, so there are no circles."""
     is_reply = candidate.stance.replies
-    return not candidate.is_heading, is_reply, _is_finding(candidate), -candidate.weight
+    weight = candidate.weight - _CITED_WEIGHT * _is_finding(candidate)
+    return not candidate.is_heading, is_reply, substance.is_detail(candidate.text), -weight
 
 
 def _is_finding(candidate: Candidate) -> bool:
@@ -78,14 +82,19 @@ def _parent(
     if salience.LISTS_A_POINT.match(statement.text):
         return None
     if not allies and section.parent is not None and _is_finding(candidate):
-        # Sections that each present one work are gathered by the part that they belong to.
+        # Sections that each present one work are gathered by the part that they belong to, but one
+        # goes under another only if it takes up the same subject.
+        particular = candidate.terms - essay.subject.main
         allies = [
             c
             for c, parent in placed.items()
             if not parent
             and c.stance.against == stance.against
             and section.parent in (c.statement.section, _part(essay, c))
+            and (c.statement.section == section.parent or c.terms & particular)
         ]
+    # One work's result is no reason for another's.
+    allies = [c for c in allies if not substance.is_detail(c.text) or c.works & candidate.works]
     closest = max(allies, key=lambda c: _closeness(essay, candidate, c), default=None)
     return closest if closest and _closeness(essay, candidate, closest) >= 2 else None
 
@@ -104,5 +113,5 @@ def _closeness(essay: Essay, candidate: Candidate, other: Candidate) -> float:
         0.7 * len(shared - essay.subject.main)
         + 0.3 * len(shared & essay.subject.main)
         + (1.5 if not distance else 0.5 if distance == 1 else 0)
-        + 1.5 * (under_heading and _is_finding(candidate))
+        + 1.5 * (under_heading and (_is_finding(candidate) or substance.is_detail(candidate.text)))
     )

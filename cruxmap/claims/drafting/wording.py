@@ -19,6 +19,8 @@ _CONNECTIVE = (
     r"|in (?:other words|short|sum(?:mary)?|conclusion|addition|particular|fact|reality|the end)"
     r"|overall|as a result|of course|granted|to be (?:sure|fair|clear)|yes|no|sure|first|second"
     r"|third|fourth|fifth|next|nevertheless|nonetheless|meanwhile|that said|now|worse|well|again"
+    r"|in (?:our|this) case|at the same time|though|equally \w+|applied to [\w -]{2,30}|in turn"
+    r"|even so|by the same token"
     r"|(?:by|in) contrast|on the (?:other hand|contrary)|after all|likewise|together|taken together"
     r"|from an? [\w ]{3,25} (?:perspective|standpoint)|(?:in fairness"
     r"|to \w+['’]?s? credit)(?: to \w+)?|to make matters worse|as it turns out|hell|heck"
@@ -47,6 +49,7 @@ _OPINION = (
     rf"|(?:the|my|our|their|his|her|another|one|a|first|second|third) "
     rf"(?:(?!wrong|false|common|usual|popular|standard|old|naive)\w+ ){{0,3}}{_POINT}"
     r"(?: here| we see| with (?:this|that))? is,? that,? "
+    r"|what (?:we|I) can say is that |the (?:\w+ )?consequence is that "
     r"|here (?:comes|is) the (?:\w+ )?(?:problem|issue), "
 )
 _LEAD_IN = re.compile(
@@ -58,6 +61,8 @@ _LABEL = re.compile(
     r"|summary|narrative)\b[^:.?]{0,30}|why [^:.?]{1,60}): ",
     re.IGNORECASE,
 )
+# A run-in heading whose sentence names the topic again: "Shade: A tree's shade is…"
+_TOPIC = re.compile(r"([A-Z][a-z]{3,}?)s?(?: \w+)?: (?=[A-Z])(?=.{0,40}(?i:\1))")
 _REPORT = re.compile(
     r"(?P<source>.{1,220}?)(?:,? (?:show(?:s|ed|n|ing)?|find(?:s|ing)?|found|argu(?:e[sd]?|ing)"
     r"|prov(?:e[sd]?|ing)|says?|demonstrat(?:e[sd]?|ing)|conclud(?:e[sd]?|ing)|report(?:s|ed)?"
@@ -93,8 +98,10 @@ _SIMPLE_FORMULA = re.compile(
 _KEY = re.compile(r"(?<![\w.])@([A-Za-z]{2,})[\w:-]*\d{4}[a-z]*")
 _ASIDE = re.compile(
     r", (?:however|therefore|for example|for instance|in other words|I think|of course|then"
+    r"|at the same time|nevertheless|nonetheless|though|in turn|by contrast|meanwhile|moreover"
     r"|(?:they|he|she) argue[sd]?),"
     r"|(?:(?<= is)|(?<= are)|(?<= was)) (?:therefore|thus|also)(?= )"
+    r"|(?<!but)(?<!and) (?:nevertheless|nonetheless|likewise)(?= [a-z])"
 )
 _DEMONSTRATIVE = re.compile(r"\b([Tt])h(?:is|ese) ([a-z-]+)\b")
 _FIELD = frozenset({"area", "field", "literature"})
@@ -132,7 +139,7 @@ def alone(
     words = _ASIDE.sub("", sentence)
     reported = bool(re.search(r", (?:they|he|she) argue[sd]?,", sentence))
     # Markdown leaves the stars of a bold lead-in that has a space inside them.
-    if bold := re.match(r"\*\*([^*]{1,200}?) ?\*\*", words):
+    if bold := re.match(r"(?:\d{1,2}[.)] )?\*\*([^*]{1,200}?) ?\*\*", words):
         words = bold[1] if faults.has_verb(bold[1]) else words[bold.end() :].lstrip()
     for _ in range(_MOST_LEAD_INS):
         lead = _lead_in(words)
@@ -160,6 +167,8 @@ def _lead_in(words: str) -> re.Match[str] | None:
         return lead
     if (label := _LABEL.match(words)) and not _UNSAFE.search(label[0]):
         return label if faults.has_verb(words[label.end() :]) else None
+    if (topic := _TOPIC.match(words)) and not faults.has_verb(topic[0]):
+        return topic if not _UNSAFE.search(topic[0]) and faults.has_verb(words) else None
     report = _REPORT.match(words) if " that" in words else None
     if not report or _UNSAFE.search(source := report["source"]):
         return None

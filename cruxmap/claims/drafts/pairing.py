@@ -1,6 +1,6 @@
 """Proposing how a debate's essays meet: claims that say the same, and rival positions.
 
-It runs again once the citations are looked up, since two claims that rest on one paper need fewer
+It runs again once the citations are looked up, since two claims that rest on one work need fewer
 words in common. No pair is proposed twice, and none between claims that are both accepted.
 """
 
@@ -8,15 +8,20 @@ from collections import defaultdict
 from functools import cache
 from itertools import combinations
 
+from cruxmap import folding
 from cruxmap.claims.drafting import matching
 from cruxmap.claims.drafts import papers, storing
 from cruxmap.claims.drafts.outline import Node, Outline
 from cruxmap.claims.models import Draft, Suggestion
 from cruxmap.claims.suggestions import methods
-from cruxmap.corpus.models import Document
+from cruxmap.corpus.citations.candidate import Candidate
+from cruxmap.corpus.models import Citation, Document
+from cruxmap.papers import names
 from cruxmap.papers.models import Paper
+from cruxmap.papers.record import Record
 
 _Pair = tuple[Node, str, Node]
+_YEARS_TO_PUBLISH = 2
 
 
 def find(outline: Outline) -> list[_Pair]:
@@ -41,9 +46,8 @@ def store(draft: Draft, pairs: list[_Pair]) -> None:
 
 def _same(outline: Outline) -> list[_Pair]:
     placed = sorted((node for node in outline.nodes.values() if node.rows), key=lambda n: n.order)
-    cited = {
-        n: {b.paper for b in own} - {None} for n, own in papers.backers(outline, placed).items()
-    }
+    cited = _works(outline, placed)
+    rare = matching.rare_terms([node.text for node in placed])
     sources = {node: {quote.paper for quote in outline.quotes(node)} for node in placed}
     groups: defaultdict[tuple[bool, Paper | None], list[Node]] = defaultdict(list)
     for node in placed:
@@ -56,10 +60,47 @@ def _same(outline: Outline) -> list[_Pair]:
         shared = [
             (i, j) for i, a in enumerate(new) for j, b in enumerate(old) if cited[a] & cited[b]
         ]
-        for i, j, _ in matching.same([n.text for n in new], [n.text for n in old], shared):
+        for i, j, _ in matching.same([n.text for n in new], [n.text for n in old], shared, rare):
             if (new[i].waiting or old[j].waiting) and not sources[new[i]] & sources[old[j]]:
                 found.append((new[i], Suggestion.SAME, old[j]))
     return found
+
+
+def _works(outline: Outline, nodes: list[Node]) -> dict[Node, set[object]]:
+    """What each claim seems to cite. A citation that awaits a choice counts as its best candidate.
+
+    That is only a hint for comparing words: it links no paper to any claim.
+    """
+    unsettled = {
+        node: {
+            citation.entry_id or citation.pk
+            for suggestion in node.suggestions
+            for citation in outline.citations.of(suggestion)
+            if citation.state == Citation.State.AMBIGUOUS
+        }
+        for node in nodes
+    }
+    rows = Citation.objects.filter(pk__in=set().union(*unsettled.values()))
+    likeliest = {
+        pk: _keys(Candidate.from_json(candidates[0]).record)
+        for pk, candidates in rows.values_list("pk", "candidates")
+        if candidates
+    }
+    found: dict[Node, set[object]] = {}
+    for node, backers in papers.backers(outline, nodes).items():
+        known = [backer.paper for backer in backers if backer.paper]
+        found[node] = {key for paper in known for key in (paper, *_keys(Record(paper.csl)))}
+        found[node].update(key for pk in unsettled[node] for key in likeliest.get(pk, ()))
+    return found
+
+
+def _keys(record: Record) -> list[object]:
+    """A preprint and its article share a key: they have one first author, and years close by."""
+    keys: list[object] = [title] if (title := folding.letters(record.title)) else []
+    if (authors := names.credited(record.csl)) and record.year:
+        author = folding.letters(names.family_name(authors[0]))
+        keys += [(author, record.year + later) for later in range(_YEARS_TO_PUBLISH + 1)]
+    return keys
 
 
 def _rivals(outline: Outline) -> list[_Pair]:

@@ -209,8 +209,8 @@ def test_nearby_citations_are_the_paragraphs_and_then_the_sections(read):
     assert ([c.work for c in close], [c.work for c in others]) == ([0], [1, 2])
 
 
-@pytest.mark.parametrize(("cites", "claims"), [(False, 15), (True, 24)])
-def test_only_cited_works_take_a_long_essay_past_fifteen_claims(cites, claims):
+@pytest.mark.parametrize(("cites", "claims"), [(False, 12), (True, 24)])
+def test_only_cited_works_take_an_essay_past_twelve_claims(cites, claims):
     words = [
         f"{a}{b}x" for a in "bcdfghjklm" for b in ("ana", "eto", "iru", "olo", "umi", "ypa", "ar")
     ]
@@ -218,6 +218,31 @@ def test_only_cited_works_take_a_long_essay_past_fifteen_claims(cites, claims):
     text = "\n\n".join(lines)
     citations = [Cited(text.index(s), text.index(s) + 7, n) for n, s in enumerate(lines) if cites]
     assert len(essay.outline(Reading("text", text), citations, QUESTION).claims) == claims
+
+
+def test_a_studys_result_is_proposed_and_not_its_method(read):
+    reading, citations = read(
+        "I argue that cities need street trees.\n\n## Evidence\n\n"
+        "In Oslo, Roy conducted a survey of street trees in forty cities. "
+        "Shaded pavement was nine degrees colder at noon.\n\n"
+        "We all live in the shade of the street trees that our cities plant."
+    )
+    [claim] = essay.outline(reading, citations, QUESTION).claims
+    assert (claim.text.split()[0], claim.speaker) == ("Shaded", "cited")
+    assert names(reading, claim) == ["Roy"]
+
+
+def test_a_figure_goes_under_the_general_point_and_not_above_it(read):
+    text = (
+        "I argue that cities need more planting.\n\n## Rain\n\n"
+        "Street trees reduced flooding in most cities by 12% because drains were never full. "
+        "Tree roots prevent flooding in wet weather."
+    )
+    point = "Tree roots prevent flooding in wet weather."
+    assert [parent for _, parent in rows(essay.outline(*read(text), QUESTION)).values()] == [
+        None,
+        point,
+    ]
 
 
 PIECES = [COOL, "Cities should plant oaks", ". ", ". ", "\n\n", "But ", "I argue that ", "(", ")"]

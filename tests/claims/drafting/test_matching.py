@@ -87,3 +87,28 @@ def test_the_text_decides_where_the_thesis_does_not():
 )
 def test_two_reports_of_one_paper_may_differ_more(other, same_source, is_same):
     assert bool(matching.same(REASONS[:1], [other], same_source)) == is_same
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Street trees lower the heat in Oslo.", "Street trees lower the heat in Rome."),
+        ("Shade improves sleep for boys.", "In dense towns, shade improves the sleep of girls."),
+        ("Street trees lower heat by 9%.", "Street trees lower the measured heat by 2%."),
+        ("Street trees lower heat.", "Street trees lower heat only in wet years."),
+        ("Street trees lower heat.", "Street trees rarely lower heat."),
+        ("Dry soil causes root damage.", "Root damage causes dry soil."),
+        ("The survey of street trees is sound.", "The old city survey of street trees is flawed."),
+    ],
+)
+def test_one_paper_does_not_make_different_claims_the_same(one, other):
+    assert not matching.same([one], [other], [(0, 0)])
+
+
+def test_rare_terms_stand_in_for_a_shared_paper():
+    one = "Root barriers protect clay pipes."
+    other = "Clay pipes were protected by barriers of copper around each root."
+    debate = [one, other, *["Trees give shade."] * 20]
+    assert matching.same([one], [other], rare=matching.rare_terms(debate))
+    assert not matching.same([one], [other], rare=matching.rare_terms([one, other] * 11))
+    assert not matching.rare_terms([one, other])

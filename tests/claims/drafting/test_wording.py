@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.claims.drafting import faults, headings, terms, wording
+from cruxmap.claims.drafting import faults, headings, substance, terms, wording
 
 COOL = "Trees cool the streets."
 
@@ -14,6 +14,12 @@ COOL = "Trees cool the streets."
         ("This is why I believe that the trees cool the streets.", "The trees cool the streets."),
         ("**Trees cool the streets **Oaks do it best.", COOL),
         ("**Shade **Trees cool the streets.", COOL),
+        ("3. **Trees cool the streets **Oaks do it best.", COOL),
+        ("Applied to cities: trees cool the streets.", COOL),
+        ("Trees nevertheless cool the streets.", COOL),
+        ("Trees, at the same time, cool the streets.", COOL),
+        ("Trees: Trees cool the streets.", COOL),
+        ("Before noon: Trees cool the streets.", None),
         ("Crucially, trees cool the streets", COOL),
         ("The second reason is that trees cool the streets.", COOL),
         ("Their finding was blunt: trees cool the streets.", COOL),
@@ -89,6 +95,25 @@ def test_citation_marks_go(written, plain):
         ("The council has ignored these results.", "dangling word"),
         ("Nobody has repeated his measurements.", "dangling word"),
         ("The argument is weak in winter.", "dangling word"),
+        ("Most of the city stays cool without it.", "dangling word"),
+        ("Oaks need water and die without it.", ""),
+        ("The heat is worse where they stand.", "dangling word"),
+        ("The same rule is true of hedges.", "dangling word"),
+        ("The same oak that shades a house can crack a wall.", ""),
+        ("The first two groups are split by age.", "dangling word"),
+        ("The first study of shade was too small.", ""),
+        ("The method described above is sound.", "signposting"),
+        ("Trees have many uses in a town, including.", "unfinished"),
+        ("The ability to grow beside salted highways.", "fragment"),
+        ("Trees do not just cool the streets.", "unfinished"),
+        ("Nothing was changed, no watering, one new oak.", "fragment"),
+        ("The ability to grow in dry and salty ground.", "fragment"),
+        ("The ability to grow in clay is rare.", ""),
+        ("Decide whether oaks are right for the street.", "instruction"),
+        ("The council's plan: use oaks to shade the square.", "instruction"),
+        ("Use of salt harms the roots.", ""),
+        ("Test scores rose in shaded schools.", ""),
+        ("Record heat kills young oaks.", ""),
         ("Do trees cool the streets?", "question"),
         ("Trees have three main uses:", "unfinished"),
         ("The point is not that trees are cheap.", "unfinished"),
@@ -124,3 +149,24 @@ def test_what_does_not_read_alone(claim, fault):
 def test_a_heading_is_a_claim_only_if_it_states_something(heading, claim):
     spelling = headings.Spelling("We left Oslo, and then Oslo left us its trees.")
     assert headings.claim(heading, spelling) == claim
+
+
+@pytest.mark.parametrize(
+    ("claim", "lacking"),
+    [
+        ("Researchers gave each street a sensor.", "method"),
+        ("Roy and Lind conduct a second analysis by splitting the streets.", "method"),
+        ("Roy and Lind measured forty streets and found no cooling.", ""),
+        ("Trees gave shade to every house.", ""),
+        ("By continuing to talk, we can green our towns.", "exhortation"),
+        ("We should plant oaks on every wide street.", ""),
+        ("The height of a tree will be denoted as h.", "notation"),
+        ("Roy is widely credited with inventing the root barrier.", "history"),
+        ("The surveys have problems.", "announcement"),
+        ("Hedges look different, with a caveat.", "announcement"),
+        ("The gardener answers: oak.", "illustration"),
+        ("In some cases, roots crack the pipes.", ""),
+    ],
+)
+def test_what_gives_no_reason(claim, lacking):
+    assert substance.lacking(claim) == lacking
