@@ -115,6 +115,7 @@ class NewMove(Body):
     label = Text(required=False)  # type: ignore[assignment]
     offer = serializers.IntegerField(required=False, help_text="1 or 2: one of `alternatives`.")
     citations = serializers.ListField(child=Text(), required=False, help_text="See `citations/`.")
+    seen = serializers.ListField(child=Text(), required=False, help_text="Rows that were read.")
     paper = Citekey(required=False)
     quote = Text(required=False)
     document = Id(queryset=Document.objects.all(), required=False)

@@ -7,7 +7,7 @@ basis. This is worked out at each reading and never stored, so Undo and imports 
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 from django.utils.text import Truncator, get_text_list
 
 from cruxmap.claims.models import Attribution, Link
@@ -24,13 +24,15 @@ def citations() -> QuerySet[Attribution]:
     """The essays' attributions of the links that are unchecked."""
     quoted = Link.passages.through.objects.filter(link=OuterRef("link"), passage__withdrawn_at=None)
     chosen = Event.objects.filter(object_type="link", object_id=OuterRef("link"), reason=CHOSEN)
+    # Cited works can be essays too. What one says for itself needs no checking.
+    own = Attribution.objects.active().filter(link=OuterRef("link"), paper=F("link__source_paper"))
     return Attribution.objects.active().filter(
+        ~Exists(own.filter(paper__kind=Paper.Kind.ESSAY)),
         ~Exists(quoted),
         ~Exists(chosen),
         paper__kind=Paper.Kind.ESSAY,
         paper__withdrawn_at=None,
         link__basis=Basis.ARGUMENT,
-        link__source_paper__kind=Paper.Kind.RESEARCH,
     )
 
 

@@ -46,7 +46,9 @@ def draft(options: Namespace) -> int:
         print_json({"debate": debate.slug, "sources": results, **report.of(outline)})
     else:
         _print(outline)
-    if any(row.waits for row in outline.rows):
+    if not outline.rows:
+        say(f"The debate {debate.slug} is empty so far. Draft again to give it sources.")
+    elif any(row.waits for row in outline.rows):
         say(f"Review it under `cruxmap serve`, at /debates/{debate.slug}/draft/")
     return int(any(result["error"] for result in results))
 

@@ -31,9 +31,13 @@ def test_from_a_question_and_three_essays_to_a_reviewed_map(installation, catalo
     cited.click()
     expect(tab.get_by_role("dialog")).to_contain_text(drafts.FINDING)
     tab.keyboard.press("1")
-    expect(tab.locator(".line", has_text="found by Roy 2021")).to_contain_text("Supported")
+    checked = tab.locator(".line", has_text="found by Roy 2021")
+    expect(checked).to_be_visible()
+    for line in tab.locator(".line").all():
+        line.hover()
     tab.get_by_role("button", name="Accept everything").click()
     expect(tab.locator("#draft-progress")).to_contain_text("All reviewed")
+    expect(checked).to_contain_text("Supported")
 
     tab.get_by_role("link", name="See the map").click()
     expect(tab.locator(".map-card.middle")).to_have_count(3)

@@ -49,8 +49,11 @@ class Acceptance:
         self._person, self._outline, self._debate = actor, outline, outline.debate
         self._claims: dict[Node, Claim] = {}
         self._passages: dict[Node, dict[Paper, Passage]] = {}
+        # The same words are one claim, but only here: another debate's would bring its map along.
+        placed = (node.claim for node in outline.nodes.values() if node.rows and node.claim)
+        self._by_wording = {claim.text.casefold(): claim for claim in placed}
         self._done: set[Row] = set()
-        # How many suggested claims it has accepted.
+        # How many claims it has accepted.
         self.count = 0
 
     def rows(self, rows: Iterable[Row]) -> None:
@@ -63,6 +66,10 @@ class Acceptance:
     def claim(self, row: Row) -> Claim:
         self.rows([row])
         return self._claims[row.node]
+
+    def claim_alone(self, row: Row) -> Claim:
+        """Its link goes on waiting, so nothing that is found for it moves a position unreviewed."""
+        return self._node(row)
 
     def _actor(self, suggestion: Suggestion) -> Actor:
         by_hand = suggestion.method == methods.BY_HAND
@@ -90,7 +97,9 @@ class Acceptance:
         claim = node.claim
         if not claim:
             assert isinstance(node.record, Suggestion)
-            claim = claims.find_or_create(self._actor(node.record), node.text, self._debate)
+            claim = self._by_wording.get(words := node.text.casefold())
+            claim = claim or claims.create(self._actor(node.record), node.text, debate=self._debate)
+            self._by_wording[words] = claim
         self._claims[node], self._passages[node] = claim, {}
         for one in node.waiting:
             actor = self._actor(one)
@@ -98,7 +107,7 @@ class Acceptance:
             self._say(actor, one, claim, passage, self._place_in_own_essay(node, passage.paper))
             papers = self._outline.citations.papers(one)
             cited_papers.link(actor, papers, claim, passage, self._debate)
-        self.count += len(node.waiting)
+        self.count += bool(node.waiting)
         decide(self._person, node.waiting, Suggestion.State.ACCEPTED, claim=claim)
         return claim
 

@@ -1,6 +1,6 @@
 """What waits in a debate's draft, and what was accepted unread, without reading its outline."""
 
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cruxmap.claims.models import Claim, Debate, Suggestion
 
@@ -9,7 +9,12 @@ _CLAIMS = Suggestion.objects.filter(kind__in=(Suggestion.CLAIM, Suggestion.POSIT
 
 
 def waiting(debate: Debate | OuterRef) -> QuerySet[Suggestion]:
-    return _CLAIMS.filter(Q(draft__debate=debate), state=_State.WAITING, paper__withdrawn_at=None)
+    """One that was joined to another is not counted again."""
+    joined = Suggestion.objects.filter(
+        kind=Suggestion.SAME, state=_State.ACCEPTED, source_suggestion=OuterRef("pk")
+    )
+    own = _CLAIMS.filter(Q(draft__debate=debate), ~Exists(joined))
+    return own.filter(state=_State.WAITING, paper__withdrawn_at=None)
 
 
 def unread(debate: Debate) -> QuerySet[Suggestion]:

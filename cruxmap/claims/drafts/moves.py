@@ -70,22 +70,22 @@ def accept(actor: Actor, debate: Debate, key: str) -> Move:
         )
         branch = branch or [found]
         acceptance.rows(branch)
-        _mark_read([*found.path, *branch])
+        _mark_read(branch)
         told = f"Accepted {_count(acceptance.count)}." if acceptance.count else "Accepted."
         told = told if any(row.waits for row in branch) else "Marked as read."
         move.tell(f"accepting {quoted(found.node.record)}", told, key)
     return move
 
 
-def accept_all(actor: Actor, debate: Debate) -> Move:
-    """A source's draft counts as read if the person has worked on any of it."""
+def accept_all(actor: Actor, debate: Debate, seen: Collection[str] = ()) -> Move:
+    """The rows that were `seen` count as read, if the person has worked on their source's draft."""
     with _moving(actor, debate) as move:
+        worked_on = set(_drafted(debate).filter(read=True).values_list("paper", flat=True))
+        shown = (row for row in move.outline.rows if row.key in seen)
+        _mark_read(r for r in shown if any(s.paper_id in worked_on for s in r.node.suggestions))
         while pair := next((p for p in move.outline.pairs if _is_same(p)), None):
             placing.join(actor, move.outline, pair.first, pair.second, pair.suggestion)
             move.outline = Outline(debate)
-        drafted = _drafted(debate)
-        worked_on = set(drafted.filter(read=True).values_list("paper", flat=True))
-        drafted.filter(paper__in=worked_on - {None}, state=_State.WAITING).update(read=True)
         acceptance = Acceptance(actor, move.outline)
         acceptance.rows(move.outline.rows)
         for pair in move.outline.pairs:
@@ -116,15 +116,9 @@ def drop_only(actor: Actor, debate: Debate, key: str) -> Move:
     """What was under it moves up, and stays on its side of the position."""
     with _moving(actor, debate) as move:
         row = move.row(key)
-        if not (parent := row.parent):
-            raise Invalid("What is under this one has nothing to move up to. Move it first.")
-        for child in (one for one in row.children if one.kind in SIDES):
-            side = Kind.REBUTS if child.is_against != parent.is_against else Kind.SUPPORTS
-            if all(step.node is not child.node for step in parent.path):
-                placing.place(actor, move.outline, child, parent, side.value, stated=False)
-        move.outline, name = Outline(debate), quoted(row.node.record)
+        name = quoted(row.node.record)
         _mark_read([row])
-        placing.drop(actor, move.outline, move.row(row.key))
+        placing.splice(actor, move.outline, row)
         move.tell(f"dropping {name}", f"Dropped {name} and moved its branch up.")
     return move
 
@@ -144,6 +138,7 @@ def reword(
         row = move.row(key)
         if offer is not None:
             wording.choose(actor, row, chosen := wording.offer(row, offer))
+            _drop_repeat(actor, move.outline, row, chosen)
             text = chosen.text if text is None else text
         if text is not None:
             wording.reword(actor, row, text, was)
@@ -162,6 +157,7 @@ def take_thesis(
         row, found = move.row(key), adding.selected(document, start, end)
         offer = Offer(found.text, document.text[found.start : found.end], found.start)
         wording.choose(actor, row, offer, document)
+        _drop_repeat(actor, move.outline, row, offer)
         wording.reword(actor, row, offer.text)
         _mark_read([row])
         move.tell(f"making {quoted(offer.text)} the thesis", "That is now the thesis.", key)
@@ -240,14 +236,14 @@ def remove_paper(actor: Actor, debate: Debate, key: str, paper: Paper) -> Move:
 
 
 def check(actor: Actor, debate: Debate, key: str, paper: Paper, quote: str) -> Move:
-    """Make the paper's own words its finding for the row, which is accepted if it waits."""
+    """Make the paper's own words its finding for the row, whose claim is accepted with it."""
     with _moving(actor, debate) as move:
         row = move.row(key)
-        claim = Acceptance(actor, move.outline).claim(row)
+        claim = Acceptance(actor, move.outline).claim_alone(row)
         citation_checks.confirm(actor, paper, claim, quote, debate=debate)
-        _mark_read(row.path)
+        _mark_read([row])
         told = f"That passage is now the finding of {paper.short_name} for this claim."
-        told += " The claim is accepted." if row.waits else ""
+        told += " The claim is accepted; its place still waits." if row.edges else ""
         move.tell(f"checking {paper.short_name} for {quoted(claim)}", told, key)
     return move
 
@@ -310,6 +306,15 @@ def _place(actor: Actor, move: Move, row: Row, parent: Row, kind: str) -> None:
     move.key = next((one.key for one in placed), _key_of(row.node))
     what = {"supports": "a reason for", "rebuts": "an objection to"}.get(kind, "a limit on")
     move.message = f"It is now {what} {quoted(parent.node.record)}"
+
+
+def _drop_repeat(actor: Actor, outline: Outline, position: Row, thesis: Offer) -> None:
+    """A sentence that has become the thesis is no longer a reason for it."""
+    for row in position.branch():
+        said = [(quote.start, quote.text) for quote in outline.quotes(row.node)]
+        if row.parent and not row.node.is_position and said == [(thesis.start, thesis.quote)]:
+            placing.splice(actor, outline, row)
+            return
 
 
 def _accept_pair(actor: Actor, move: Move, pair: Pair) -> None:

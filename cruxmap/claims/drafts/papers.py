@@ -3,20 +3,22 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from cruxmap.claims.among import Among
 from cruxmap.claims.drafting import essay
 from cruxmap.claims.drafts import cited_papers
 from cruxmap.claims.drafts.citations import Citations, Place, work_of
 from cruxmap.claims.drafts.outline import Node, Outline, Quote, Row
-from cruxmap.claims.models import Claim, Suggestion
+from cruxmap.claims.models import Claim, Link, Suggestion
 from cruxmap.claims.reasoning.graph import Basis, Kind
-from cruxmap.claims.services import withdrawal
+from cruxmap.claims.services import citation_checks, withdrawal
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.errors import Conflict
 from cruxmap.history.log import Actor
 from cruxmap.papers.models import Paper
 
-FINDING, CITED, REBUTS, PENDING, UNKNOWN = "finding", "cited", "rebuts", "pending", "unknown"
+FINDING, ARGUED, CITED, REBUTS = "finding", "argued", "cited", "rebuts"
+PENDING, UNKNOWN = "pending", "unknown"
 
 
 class Backer(NamedTuple):
@@ -42,12 +44,17 @@ class Option(NamedTuple):
 def backers(outline: Outline, nodes: Iterable[Node]) -> dict[Node, list[Backer]]:
     nodes = set(nodes)
     linked = Paper.objects.in_bulk({a.source_paper for n in nodes for a in outline.paper_links(n)})
-    found = {}
+    ids = (arrow.id for node in nodes for arrow in outline.paper_links(node))
+    unchecked = citation_checks.unchecked(Link.objects.filter(Among("pk", ids)))
+    only_cited, found = set(unchecked.values_list("pk", flat=True)), {}
     for node in nodes:
         own: dict[object, Backer] = {}
         for arrow in outline.paper_links(node):
-            paper, is_finding = linked[arrow.source_paper], arrow.basis == Basis.FINDING
-            state = REBUTS if arrow.kind == Kind.REBUTS else FINDING if is_finding else CITED
+            paper = linked[arrow.source_paper]
+            state = FINDING if arrow.basis == Basis.FINDING else ARGUED
+            state = (
+                REBUTS if arrow.kind == Kind.REBUTS else CITED if arrow.id in only_cited else state
+            )
             if arrow.kind != Kind.QUALIFIES:
                 own.setdefault(paper, Backer(paper, paper.short_name, state))
         for one in node.suggestions:

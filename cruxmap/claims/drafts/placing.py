@@ -73,6 +73,19 @@ def drop(actor: Actor, outline: Outline, top: Row) -> int:
     return dropped
 
 
+def splice(actor: Actor, outline: Outline, row: Row) -> None:
+    """Drop only the row. What was under it moves up, and stays on its side of the position."""
+    if not (parent := row.parent):
+        raise Invalid("What is under this one has nothing to move up to. Move it first.")
+    for child in (one for one in row.children if one.kind in (Kind.SUPPORTS, Kind.REBUTS)):
+        side = Kind.REBUTS if child.is_against != parent.is_against else Kind.SUPPORTS
+        if all(step.node is not child.node for step in parent.path):
+            place(actor, outline, child, parent, side.value, stated=False)
+    emptied = Outline(outline.debate)
+    if isinstance(bare := emptied.look_up(row.key), Row):
+        drop(actor, emptied, bare)
+
+
 def join(
     actor: Actor, outline: Outline, node: Node, kept: Node, proposal: Suggestion | None = None
 ) -> None:

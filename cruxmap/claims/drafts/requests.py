@@ -18,7 +18,7 @@ class _Spec(NamedTuple):
 _SPAN = ("document", "start", "end")
 MOVES = {
     "accept": _Spec(moves.accept, ("row",)),
-    "accept-all": _Spec(moves.accept_all),
+    "accept-all": _Spec(moves.accept_all, (), ("seen",)),
     "drop": _Spec(moves.drop, ("row",)),
     "drop-only": _Spec(moves.drop_only, ("row",)),
     "reword": _Spec(moves.reword, ("row",), ("text", "label", "offer", "was")),

@@ -27,6 +27,9 @@ class Outcome:
     paper: Paper | None
     error: str
     drafted: bool
+    # It came with the debate's latest sources, and whether an earlier one had brought it too.
+    is_latest: bool
+    is_repeat: bool
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,10 @@ def progress_of(debate: Debate) -> Progress:
         # Adding a file again, or after it was refused, tells of it once.
         outcomes.pop(source.name, None)
         is_drafted = bool(paper and paper.pk in drafted)
-        outcomes[paper or source.name] = Outcome(source, paper, error, is_drafted)
+        is_latest, earlier = source.batch == sources[-1].batch, outcomes.get(paper)
+        is_repeat = bool(earlier and source.already_there and earlier.source.batch != source.batch)
+        outcome = Outcome(source, paper, error, is_drafted, is_latest, is_repeat)
+        outcomes[paper or source.name] = outcome
     papers = [one.paper for one in outcomes.values() if one.paper]
     cited = Citation.objects.shown().full().filter(citing__in=papers, citing__kind=Paper.Kind.ESSAY)
     pending = cited.filter(state=Citation.State.PENDING).count()

@@ -55,7 +55,7 @@ def _quote(actor: Actor, link: Link, passage: Passage, basis: str = "") -> None:
     was_unchecked = link.basis == Basis.ARGUMENT and cited.citations().filter(link=link).exists()
     links.set_passages(actor, link, [*link.passages.all(), passage])
     if was_unchecked:
-        links.edit(actor, link, basis=basis or Basis.FINDING.value)
+        links.edit(actor, link, basis=basis or links.usual_basis(passage.paper))
 
 
 @writing()

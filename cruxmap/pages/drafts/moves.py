@@ -56,6 +56,8 @@ def make(request: HttpRequest, slug: str) -> HttpResponse:
         options = {k: v for k, v in options.items() if k in request.POST and v is not None}
         if name == "papers":
             options["citations"] = request.POST.getlist("citations")
+        if "seen" in request.POST:
+            options["seen"] = request.POST["seen"].split()
         move = requests.make(actor, debate, name, options)
     except CruxmapError as error:
         status = 409 if isinstance(error, Conflict) else 400

@@ -92,7 +92,10 @@ def _contents(request: HttpRequest, debate: Debate) -> dict[str, Any]:
         return Line(row, min(row.depth, _DEEPEST_INDENT), quotes, own, allowed)
 
     selected = outline.look_up(request.GET.get("row", ""))
-    waiting = sum(len(node.waiting) for node in outline.nodes.values())
+    latest = {one.paper for one in progress.outcomes if one.is_latest}
+    new = (row for row in outline.rows if any(s.paper in latest for s in row.node.waiting))
+    selected = selected or (None if "row" in request.GET else next(new, None))
+    waiting = sum(bool(node.waiting) for node in outline.nodes.values())
     return {
         "debate": debate,
         "progress": progress,

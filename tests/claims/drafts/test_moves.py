@@ -5,13 +5,14 @@ import pytest
 from cruxmap.claims.drafts import counts, papers, requests, storing
 from cruxmap.claims.drafts.outline import Outline
 from cruxmap.claims.models import Attribution, Claim, Link, Position, Suggestion
-from cruxmap.claims.services import tagging
+from cruxmap.claims.services import citation_checks, tagging
 from cruxmap.corpus.citations import review
 from cruxmap.corpus.models import Citation
 from cruxmap.corpus.signals import citations_changed
 from cruxmap.errors import Conflict, CruxmapError, Invalid
 from cruxmap.history.log import Actor
 from cruxmap.keeping.verifying import history, statuses
+from cruxmap.papers import editing
 from tests.support.drafts import FINDING, FOR, move, naps, row, sketch, take_back
 from tests.support.library import OWNER, make_claim, make_debate, make_paper, status
 
@@ -305,12 +306,36 @@ def test_rivals_and_same_claims_are_guesses_until_accepted(it):
     assert (sketch(it.debate), len(Outline(it.debate).pairs)) == (DRAFTED, 2)
 
 
-def test_only_a_draft_that_nobody_worked_on_is_unread(it):
+def test_what_nobody_saw_or_worked_beside_is_unread(it):
     move(it.debate, "flip", "A short")
-    move(it.debate, "accept-all")
-    assert {one.paper for one in counts.unread(it.debate)} == {it.critic}
+    seen = [one.key for one in Outline(it.debate).rows if "Night" not in one.node.text]
+    move(it.debate, "accept-all", seen=seen)
+    unread = counts.unread(it.debate)
+    assert [one.text for one in unread.filter(paper=it.essay)] == ["Night sleep was unchanged."]
+    assert unread.filter(paper=it.critic).count() == 3
     assert move(it.debate, "accept", "Naps do nothing").message == "Marked as read."
-    assert not counts.unread(it.debate).exists()
+    assert unread.count() == 1
+
+
+def test_checking_a_waiting_claim_accepts_nothing_above_it(it):
+    move(it.debate, "check", "A short", paper=it.study, quote=FINDING)
+    assert (Claim.objects.count(), Link.objects.count(), sketch(it.debate)) == (1, 1, DRAFTED)
+
+
+def test_a_reason_that_becomes_the_thesis_does_not_support_itself(either):
+    span = {"start": FOR.index("Nappers"), "end": FOR.index("\nA short")}
+    move(either.debate, "thesis", "Naps are good", document=either.essay.documents.get(), **span)
+    assert shape(either.debate)[:2] == ["Nappers recall more words", "  + A short nap is enough"]
+
+
+def test_a_cited_essay_is_unchecked_too_and_stays_an_argument(it):
+    editing.edit(OWNER, it.study, kind="essay")
+    move(it.debate, "accept-all")
+    link = Link.objects.filter(source_paper=it.study)
+    assert citation_checks.unchecked(link).exists()
+    move(it.debate, "check", "Nappers recall", paper=it.study, quote=FINDING)
+    assert (citation_checks.unchecked(link).exists(), link.get().basis) == (False, "argument")
+    assert backers(it.debate, "Nappers recall")["Word lists"] == "argued"
 
 
 def test_a_stale_row_is_refused_and_hits_nothing_else(either):

@@ -79,6 +79,8 @@ def test_more_sources_extend_the_map_and_disturb_nothing(catalogue):
 
 def test_one_essay_is_drafted_for_each_debate_apart(catalogue):
     first, second = draft(naps=NAPS), draft("Do naps spoil night sleep?", naps=NAPS)
+    for debate in (first, second):
+        move(debate, "accept-all")
     before = sketch(second)
     move(first, "drop", Outline(first).positions[0].node.text)
     assert (sketch(first), sketch(second)) == ([], before)

@@ -40,6 +40,20 @@ def test_the_first_page_leads_to_the_draft_even_on_a_second_click(web, catalogue
     assert len(Outline(debate).positions) == 2
 
 
+def test_the_review_tells_of_the_latest_sources_only_and_opens_on_them(web, catalogue):
+    [debate] = make_debate(QUESTION)
+
+    def added(*texts):
+        web.post(reverse("debate-sources", args=[debate.slug]), {"files": [*map(essay, texts)]})
+        run_jobs()
+        return page(web, "debate-draft", debate)
+
+    assert "Not added" in added(NAPS, "")
+    again = added(NAPS)
+    assert ("in this debate already" in again, "Not added" in again) == (True, False)
+    assert f'data-selected="{Outline(debate).positions[0].key}"' not in added(DOUBTS)
+
+
 def test_a_refusal_keeps_what_was_typed_and_starts_nothing(web):
     refused = web.post(reverse("debate-new"), {"question": QUESTION, "text": "Naps and memory"})
     assert refused.status_code == 400

@@ -5,7 +5,7 @@ const targets = () => [...dialog.querySelectorAll(".targets li:not([hidden]) but
 const kept = () => [...dialog.querySelectorAll("[data-kept]")];
 let storageKey;
 
-/** Words that were typed and not saved come back after a reload. */
+/** Words that were typed and not saved come back after a reload or Escape, but not Cancel. */
 export function prepare(key) {
   storageKey = key;
   const typed = JSON.parse(sessionStorage.getItem(key) ?? "{}");
@@ -38,7 +38,9 @@ dialog.addEventListener("focusin", ({ target }) => {
 });
 
 dialog.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-close]")) dialog.close();
+  if (!target.closest("[data-close]")) return;
+  forgetTyped();
+  dialog.close();
 });
 
 dialog.addEventListener("keydown", (event) => {

@@ -32,7 +32,7 @@ async function ask(address, options) {
 /** Make a move, whose values are those of pages/drafts/moves.py. */
 export async function send(values) {
   const body = new URLSearchParams(values);
-  for (const [name, value] of Object.entries(page.extra ?? {})) body.set(name, value);
+  for (const [name, value] of Object.entries(page.extra(body.get("move")))) body.set(name, value);
   const headers = { "X-CSRFToken": dialog.dataset.token };
   const outcome = await ask(dialog.dataset.moveUrl, { method: "POST", headers, body });
   if (outcome.error && dialog.open) {
@@ -40,7 +40,11 @@ export async function send(values) {
     [alert.textContent, alert.hidden] = [outcome.error, false];
     return;
   }
-  if (dialog.open) dialog.close();
+  if (dialog.open) {
+    forgetTyped();
+    dialog.querySelector("[role=alert]").hidden = true;
+    dialog.close();
+  }
   await page.moved(outcome, body.get("move"));
 }
 
@@ -63,7 +67,7 @@ export const isTyping = (event) =>
   event.ctrlKey || event.metaKey || event.altKey || event.isComposing ||
   event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
-/** `moved(outcome, move)` shows a move's outcome. `extra` is sent with every move. */
+/** `moved(outcome, move)` shows a move's outcome. `extra(move)` gives further values to send with it. */
 export function start(options) {
   page = options;
   document.addEventListener("click", (event) => {
@@ -77,5 +81,9 @@ export function start(options) {
     values.set("move", values.getAll("move").at(-1));
     inTurn(() => dialog.open && send(values));
   });
-  dialog.addEventListener("close", forgetTyped);
+  dialog.addEventListener("close", () => {
+    // A refusal may mean that somebody else has changed the outline.
+    const alert = dialog.querySelector("[role=alert]");
+    if (!alert.hidden) inTurn(() => page.moved({ error: alert.textContent }));
+  });
 }

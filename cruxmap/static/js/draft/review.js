@@ -3,6 +3,7 @@
 
 import * as drawing from "./drawing.js";
 import { inTurn, isAsking, isMoving, isTyping, open, press, send, start } from "./moves.js";
+import { note, seenRows, watch } from "./seen.js";
 import * as source from "./source.js";
 
 const BUSY_MS = 1000, WAITING_MS = 10_000;
@@ -12,7 +13,9 @@ const rows = () => [...outline.querySelectorAll(".line")];
 const selected = () => outline.querySelector(".line[aria-current]");
 const rowFor = (key) => rows().find((row) => row.dataset.row === key);
 const moves = byId("row-moves");
-let seen, version = 0, polling, dragged, clickedMeanwhile;
+// Until the reader has chosen a row, the server picks one: the first that new sources bring.
+let chosen = new URLSearchParams(location.search).has("row");
+let shown, version = 0, polling, dragged, clickedMeanwhile;
 
 // The buttons stay in one place, so that selecting moves no row from under the pointer.
 function offerMoves(row) {
@@ -24,15 +27,15 @@ function offerMoves(row) {
   byId("row-quotes").replaceChildren(...[...row.querySelectorAll("blockquote")].map((one) => one.cloneNode(true)));
 }
 
-function select(row, { focus = true, scroll = true } = {}) {
+function select(row, { focus = true, scroll = true, clicked = false } = {}) {
   moves.hidden = !row;
   if (!row) return;
   selected()?.removeAttribute("aria-current");
   row.setAttribute("aria-current", "true");
   offerMoves(row);
   if (focus) row.focus({ preventScroll: true });
-  if (scroll) row.scrollIntoView({ block: "nearest" });
-  history.replaceState(null, "", `?row=${row.dataset.row}`);
+  if (scroll && !clicked) row.scrollIntoView({ block: "nearest" });
+  if (chosen) history.replaceState(null, "", `?row=${row.dataset.row}`);
   if (row.matches(".pair")) return;
   source.show(row, rows(), { scroll });
   const first = rows().slice(0, rows().indexOf(row) + 1).findLast((one) => one.matches(".position, .unplaced"));
@@ -47,19 +50,20 @@ function step(by, among = ".line") {
 
 // With no key, or a row that has gone, the row that has taken its place is selected.
 async function refresh(key, { quiet = false, undone = false } = {}) {
-  const response = await fetch(`${outline.dataset.url}?row=${key ?? ""}`).catch(() => null);
+  const response = await fetch(outline.dataset.url + (chosen ? `?row=${key ?? ""}` : "")).catch(() => null);
   if (!response?.ok) return poll();
   const html = await response.text();
-  if (html !== seen && !(quiet && (isAsking() || dragged))) {
-    const fresh = new DOMParser().parseFromString((seen = html), "text/html");
+  if (html !== shown && !(quiet && (isAsking() || dragged))) {
+    const fresh = new DOMParser().parseFromString((shown = html), "text/html");
     const place = Math.max(rows().indexOf(selected()), 0), top = outline.scrollTop;
     const known = new Set(rows().map((row) => row.dataset.row));
     const [tool, inOutline] = [document.activeElement.closest("#draft-tools > *")?.id, outline.contains(document.activeElement)];
     // A row that was selected while this was being fetched stays selected.
-    const meanwhile = quiet ? selected()?.dataset.row : clickedMeanwhile;
+    const meanwhile = quiet ? chosen && selected()?.dataset.row : clickedMeanwhile;
     clickedMeanwhile = null;
     for (const id of ["draft-tools", "draft-outline"]) byId(id).replaceChildren(...fresh.getElementById(id).childNodes);
     version += 1;
+    watch(rows());
     outline.scrollTop = top;
     const back = undone ? rows().find((row) => !known.has(row.dataset.row)) : null;
     const row = rowFor(meanwhile) ?? back ?? rowFor(outline.firstElementChild.dataset.selected) ?? rows()[place] ?? rows().at(-1);
@@ -78,7 +82,7 @@ function poll() {
 
 async function moved({ error, message, row }, move) {
   if (!error) source.pick(null);
-  seen = null;
+  [shown, chosen] = [null, true];
   await refresh(row || (move?.startsWith("drop") && !error ? "" : selected()?.dataset.row), { undone: move === "undo" });
   const told = byId("draft-message");
   told.textContent = error ?? message;
@@ -133,9 +137,13 @@ function onKey(event) {
 
 outline.addEventListener("click", ({ target, detail }) => {
   const row = target.closest(".line");
+  if (target.matches("[data-dismiss]")) {
+    note(target.dataset.dismiss);
+    watch(rows());
+  }
   if (!row || detail > 1) return;
   clickedMeanwhile = isMoving() && !target.closest("button") ? row.dataset.row : null;
-  select(row, { focus: !target.closest("button") });
+  select(row, { focus: !target.closest("button"), clicked: true });
 });
 outline.addEventListener("dblclick", ({ target }) => {
   const row = target.closest(".line:not(.pair) :is(.text, h2)")?.closest(".line");
@@ -170,7 +178,10 @@ drawing.stage.addEventListener("click", (event) => {
 });
 document.addEventListener("keydown", onKey);
 
-start({ moved });
+for (const input of ["pointerdown", "keydown"]) document.addEventListener(input, () => { chosen = true; }, { capture: true });
+
+start({ moved, extra: (move) => (move === "accept-all" ? { seen: seenRows(rows()).join(" ") } : {}) });
+watch(rows());
 const asked = new URLSearchParams(location.search).get("move");
 select(rowFor(outline.firstElementChild.dataset.selected) ?? rows()[0]);
 if (asked === "move" && selected()) inTurn(() => open(asked, selected().dataset.row));

@@ -1,4 +1,4 @@
-// The outline's moves in the map's panel. `reload(claim)` shows the map as it then stands.
+// The outline's moves in the map's panel. `reload(claim, unfolded)` shows the map as it then stands.
 
 import { inTurn, isTyping, press, start } from "../draft/moves.js";
 
@@ -17,10 +17,10 @@ function tell({ error, message, undo }) {
 
 export function allowEditing(reload) {
   async function moved(outcome, move) {
-    if (!outcome.error) await reload(move === "undo" ? byId("map-panel").dataset.claim : outcome.claim);
+    if (!outcome.error) await reload(move === "undo" ? byId("map-panel").dataset.claim : outcome.claim, move === "more");
     tell(outcome);
   }
-  start({ moved, extra: { on_map: "1" } });
+  start({ moved, extra: () => ({ on_map: "1" }) });
   document.addEventListener("keydown", (event) => {
     const buttons = document.querySelectorAll("button:is([data-move], [data-dialog])[data-key]:not(dialog *)");
     const button = [...buttons].find((one) => one.dataset.key === event.key);

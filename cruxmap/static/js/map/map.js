@@ -132,8 +132,9 @@ async function onSubmit(event) {
 }
 
 // After a move on the outline: the same view, with the panel on this claim or closed.
-async function reload(claim) {
-  const values = new URLSearchParams(location.search);
+async function reload(claim, unfolded) {
+  const all = { focus: claim, show: `a${claim}.99_f${claim}.99` };
+  const values = new URLSearchParams(unfolded && claim ? all : location.search);
   values.delete("claim");
   if (claim) values.set("find", claim);
   const change = await go(`?${values}`, chosenCard()?.id, undefined, true);
