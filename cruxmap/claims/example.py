@@ -22,7 +22,6 @@ from cruxmap.claims.models import (
     Position,
     Suggestion,
 )
-from cruxmap.claims.openness import Openness
 from cruxmap.claims.services import withdrawal
 from cruxmap.corpus.models import Citation, Source
 from cruxmap.history import log
@@ -112,9 +111,7 @@ def _put_back(actor: Actor, own: Debate, parent: Debate) -> None:
     ancestor: Debate | None = parent
     while ancestor and ancestor != own:
         ancestor = ancestor.parent
-    openness = Openness()
-    would_publish = openness.would_show(parent) and not openness.would_show(own)
-    if not (ancestor or parent.withdrawn_at or would_publish):
+    if not (ancestor or parent.withdrawn_at):
         log.update(actor, own, {"parent": parent})
 
 

@@ -55,6 +55,8 @@ class Claim(Recorded):
     definitions = models.ManyToManyField(Definition, related_name="claims", blank=True)
     # The debate in which it was made, if any. It can still serve others.
     debate = models.ForeignKey("Debate", models.PROTECT, null=True, related_name="claims")
+    # The source from whose words a method proposed it. A private one makes the claim private.
+    drafted_from = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
     # A merged claim is also withdrawn. `moves` holds what the merge changed, to undo it.
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged")
     moves = models.JSONField(default=list)
@@ -90,7 +92,7 @@ class Debate(Recorded):
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     # Where the debate came from and how far to trust it, such as "Model-labelled".
     note = models.TextField(blank=True)
-    # Whether anyone may read it and its sub-questions: see openness.py.
+    # Whether an admin has published it. What visitors read is its `Publication`.
     public = models.BooleanField(default=False)
 
     objects = RecordedQuerySet["Debate"].as_manager()
@@ -100,6 +102,43 @@ class Debate(Recorded):
 
     def __str__(self) -> str:
         return self.question
+
+
+class Publication(models.Model):
+    """A public debate as it stood when an admin last published it: see pages/publishing/."""
+
+    debate = models.OneToOneField(Debate, models.PROTECT, related_name="publication")
+    # As it was worded then.
+    question = models.TextField()
+    published_at = models.DateTimeField(default=timezone.now)
+    published_by = models.TextField()
+    includes_private = models.BooleanField(default=False)
+    # What it holds, to tell what is new since: {kind: {id: [its words, its digest], ...}, ...}.
+    contents = models.JSONField(default=dict)
+    # The debate and its sub-questions, and the claims, as they were published.
+    debates = models.ManyToManyField(Debate, related_name="published_in")
+    claims = models.ManyToManyField(Claim, related_name="published_in")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.question
+
+
+class PublishedPage(models.Model):
+    """One file of a publication. In the database, so that it goes in the transaction of a purge."""
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="pages")
+    # The sub-question that it is a page of, or else the publication's own debate.
+    debate = models.ForeignKey(Debate, models.PROTECT, related_name="+")
+    address = models.TextField(db_index=True)
+    content_type = models.CharField(max_length=100)
+    # Compressed with zlib.
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.address
 
 
 class Position(Recorded):

@@ -22,6 +22,7 @@ PAPER_FILTERS = {
     "has_full_text": "true or false",
     "ordering": "citekey, title, year or added; --ordering=-year reverses",
 }
+_INCLUDE_PRIVATE = "also private drafts, and what belongs to other debates"
 QUEUES = ("fetch", "read", "models")
 
 
@@ -96,6 +97,7 @@ def parser() -> ArgumentParser:
     export.add_argument(
         "--no-quotes", action="store_true", help="in a debate file, give quotes only as hashes"
     )
+    export.add_argument("--include-private", action="store_true", help=_INCLUDE_PRIVATE)
     filters = export.add_argument_group("which papers")
     for name, meaning in PAPER_FILTERS.items():
         filters.add_argument(f"--{name.replace('_', '-')}", metavar="VALUE", help=meaning)
@@ -110,6 +112,7 @@ def parser() -> ArgumentParser:
     publish.add_argument("slug", help="the debate, as in its address; sub-questions go with it")
     publish.add_argument("folder", help="new, empty, or holding a site to replace")
     publish.add_argument("--no-quotes", action="store_true", help="leave out quotes and abstracts")
+    publish.add_argument("--include-private", action="store_true", help=_INCLUDE_PRIVATE)
 
     command("models", "models.models", "download the models, and check that they run").add_argument(
         "--again", action="store_true", help="replace the files that are there"

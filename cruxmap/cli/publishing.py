@@ -15,3 +15,7 @@ def publish(options: Namespace) -> None:
     names = storing.to_folder(site.files(Public(debate, not options.no_quotes)), folder)
     pages = sum(name.endswith(".html") for name in names)
     say(f"Published “{debate}” in {pages} pages. Open {folder / 'index.html'}")
+
+
+def catch_up() -> None:
+    pass

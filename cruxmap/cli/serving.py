@@ -21,6 +21,7 @@ from cruxmap.accounts import actors, tokens
 from cruxmap.accounts.models import User
 from cruxmap.claims import example
 from cruxmap.claims.search import upkeep
+from cruxmap.cli import publishing
 from cruxmap.cli.terminal import say
 from cruxmap.cli.working import child_worker
 from cruxmap.errors import CruxmapError
@@ -37,6 +38,7 @@ def serve(options: Namespace) -> None:
     if example.load_if_new(actors.of_command()):
         say("Loaded the example debate.")
     upkeep.catch_up()
+    publishing.catch_up()
     host = "127.0.0.1" if options.host in ("0.0.0.0", "::") else options.host
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)

@@ -9,17 +9,15 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import (
-    DEFAULT_DB_ALIAS,
     DataError,
     IntegrityError,
     connection,
-    connections,
     transaction,
 )
-from django.db.utils import ConnectionHandler
 
 from cruxmap.errors import CruxmapError, Unreadable
 from cruxmap.folding import one_line
+from cruxmap.history.scratch import scratch_database
 from cruxmap.keeping import backup, rows, schema
 from cruxmap.keeping.archive import Archive, damaged, opened
 
@@ -75,18 +73,3 @@ def up_to_date(archive: Archive) -> Iterator[Archive]:
         with opened(newer) as migrated:
             migrated.path = archive.path
             yield migrated
-
-
-@contextmanager
-def scratch_database(path: Path) -> Iterator[None]:
-    """Stands in for the library in this thread, so that no migration can reach the real one."""
-    options = {"init_command": "PRAGMA synchronous=OFF"}
-    sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
-    real = connections[DEFAULT_DB_ALIAS]
-    scratch = ConnectionHandler({DEFAULT_DB_ALIAS: sqlite})[DEFAULT_DB_ALIAS]
-    connections[DEFAULT_DB_ALIAS] = scratch
-    try:
-        yield
-    finally:
-        connections[DEFAULT_DB_ALIAS] = real
-        scratch.close()

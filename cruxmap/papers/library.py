@@ -99,7 +99,7 @@ def create(actor: Actor, record: Record, kind: str, citekey: str = "", **values:
         catalogue=record.catalogue,
         retracted=record.retracted,
         versions=[list(work) for work in record.versions],
-        **{"verified": bool(record.catalogue), **values},
+        **{"verified": bool(record.catalogue), **_with_privacy(values)},
     )
     log.create(actor, paper)
     add_identifiers(actor, paper, record.identifiers)
@@ -172,8 +172,13 @@ def revive(actor: Actor, paper: Paper) -> None:
 @writing()
 def change(actor: Actor, paper: Paper, changes: dict[str, Any], **how: Any) -> None:
     """Change a stored paper, and let the layers above hear of it."""
-    if fields := log.update(actor, paper, changes, **how):
+    if fields := log.update(actor, paper, _with_privacy(changes), **how):
         paper_changed.send(Paper, actor=actor, paper=paper, fields=fields)
+
+
+def _with_privacy(values: dict[str, Any]) -> dict[str, Any]:
+    """Whoever keeps a text's citations in the library means to keep the text there too."""
+    return {"private": True, **values} if values.get("library_only") else values
 
 
 def _survivor(paper: Paper) -> Paper:

@@ -11,6 +11,7 @@ from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log, moves
 from cruxmap.history.log import Actor, writing
 from cruxmap.history.models import Event
+from cruxmap.papers import privacy
 from cruxmap.papers.models import Identifier, Merge, Paper
 from cruxmap.papers.signals import paper_changed, papers_merged, papers_parted
 
@@ -56,6 +57,9 @@ def accept(actor: Actor, merge: Merge, keep: Paper | None = None) -> None:
         versions=kept.versions + [work for work in absorbed.versions if work not in kept.versions],
         # Or the links of a retracted article would count again, as its preprint's.
         retracted=kept.retracted or absorbed.retracted,
+        # It takes over the other's text, quotes and citations, and so its privacy.
+        private=True if privacy.is_private(absorbed) else kept.private,
+        library_only=absorbed.library_only or kept.library_only,
     )
     made.change(absorbed, merged_into=kept, withdrawn_at=timezone.now(), wants_record=False)
     made.change_all(Identifier.objects.all(), "paper", absorbed.pk, kept.pk)

@@ -53,6 +53,9 @@ class Paper(Recorded):
     versions = models.JSONField(default=list)
     # Whether its citations stay within the library. Unless a person says, only an essay's go out.
     library_only = models.BooleanField(null=True)
+    # Whether it is a private draft, which no site or export holds. Allowing its citations to be
+    # looked up leaves this as it is. For None, see privacy.py.
+    private = models.BooleanField(null=True)
     # A merged paper is also withdrawn; its key and identifiers lead to the paper that was kept.
     merged_into = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="merged"

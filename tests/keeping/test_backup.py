@@ -21,8 +21,9 @@ from cruxmap.corpus.search import terms, word_index
 from cruxmap.errors import CruxmapError
 from cruxmap.history.log import Actor
 from cruxmap.history.models import Event
+from cruxmap.history.scratch import scratch_database
 from cruxmap.jobs.models import Job
-from cruxmap.keeping import backup, loading, rows, schema, stored_files, verifying
+from cruxmap.keeping import backup, rows, schema, stored_files, verifying
 from cruxmap.keeping.restore import is_empty, restore
 from cruxmap.papers.models import Answer, Paper
 from tests.support import whole_library
@@ -232,7 +233,7 @@ def test_a_laptop_backs_up_before_it_migrates(tmp_path, capsys, monkeypatch):
     stored = files.store(b"A large file")
     first = [m for m in schema.applied() if ".0001_" in m or m.startswith(("auth", "content"))]
     first += ["claims.0002_suggestion", "corpus.0002_search"]
-    with loading.scratch_database(tmp_path / "old.sqlite3"):
+    with scratch_database(tmp_path / "old.sqlite3"):
         schema.build(first)
         schema.tables(first)["accounts_user"].objects.create(username="first", is_superuser=True)
         (tmp_path / "backups").touch()
