@@ -83,7 +83,7 @@ class Acceptance:
             return
         actor = self._actor(row.edges[0])
         if row.kind == POSITION:
-            debates.add_position(actor, self._debate, claim, row.label)
+            debates.add_position(actor, self._debate, claim, suggested=row.label)
             return
         assert row.parent
         target = self._claims[row.parent.node]

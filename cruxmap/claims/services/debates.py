@@ -52,13 +52,22 @@ def set_public(actor: Actor, debate: Debate, public: bool) -> None:
 
 
 @writing()
-def add_position(actor: Actor, debate: Debate, claim: Claim, label: str = "") -> Position:
-    """Put a claim forward as an answer. Without a label, its first words are used."""
+def add_position(
+    actor: Actor, debate: Debate, claim: Claim, label: str = "", *, suggested: str = ""
+) -> Position:
+    """Put a claim forward as an answer, or give `label` to the position that it already is.
+
+    A new position with no `label` takes the `suggested` one, or else the claim's first words.
+    """
     checks.not_withdrawn(debate, "debate")
     checks.not_withdrawn(claim, "claim")
-    same = Position.objects.active().filter(debate=debate, claim=claim).first()
-    label = label.strip() or shorten(claim.text, 50, placeholder="…").strip("…") or claim.text[:50]
-    return same or log.create(actor, Position(debate=debate, claim=claim, label=_label(label)))
+    if same := Position.objects.active().filter(debate=debate, claim=claim).first():
+        if label.strip():
+            relabel(actor, same, label)
+        return same
+    first_words = shorten(claim.text, 50, placeholder="…").strip("…") or claim.text[:50]
+    label = _label(label.strip() or suggested.strip() or first_words)
+    return log.create(actor, Position(debate=debate, claim=claim, label=label))
 
 
 @writing()
