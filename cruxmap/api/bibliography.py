@@ -15,7 +15,7 @@ from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Endpoint
 from cruxmap.claims import bibliographies
 from cruxmap.claims.bibliographies import FORMATS
-from cruxmap.claims.selection import PaperFilter
+from cruxmap.claims.selection import KEYS, PaperFilter
 
 
 class CitationStyle(Body):
@@ -33,7 +33,10 @@ class Bibliography(Endpoint):
             error_messages={"invalid_choice": f"Choose from: {', '.join(FORMATS)}."},
             help_text="bibtex unless given. With a style: apa (plain text, the default) or html.",
         )
-        return {"format": formats} | queries.fields_of(PaperFilter)
+        keys = queries.word(
+            KEYS, help_text="all: an entry for each of a paper's keys, for Pandoc and BibTeX."
+        )
+        return {"format": formats, "keys": keys} | queries.fields_of(PaperFilter)
 
     @extend_schema(
         responses={

@@ -44,11 +44,12 @@ def write(name: str | None, choices: Mapping[str, Any], style: IO[bytes] | None 
     if name not in FORMATS:
         raise Invalid(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.", "format")
     chosen = selection.checked(choices)
+    keys = selection.keys(chosen, choices.get("keys"))
     if style is not None:
         if name not in ("apa", "html"):
             raise Invalid(f"A style goes with the format apa or html, not {name}.", "format")
         source, output = style.read(styled.LARGEST_STYLE + 1), "plain" if name == "apa" else name
-        text = [styled.write(export.entries(chosen.qs), source, output)]
+        text = [styled.write(export.entries(chosen.qs, keys), source, output)]
         pieces = apa.page(text) if name == "html" else iter(text)
     elif name == "outline":
         if not _is_whole_debate(choices):
@@ -57,7 +58,7 @@ def write(name: str | None, choices: Mapping[str, Any], style: IO[bytes] | None 
     elif name == "annotated":
         pieces = annotated.write(chosen.qs, chosen.form.cleaned_data)
     else:
-        pieces = export.named(name).write(chosen.qs)
+        pieces = export.named(name).write(chosen.qs, keys)
     return Written(FORMATS[name], _gathered(pieces))
 
 

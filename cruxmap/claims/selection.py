@@ -1,6 +1,6 @@
 """Choosing papers. The library page, the API and the exports all take these same filters."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import django_filters as filters
@@ -12,12 +12,13 @@ from cruxmap.claims import scope, sides
 from cruxmap.claims.models import Attribution, Debate
 from cruxmap.claims.reasoning.graph import Side
 from cruxmap.corpus import search
-from cruxmap.corpus.models import Citation
+from cruxmap.corpus.models import Citation, Passage
 from cruxmap.errors import Invalid
 from cruxmap.folding import storable
-from cruxmap.papers import library
+from cruxmap.papers import export, library
 from cruxmap.papers.models import Paper, PaperQuerySet
 
+KEYS = ("main", "all")
 _ORDERS = {"citekey": "citekey", "title": "title_key", "year": "year", "added": "id"}
 _UNKNOWN = {"invalid_choice": "The library has no such record."}
 
@@ -42,13 +43,13 @@ class _Form(forms.Form):
         citekey = self.cleaned_data["cited_by"]
         return _paper(citekey) if citekey else None
 
-    def clean_citekeys(self) -> list[int]:
+    def clean_citekeys(self) -> dict[int, list[str]]:
         if "citekeys" not in self.data:
-            return []
+            return {}
         # Tick boxes repeat the parameter; a person separates the keys with commas.
         data = self.data
         given = data.getlist("citekeys") if isinstance(data, QueryDict) else [data["citekeys"]]
-        return _ids([storable(value) for value in given])
+        return _asked([storable(value) for value in given])
 
     def clean_tag(self) -> list[int]:
         tag = self.cleaned_data["tag"].casefold()
@@ -121,8 +122,8 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
     def _cited_by(self, papers: PaperQuerySet, name: str, citing: Paper) -> PaperQuerySet:
         return papers.filter(pk__in=Citation.objects.shown().filter(citing=citing).values("paper"))
 
-    def _among(self, papers: PaperQuerySet, name: str, ids: list[int]) -> PaperQuerySet:
-        return papers.filter(pk__in=ids)
+    def _among(self, papers: PaperQuerySet, name: str, ids: Collection[int]) -> PaperQuerySet:
+        return papers.filter(pk__in=list(ids))
 
     def _has_full_text(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
         keep = papers.filter if value == "true" else papers.exclude
@@ -149,21 +150,32 @@ def checked(choices: Mapping[str, Any]) -> PaperFilter:
     return chosen
 
 
-def _ids(given: list[str]) -> list[int]:
-    """The papers that lists of citekeys name. A key may itself hold a comma."""
+def keys(chosen: PaperFilter, wanted: str | None) -> export.Keys:
+    """The keys to export the chosen papers under. `wanted` is one of `KEYS`."""
+    if wanted and wanted not in KEYS:
+        raise Invalid(f"keys={wanted}: Choose from: {', '.join(KEYS)}.", "keys")
+    quoted = Passage.objects.active().filter(merged_from__isnull=False).order_by()
+    versions = set(quoted.values_list("merged_from", flat=True))
+    return export.Keys(chosen.form.cleaned_data["citekeys"], wanted == "all", versions)
+
+
+def _asked(given: list[str]) -> dict[int, list[str]]:
+    """The papers that lists of citekeys name, with those keys. A key may itself hold a comma."""
     parts = {value: [key.strip() for key in value.split(",")] for value in given}
     wanted = {*given, *(key for keys in parts.values() for key in keys)}
     known = dict(Paper.objects.active().filter(citekey__in=wanted).values_list("citekey", "pk"))
     keys = [key for value in given for key in ([value] if value in known else parts[value]) if key]
     if not keys:
         raise forms.ValidationError("No paper was chosen. Tick some, or give their citekeys.")
+    asked: dict[int, list[str]] = {}
     for key in keys:
         if key not in known:
             paper = library.by_citekey(key)
             if not paper or paper.withdrawn_at:
                 raise forms.ValidationError(f"The library lists no paper with the citekey {key}.")
             known[key] = paper.pk
-    return [known[key] for key in keys]
+        asked.setdefault(known[key], []).append(key)
+    return asked
 
 
 def _paper(citekey: str) -> Paper:

@@ -1,6 +1,6 @@
 """The commands and their flags. Each names the function that runs it, as "module.function"."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from typing import NoReturn
 
 from cruxmap import __version__
@@ -24,6 +24,12 @@ PAPER_FILTERS = {
 }
 _INCLUDE_PRIVATE = "also private drafts, and what belongs to other debates"
 QUEUES = ("fetch", "read", "models")
+# These make the library on first use. Any other command says that there is none, so that a
+# mistyped or unmounted folder is never exported, verified or backed up as an empty library.
+_CREATING = {
+    *("serve", "add", "draft", "import", "example", "restore", "models", "reindex", "retry"),
+    *("worker", "beat", "watch", "token", "invite", "reset-password"),
+}
 
 
 class _Parser(ArgumentParser):
@@ -44,7 +50,7 @@ def parser() -> ArgumentParser:
 
     def command(name: str, run: str, purpose: str) -> ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        sub.set_defaults(run=run)
+        sub.set_defaults(command=name, run=run)
         return sub
 
     serve = command("serve", "serving.serve", "serve the pages and the API, and run jobs")
@@ -97,6 +103,11 @@ def parser() -> ArgumentParser:
     export.add_argument(
         "--no-quotes", action="store_true", help="in a debate file, give quotes only as hashes"
     )
+    export.add_argument(
+        "--keys",
+        choices=["main", "all"],
+        help="all: an entry for each of a paper's keys, as Pandoc and classic BibTeX need",
+    )
     export.add_argument("--include-private", action="store_true", help=_INCLUDE_PRIVATE)
     filters = export.add_argument_group("which papers")
     for name, meaning in PAPER_FILTERS.items():
@@ -141,7 +152,7 @@ def parser() -> ArgumentParser:
     )
 
     command("backup", "archiving.backup", "write the whole library to one file").add_argument(
-        "file", help="such as library.zip; an older backup of that name is replaced"
+        "file", help="such as library.zip; an older backup of that name gives way to a whole one"
     )
     restore = command("restore", "archiving.restore", "load a backup into an empty library")
     restore.add_argument("file")
@@ -153,6 +164,10 @@ def parser() -> ArgumentParser:
     purge.add_argument("citekey")
     purge.add_argument("--yes", action="store_true", help="do it; without this, say what would go")
     return top
+
+
+def creates_library(options: Namespace) -> bool:
+    return options.command in _CREATING and getattr(options, "action", "") != "status"
 
 
 def _port(text: str) -> int:

@@ -32,7 +32,8 @@ def export(options: Namespace) -> None:
         if filters.get("debate"):
             debate_named(filters["debate"])
         style = _style(Path(options.style)) if options.style else None
-        sys.stdout.writelines(bibliographies.write(name, filters, style).pieces)
+        choices = filters | {"keys": options.keys}
+        sys.stdout.writelines(bibliographies.write(name, choices, style).pieces)
 
 
 def _style(path: Path) -> BytesIO:

@@ -1,18 +1,28 @@
-"""What a merge of two papers does to their texts, passages, citations and sources."""
+"""What a merge of two papers does to their texts, passages, citations and sources.
 
+A preprint and its article differ in wording and in pages. So the texts and passages that move keep
+the absorbed paper in `merged_from`, and a quote is cited as that.
+"""
+
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q
 
 from cruxmap.corpus import documents, full_text, passages
-from cruxmap.corpus.models import Citation, Document, Source
+from cruxmap.corpus.models import Citation, Document, Passage, Source
 from cruxmap.history import log
 from cruxmap.history.log import Actor
 from cruxmap.history.moves import Moves
-from cruxmap.papers.models import Paper
+from cruxmap.papers import merging
+from cruxmap.papers.models import Identifier, Paper
+from cruxmap.papers.record import ARXIV, DOI, URL, WorkId
 
 
 def on_papers_merged(moves: Moves, kept: Paper, absorbed: Paper, **_: Any) -> None:
+    if _is_another_version(kept, absorbed):
+        for rows in (absorbed.documents, absorbed.passages):
+            rows.filter(merged_from=None).update(merged_from=absorbed)
     _move_texts(moves, kept, absorbed)
     for passage in absorbed.passages.all():
         moves.change(passage, paper=kept)
@@ -35,6 +45,12 @@ def on_papers_merged(moves: Moves, kept: Paper, absorbed: Paper, **_: Any) -> No
 
 
 def on_papers_parted(actor: Actor, papers: list[Paper], **_: Any) -> None:
+    survivors = merging.survivors()
+    for paper in papers:
+        still_merged = [pk for pk, kept in survivors.items() if kept == paper.pk]
+        for table in (Document, Passage):
+            rows = table.objects.filter(paper=paper).exclude(merged_from__in=still_merged)
+            rows.update(merged_from=None)
     for paper in papers:
         texts = list(paper.documents.exclude(format=Document.ABSTRACT))
         if texts and not any(text.current for text in texts):
@@ -43,6 +59,23 @@ def on_papers_parted(actor: Actor, papers: list[Paper], **_: Any) -> None:
         Citation.objects.filter(~Q(citing=paper), document__paper=paper).update(citing=paper)
         _note_text(paper)
         passages.bring_home(actor, paper)
+
+
+def version_named(paper: Paper, works: Iterable[WorkId]) -> Paper | None:
+    """The merged version that a new text is of, by what it says it is, as in arXiv's stamp."""
+    for work in works:
+        if held := paper.identifiers.filter(**work._asdict()).first():
+            return held.merged_from
+    return None
+
+
+def _is_another_version(kept: Paper, absorbed: Paper) -> bool:
+    """Not so a file with a guessed record, which is merged to give a paper its only text."""
+    if absorbed.placeholder:
+        return False
+    published = Identifier.objects.filter(merged_from=absorbed, scheme__in=(ARXIV, DOI, URL))
+    is_known = absorbed.verified or bool(absorbed.corrected) or published.exists()
+    return is_known or bool(documents.current(kept) and documents.current(absorbed))
 
 
 def _move_texts(moves: Moves, kept: Paper, absorbed: Paper) -> None:

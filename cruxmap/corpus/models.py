@@ -18,9 +18,14 @@ class Document(Recorded):
     # A paper's abstract, stored as a document once somebody quotes it. It is never current.
     ABSTRACT = "abstract"
 
-    derived = ("text", "pages", "sections", "links", "emphasis", "keys", "bibliography")
+    derived = (
+        *("text", "pages", "sections", "links", "emphasis", "keys", "bibliography"),
+        "merged_from",
+    )
 
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="documents")
+    # The other version of the work, such as its preprint, that this is the text of: see merging.py.
+    merged_from = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
     # The text that the reader shows. Earlier texts stay, for the passages that quote them.
     current = models.BooleanField(default=True)
     format = models.CharField(max_length=20)
@@ -75,7 +80,11 @@ class Passage(Recorded):
         # Came with a debate file, and the library does not hold the paper's text.
         WAITING = "waiting"
 
+    derived = ("merged_from",)
+
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="passages")
+    # The other version of the work that its words and its page are from.
+    merged_from = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
     document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="passages")
     state = models.CharField(max_length=10, choices=State, default=State.EXACT)
     start = models.PositiveIntegerField(null=True)
@@ -97,6 +106,10 @@ class Passage(Recorded):
 
     def __str__(self) -> str:
         return self.quote or self.fingerprint
+
+    @property
+    def cited_as(self) -> Paper:
+        return self.merged_from or self.paper
 
 
 class CitationQuerySet(models.QuerySet["Citation"]):

@@ -226,7 +226,8 @@ def anchor_in_abstract(actor: Actor, paper: Paper) -> None:
         state, start, end = _locate(haystack, passage)
         if state == Passage.State.EXACT:
             # An abstract has no pages, so the page that the file gave is kept.
-            place = _at(_abstract(actor, paper), start, end) | {"page": passage.page}
+            given = {"page": passage.page, "merged_from": passage.merged_from}
+            place = _at(_abstract(actor, paper), start, end) | given
             log.update(actor, passage, place, action="anchored")
 
 
@@ -277,6 +278,7 @@ def _at(document: Document, start: int, end: int) -> dict[str, Any]:
     words = document.text[start:end]
     return {
         "document": document,
+        "merged_from": document.merged_from,
         "state": Passage.State.EXACT,
         "start": start,
         "end": end,

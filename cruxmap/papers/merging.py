@@ -62,6 +62,8 @@ def accept(actor: Actor, merge: Merge, keep: Paper | None = None) -> None:
         library_only=absorbed.library_only or kept.library_only,
     )
     made.change(absorbed, merged_into=kept, withdrawn_at=timezone.now(), wants_record=False)
+    if not absorbed.placeholder:
+        absorbed.identifiers.filter(merged_from=None).update(merged_from=absorbed)
     made.change_all(Identifier.objects.all(), "paper", absorbed.pk, kept.pk)
     papers_merged.send(Paper, moves=made, kept=kept, absorbed=absorbed)
     done = {"state": Merge.State.MERGED, "kept": kept, "absorbed": absorbed, "moves": made.made}
@@ -91,6 +93,7 @@ def undo(actor: Actor, merge: Merge) -> None:
         )
     reason = f"{merge.absorbed.citekey} was parted from {merge.kept.citekey}."
     moves.undo(actor, merge.moves, reason)
+    Identifier.objects.filter(merged_from=merge.absorbed).update(merged_from=None)
     log.update(actor, merge, {"state": Merge.State.APART, "moves": []}, action="undone")
     papers = list(Paper.objects.filter(pk__in=(merge.kept_id, merge.absorbed_id)))
     papers_parted.send(Paper, actor=actor, papers=papers)
@@ -108,13 +111,13 @@ def survivors() -> dict[int, int]:
     return into
 
 
-def absorbed_keys() -> dict[int, list[str]]:
-    """For each paper, the keys of those that it absorbed."""
+def absorbed_keys() -> dict[int, dict[str, int]]:
+    """For each paper, the keys and ids of those that it absorbed."""
     into = survivors()
-    keys: dict[int, list[str]] = {}
+    keys: dict[int, dict[str, int]] = {}
     rows = _ABSORBED.filter(placeholder=False).values_list("citekey", "pk")
     for citekey, pk in sorted(rows) if into else ():
-        keys.setdefault(into.get(pk, pk), []).append(citekey)
+        keys.setdefault(into.get(pk, pk), {})[citekey] = pk
     return keys
 
 

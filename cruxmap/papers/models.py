@@ -35,7 +35,10 @@ class Paper(Recorded):
         MISSING = "missing", "No PDF is available"
         UNREADABLE = "unreadable", "The PDF has no readable text"
 
-    derived = ("title", "title_key", "year", "search_text", "wants_record", "is_news", "full_text")
+    derived = (
+        *("title", "title_key", "year", "search_text"),
+        *("wants_record", "is_news", "full_text", "imported"),
+    )
 
     citekey = models.CharField(max_length=200, unique=True)
     # Known only by an identifier so far. It gets its lasting key when its record arrives.
@@ -61,6 +64,8 @@ class Paper(Recorded):
         "self", models.PROTECT, null=True, blank=True, related_name="merged"
     )
 
+    # What the user's bibliography last said of it, by key: see importing/corrections.py.
+    imported = models.JSONField(null=True)
     wants_record = models.BooleanField(default=False)
     # New or changed since unsettled citations and possible duplicates were last checked.
     is_news = models.BooleanField(default=False)
@@ -177,6 +182,8 @@ class Identifier(models.Model):
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="identifiers")
     scheme = models.CharField(max_length=20)
     value = models.CharField(max_length=600)
+    # The merged paper that had it first.
+    merged_from = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["id"]
