@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import django
 from django.conf import settings
-from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
@@ -34,12 +34,25 @@ def load_django() -> None:
     django.setup()
 
 
-def open_library() -> None:
-    """Load Django and bring the database up to date. Safe from several processes at once."""
-    load_django()
+def open_library(*, create: bool = True, upgrade: bool = True) -> None:
+    """Load Django and bring the database up to date. Safe from several processes at once.
+
+    Without `create`, a library that is not there is an error, and nothing is made.
+    """
+    if create:
+        load_django()
+    else:
+        _load_without_writing()
     try:
         with _one_at_a_time():
-            migrate()
+            from cruxmap.keeping import schema
+
+            if not create and "history.0001_initial" not in schema.applied():
+                raise _no_library()
+            if upgrade:
+                migrate()
+            else:
+                _refuse_newer()
     except DatabaseError as error:
         raise CruxmapError(f"The database cannot be opened: {one_line(str(error))}") from error
 
@@ -47,31 +60,65 @@ def open_library() -> None:
 def migrate() -> None:
     from cruxmap.keeping import schema
 
-    applied = schema.applied()
-    if unknown := schema.unknown(applied):
+    _refuse_newer()
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        # A server has an operator, who chooses where its backups go.
+        if schema.applied() and connection.vendor == "sqlite":
+            _back_up()
+        schema.upgrade()
+
+
+def _load_without_writing() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "cruxmap.settings"
+    if connection.vendor == "sqlite":
+        # Connecting would make the file.
+        file = Path(connection.settings_dict["NAME"])
+        if not file.is_file() or not file.stat().st_size:
+            raise _no_library()
+    django.setup()
+
+
+def _no_library() -> CruxmapError:
+    if connection.vendor == "sqlite":
+        place, setting = f"at {settings.HOME}", "CRUXMAP_HOME"
+    else:
+        name, host = connection.settings_dict["NAME"], connection.settings_dict["HOST"]
+        place, setting = f"in the database {name} on {host or 'localhost'}", "CRUXMAP_DATABASE_URL"
+    return CruxmapError(
+        f"There is no library {place}. Check {setting}, or start one with `cruxmap serve`."
+    )
+
+
+def _refuse_newer() -> None:
+    from cruxmap.keeping import schema
+
+    if unknown := schema.unknown(schema.applied()):
         raise CruxmapError(
             f"A newer Cruxmap has upgraded this library (it has the migration {unknown[0]}). "
             f"This is {__version__}: upgrade it, or restore an earlier backup into a new library."
         )
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        # A server has an operator, who chooses where its backups go.
-        if applied and connection.vendor == "sqlite":
-            _back_up()
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _back_up() -> None:
     from cruxmap.keeping import backup
 
     try:
-        path, made = backup.before_upgrade()
+        saved = backup.before_upgrade()
     except (CruxmapError, OSError, DatabaseError) as error:
         raise CruxmapError(
             f"The library was not upgraded, as it could not be backed up first. {error}"
         ) from error
-    without = " Its files stay where they are." if made.absent_files and not made.files else ""
-    print(f"Backed up the library to {path} before upgrading it.{without}", file=sys.stderr)
+    said = f"Backed up the library to {saved.path} before upgrading it."
+    if set(saved.manifest.absent_files) - saved.lost.keys():
+        said += " Its files stay where they are."
+    # No migration touches a file, so the upgrade can lose no more of them.
+    if saved.lost:
+        said += (
+            f" The backup lacks files that were already missing or damaged ({len(saved.lost):,}):"
+            " `cruxmap verify` lists them."
+        )
+    print(said, file=sys.stderr)
 
 
 @contextmanager

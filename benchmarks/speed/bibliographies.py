@@ -37,7 +37,7 @@ def measure(library: Library) -> Iterator[Figure]:
     file = library.folder / library.write("all.bib", exported)
     with library.empty() as empty:
         # Makes its tables.
-        empty.run("watch", "status")
+        empty.run("watch", "off")
         taken = _imported(empty, file, held, new=held)
         yield Figure("BibTeX import, into an empty library", taken, "s", 30, growth=BULK)
         assert empty.count("corpus_chunk") == held

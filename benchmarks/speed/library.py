@@ -104,7 +104,7 @@ class Original:
         library = Library(self._folder, self.size, _address(self._postgres, self._name))
         if (self._folder / "home" / "built.json").exists():
             # It may need migrating, which each copy would otherwise do for itself.
-            library.run("watch", "status")
+            library.run("watch", "off")
             return
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir()

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from cruxmap.cli.arguments import parser
+from cruxmap.cli.arguments import creates_library, parser
 from cruxmap.errors import CruxmapError
 from cruxmap.folding import one_line
 
@@ -27,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         from cruxmap.startup import open_library
 
-        open_library()
+        # A backup that is made before an upgrade must be of the library as it was.
+        open_library(create=creates_library(options), upgrade=options.command != "backup")
         module, function = options.run.split(".")
         status: int | None = getattr(import_module(f"cruxmap.cli.{module}"), function)(options)
         sys.stdout.flush()

@@ -3,10 +3,13 @@
 import signal
 import sys
 from argparse import Namespace
+from itertools import islice
 from pathlib import Path
 
+from django.conf import settings
+
 from cruxmap.cli.terminal import say
-from cruxmap.corpus.models import Document
+from cruxmap.corpus import holdings
 from cruxmap.keeping import backup as saving
 from cruxmap.keeping import restore as restoring
 from cruxmap.keeping.manifest import Manifest
@@ -14,21 +17,32 @@ from cruxmap.keeping.manifest import Manifest
 _MOST_NAMED = 20
 
 
-def backup(options: Namespace) -> None:
+def backup(options: Namespace) -> int:
     _tidy_up_when_stopped()
-    made = saving.write(path := Path(options.file))
-    _warn(made.absent_files, "Missing from the store, and so from the backup")
-    _warn(made.damaged_files(), "Damaged in the store, and saved as it is")
-    say(f"Backed up the library to {path} ({_contents(made)}).")
+    saved = saving.write(path := Path(options.file))
+    written = f"{saved.path} ({_contents(saved.manifest)})"
+    if not saved.lost and saved.path == path:
+        say(f"Backed up the library to {written}.")
+        return 0
+    if saved.lost:
+        _name(saved.lost, "Missing or damaged in the store")
+        say(f"The backup is incomplete. What could be saved is in {written}.")
+        say("Check CRUXMAP_HOME. Add a lost file again, or purge its paper, and back up again.")
+    else:
+        say(f"The library in {settings.HOME} holds nobody's work. Its backup is {written}.")
+    if saved.path != path:
+        say(f"The backup {path} holds more, and is left as it was.")
+    return 1
 
 
 def restore(options: Namespace) -> None:
     _tidy_up_when_stopped()
     done = restoring.restore(Path(options.file), options.replace)
     if done.replaced:
-        say(f"The library that was here is in {done.replaced}.")
-    _warn(done.missing_files, "Neither in the backup nor in the store")
-    _warn(done.manifest.damaged_files(), "Damaged before the backup was made")
+        say(f"The library that was here is in {done.replaced.path}.")
+        _name(done.replaced.lost, "It had already lost, and so that backup lacks")
+    _name(_described(done.missing_files), "Neither in the backup nor in the store")
+    _name(_described(done.manifest.damaged_files()), "Damaged before the backup was made")
     if done.changed_values:
         say(
             "Postgres cannot store NUL or half a surrogate pair, so each became U+FFFD "
@@ -48,10 +62,13 @@ def _contents(made: Manifest) -> str:
     return f"rows: {rows:,}, files: {len(made.files):,}"
 
 
-def _warn(hashes: list[str], trouble: str) -> None:
-    for file_hash in hashes[:_MOST_NAMED]:
-        document = Document.objects.filter(file_hash=file_hash).first()
-        name = f" ({document} of {document.paper.citekey})" if document else ""
-        say(f"{trouble}: the file {file_hash}{name}.")
-    if len(hashes) > _MOST_NAMED:
-        say(f"And {len(hashes) - _MOST_NAMED:,} more: `cruxmap verify` lists them.")
+def _described(hashes: list[str]) -> dict[str, str]:
+    needed = holdings.needed() if hashes else {}
+    return {name: needed[name] for name in hashes if name in needed}
+
+
+def _name(files: dict[str, str], trouble: str) -> None:
+    for file_hash, what in islice(files.items(), _MOST_NAMED):
+        say(f"{trouble}: the file {file_hash} ({what}).")
+    if len(files) > _MOST_NAMED:
+        say(f"And {len(files) - _MOST_NAMED:,} more.")

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import ValidationError
 
 from cruxmap import __version__
 from cruxmap.errors import Unreadable
+from cruxmap.history.log import EXAMPLE
 from cruxmap.keeping import manifest, schema
 from cruxmap.keeping.manifest import Manifest
 
@@ -114,7 +115,41 @@ def opened(path: Path) -> Iterator[Archive]:
         yield archive
 
 
+class Summary(NamedTuple):
+    """What an archive says that it holds. Its hashes have not been checked."""
+
+    held: set[str]
+    # The files that are absent from it, or were damaged before it was made.
+    lacking: set[str]
+    # Whether there is more in it than a first start makes.
+    has_work: bool
+
+
+def summary(path: Path) -> Summary | None:
+    """None if the archive is too damaged, or too new, to say."""
+    try:
+        with ZipFile(path) as zipped:
+            said = Manifest.model_validate(_claim(zipped))
+            lacking = {*said.absent_files, *said.damaged_files()}
+            return Summary(said.files.keys() - lacking, lacking, _has_work(zipped, said))
+    except (*_DAMAGE, LookupError, TypeError):
+        return None
+
+
+def _has_work(zipped: ZipFile, said: Manifest) -> bool:
+    if "corpus_source" in said.tables and said.tables["corpus_source"].rows:
+        return True
+    if not (events := said.tables.get("history_event")):
+        return False
+    method = events.columns.index("method")
+    with zipped.open(manifest.table_path("history_event")) as member:
+        lines = iter(lambda: member.readline(_MOST_BYTES), b"")
+        return any(json.loads(line)[method] != EXAMPLE for line in lines)
+
+
 def is_backup(path: Path) -> bool:
+    if not path.is_file():
+        return False
     try:
         with ZipFile(path) as zipped:
             return _claim(zipped) is not None

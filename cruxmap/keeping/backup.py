@@ -1,16 +1,12 @@
 """Writing the whole library to one archive, while it is in use."""
 
 import base64
-import glob
 import hashlib
 import json
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import date, time, timedelta
 from pathlib import Path
-from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.conf import settings
@@ -20,32 +16,45 @@ from django.utils.duration import duration_iso_string
 
 from cruxmap import __version__
 from cruxmap.corpus import files
-from cruxmap.errors import CruxmapError, Invalid
-from cruxmap.keeping import archive, manifest, rows, schema, stored_files
+from cruxmap.errors import CruxmapError
+from cruxmap.keeping import destination, manifest, rows, schema, stored_files
 from cruxmap.keeping.manifest import Manifest, Member, Table
 
 # No migration touches a file, so an upgrade does not wait for more than this to be copied.
 _MOST_BYTES_BEFORE_UPGRADE = 200 * 2**20
 
 
-def write(path: Path, with_files: bool = True) -> Manifest:
-    """Whatever goes wrong, `path` is either as it was or the whole new archive."""
+@dataclass(frozen=True)
+class Saved:
+    # Not the path that was asked for, if the backup there holds what this one does not.
+    path: Path
+    manifest: Manifest
+    # The files that the library needs and its store has lost or damaged, each with what it is.
+    lost: dict[str, str]
+
+
+def write(path: Path, with_files: bool = True) -> Saved:
+    """Whatever goes wrong, `path` is either as it was or a finished archive."""
     try:
-        with _replacing(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
-            made = _fill(zipped, with_files)
+        with destination.partial_file(path) as (file, partial):
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+                made, lost = _fill(zipped, with_files)
+            file.flush()
+            os.fsync(file.fileno())
+            file.close()
+            return Saved(destination.put_in_place(partial, path), made, lost)
     except OSError as error:
         cause = error.strerror or error
         raise CruxmapError(f"The backup {path} could not be written: {cause}.") from error
-    return made
 
 
-def before_upgrade() -> tuple[Path, Manifest]:
+def before_upgrade() -> Saved:
     """Named for the schema, so that a start which fails again and again leaves one copy."""
     migrations = schema.applied()
     digest = hashlib.sha256(" ".join(migrations).encode()).hexdigest()[:8]
     path = folder() / f"before-upgrade-{len(migrations)}-{digest}.zip"
     small = stored_files.size(stored_files.listed()) <= _MOST_BYTES_BEFORE_UPGRADE
-    return path, write(path, with_files=small)
+    return write(path, with_files=small)
 
 
 def folder() -> Path:
@@ -55,15 +64,18 @@ def folder() -> Path:
     return path
 
 
-def _fill(zipped: ZipFile, with_files: bool) -> Manifest:
+def _fill(zipped: ZipFile, with_files: bool) -> tuple[Manifest, dict[str, str]]:
     with rows.snapshot():
         migrations, made_at = schema.applied(), timezone.now()
         models = schema.tables(migrations)
         tables = {name: _add_table(zipped, name, model) for name, model in models.items()}
-        names = stored_files.of_documents(models)
+        needed = stored_files.needed(models)
     # A file is stored before its row and never changes, so the store now has the snapshot's.
-    names |= stored_files.listed()
-    saved = {n: file for n in sorted(names) if with_files and (file := _add_file(zipped, n))}
+    stored = stored_files.listed()
+    names, saved = needed.keys() | stored, {}
+    if with_files:
+        saved = {n: file for n in sorted(names) if (file := _add_file(zipped, n, n in needed))}
+        names, stored = set(needed), {name for name, file in saved.items() if file.sha256 == name}
     made = Manifest(
         program=__version__,
         made_at=made_at,
@@ -73,7 +85,7 @@ def _fill(zipped: ZipFile, with_files: bool) -> Manifest:
         absent_files=sorted(names - saved.keys()),
     )
     zipped.writestr(manifest.NAME, made.model_dump_json(indent=1))
-    return made
+    return made, {name: needed[name] for name in sorted(needed.keys() - stored)}
 
 
 def _add_table(zipped: ZipFile, name: str, model: type[Model]) -> Table:
@@ -103,45 +115,19 @@ def _as_text(value: object) -> str:
     return duration_iso_string(value) if isinstance(value, timedelta) else str(value)
 
 
-def _add_file(zipped: ZipFile, name: str) -> Member | None:
+def _add_file(zipped: ZipFile, name: str, is_needed: bool) -> Member | None:
     try:
         data = files.load(name)
     except (OSError, CruxmapError) as error:
         if not stored_files.exists(name):
             return None
-        # A store that is out of order must not put a poor backup in the place of a good one.
+        # The store is out of order, which says nothing of whether the file is lost.
         raise CruxmapError(
             f"No backup was made: the file {name} cannot be read: {error}"
         ) from error
+    digest = hashlib.sha256(data).hexdigest()
+    if digest != name and not is_needed:
+        return None
     # Not compressed, as most are PDFs.
     zipped.writestr(ZipInfo(manifest.file_path(name)), data)
-    return Member(size=len(data), sha256=hashlib.sha256(data).hexdigest())
-
-
-@contextmanager
-def _replacing(given: Path) -> Iterator[IO[bytes]]:
-    path = Path(os.path.realpath(given))
-    if path.exists() and not (
-        path.is_file() and (not path.stat().st_size or archive.is_backup(path))
-    ):
-        raise Invalid(f"{given} exists and is not a backup. Name a new file, such as library.zip.")
-    prefix, suffix = f".{path.name}.", ".partial"
-    # Left by a backup that was killed.
-    for stale in path.parent.glob(f"{glob.escape(prefix)}{'?' * 8}{suffix}"):
-        stale.unlink(missing_ok=True)
-    handle, partial = tempfile.mkstemp(suffix, prefix, path.parent)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(handle)
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
-    # So that the new name outlasts a power cut. Not every system lets a folder be opened.
-    with suppress(OSError):
-        handle = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+    return Member(size=len(data), sha256=digest)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.db import (
     DataError,
     IntegrityError,
@@ -61,7 +60,7 @@ def up_to_date(archive: Archive) -> Iterator[Archive]:
                 schema.build(archive.manifest.migrations)
                 with transaction.atomic():
                     load(archive)
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+                schema.upgrade()
                 backup.write(newer, with_files=False)
         except CruxmapError:
             raise

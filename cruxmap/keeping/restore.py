@@ -26,7 +26,7 @@ _PATIENCE = 30
 class Restored:
     manifest: Manifest
     # The backup of the library that was replaced.
-    replaced: Path | None
+    replaced: backup.Saved | None
     # Files that neither the archive nor the store has.
     missing_files: list[str]
     # Values in which a character that Postgres cannot hold became U+FFFD.
@@ -40,9 +40,11 @@ def restore(path: Path, replace: bool = False) -> Restored:
         # Nothing is undone for an error in the commit itself, which may yet have happened.
         with _alone(), ExitStack() as undo:
             if _must_replace(replace):
-                replaced = backup.folder() / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
-                spare = set(backup.write(replaced).files)
-                undo.callback(replaced.unlink)
+                # Files that it has lost do not stop this: a restore is how they come back.
+                name = f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+                replaced = backup.write(backup.folder() / name)
+                spare = set(replaced.manifest.files)
+                undo.callback(replaced.path.unlink)
             stored_files.add(given, undo)
             changed = loading.load(current)
             _reopen()

@@ -107,7 +107,7 @@ def write(table: type[Model], columns: list[str], rows: Iterable[list[Any]], las
         with connection.cursor() as cursor:
             for batch in batched(values, _BATCH):
                 cursor.executemany(sql, batch)
-    _count_from(table, last)
+    count_from(table, last)
     return changed
 
 
@@ -164,11 +164,15 @@ def _fit(text: str, is_json: bool) -> str:
     return text if is_json else text.replace("\0", "\ufffd")
 
 
-def _count_from(table: type[Model], last: int) -> None:
+def count_from(table: type[Model], last: int) -> None:
+    """New rows get ids above `last`, and above all that this database has ever given out.
+
+    A script or a bookmark may hold the id of a row that has gone, and must not reach another.
+    """
     if not isinstance(key := table._meta.pk, AutoField):
         return
     [(highest,)] = _run(f"SELECT max({connection.ops.quote_name(key.column)}) FROM {_name(table)}")
-    last = max(last, highest or 0)
+    last = max(last, highest or 0, last_id(table))
     if connection.vendor == "postgresql":
         # Unlike setval, this is undone with its transaction.
         _run(f"ALTER SEQUENCE {_sequence(table)} RESTART WITH {last + 1:d}")

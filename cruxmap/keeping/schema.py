@@ -5,11 +5,14 @@ Nothing here names a table of the library: a new model is backed up as soon as i
 
 from collections.abc import Iterable
 
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
+
+from cruxmap.keeping import rows
 
 # Sessions are worth a password to whoever holds them, and signing in again costs little.
 _LEFT_OUT = {"django_session"}
@@ -34,6 +37,18 @@ def tables(migrations: Iterable[str]) -> dict[str, type[Model]]:
     models = state.apps.get_models(include_auto_created=True)
     named = {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
     return {name: named[name] for name in sorted(named.keys() - _LEFT_OUT)}
+
+
+def upgrade() -> None:
+    """Apply the migrations that are left."""
+    # SQLite forgets the highest id that a table gave out when a migration rebuilds the table.
+    earlier = applied() if connection.vendor == "sqlite" else []
+    last = {name: rows.last_id(table) for name, table in tables(earlier).items()}
+    try:
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    finally:
+        for name, table in tables(applied()).items() if last else ():
+            rows.count_from(table, last.get(name, 0))
 
 
 def build(migrations: Iterable[str]) -> None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
+from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import Model
 
-from cruxmap.corpus import files
+from cruxmap.corpus import files, holdings
+from cruxmap.jobs.models import Job
 from cruxmap.keeping.archive import Archive
 
 _NAME = re.compile("[0-9a-f]{64}")
@@ -28,10 +30,15 @@ def listed() -> set[str]:
     }
 
 
-def of_documents(tables: Mapping[str, type[Model]]) -> set[str]:
-    if not (documents := tables.get("corpus_document")):
-        return set()
-    return set(filter(_NAME.fullmatch, documents._base_manager.values_list("file_hash", flat=True)))
+def needed(tables: Mapping[str, type[Model]]) -> dict[str, str]:
+    """As `holdings.needed`, for tables that may be those of an earlier release."""
+    rows: dict[str, Any] = {name: table._base_manager.all() for name, table in tables.items()}
+    if "corpus_document" not in rows:
+        return {}
+    unfinished = rows["jobs_job"].exclude(state=Job.State.DONE)
+    found = holdings.of_jobs(unfinished) | holdings.of_sources(rows["corpus_source"])
+    found |= holdings.of_documents(rows["corpus_document"])
+    return {name: what for name, what in found.items() if _NAME.fullmatch(name)}
 
 
 def size(names: Iterable[str]) -> int:

@@ -84,7 +84,7 @@ def test_a_library_goes_to_the_other_database_and_back_unchanged(path, tmp_path)
     whole_library.fill()
     gone = Vector.objects.create(digest=1, data=b"").pk
     Vector.objects.filter(pk=gone).delete()
-    before, made = everything(), backup.write(path)
+    before, made = everything(), backup.write(path).manifest
     assert [name for name, held in before.items() if not held] == []
     unsaved = set(connection.introspection.table_names()) - set(made.tables)
     assert {t for t in unsaved if "corpus_words" not in t} == {
@@ -105,7 +105,7 @@ def test_a_library_goes_to_the_other_database_and_back_unchanged(path, tmp_path)
     later = everything()
     with pytest.raises(CruxmapError, match="not empty"):
         restore(tmp_path / "back.zip")
-    replaced = restore(tmp_path / "back.zip", replace=True).replaced
+    replaced = restore(tmp_path / "back.zip", replace=True).replaced.path
     assert everything() == before
     assert (found("wasp"), found("hornets")) == ({"Wasps at dusk"}, set())
     assert Vector.objects.create(digest=1, data=b"").pk == gone + 1
@@ -128,7 +128,7 @@ def test_writers_go_on_during_a_backup_and_are_no_part_of_it(path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(rows, "read", read_after_a_write)
-        made = backup.write(path)
+        made = backup.write(path).manifest
     assert len(written) == len(made.tables)
     restore(path, replace=True)
     assert [claim.text for claim in Claim.objects.all()] == ["Bees count."]
@@ -187,12 +187,12 @@ def test_a_lost_file_a_nul_a_running_job_and_a_session(path, web):
     Job.objects.update(state="running")
     # The tightest that a backup can be packed.
     Answer.objects.create(question="q", records=["NUL", "a" * 2**23])
-    assert backup.write(path).absent_files == [lost]
+    assert backup.write(path).manifest.absent_files == [lost]
     assert restore(path, replace=True).missing_files == [lost]
     assert set(Job.objects.values_list("state", flat=True)) == {"waiting"}
     assert not Session.objects.exists()
     Answer.objects.update(records=["NUL"])
-    backup.write(path)
+    path = backup.write(path).path
     done = restore(rewrite(path, edit("papers_answer", b"NUL", rb"\\u0000")), replace=True)
     expected = (["\ufffd"], 1) if connection.vendor == "postgresql" else (["\0"], 0)
     assert (Answer.objects.get().records, done.changed_values) == expected
