@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap.api import queries
+from cruxmap.api.bodies import Citekey
 from cruxmap.api.resource import OfPaper
 from cruxmap.corpus.checking import report
 
@@ -39,11 +40,25 @@ class DiscussedSerializer(serializers.Serializer[Any]):
     checks = CheckSerializer(many=True)
 
 
+class SkippedSerializer(serializers.Serializer[Any]):
+    without_text = serializers.ListField(child=Citekey())
+    undiscussed = serializers.ListField(child=Citekey())
+    unidentified = serializers.IntegerField()
+
+
 class Checks(OfPaper):
     parameters = {"checks": queries.PAGING}
 
     @extend_schema(responses=DiscussedSerializer(many=True))
     @action(detail=True)
     def checks(self, request: Request, **_: Any) -> Response:
-        """For each cited paper, the sentences on it and its closest passages. Flagged first."""
-        return self.paged(report.of(self.get_object()), DiscussedSerializer)
+        """For each cited paper, the sentences on it and its closest passages. Flagged first.
+
+        Beside `results`, `skipped` gives what was not checked: the citekeys of papers
+        `without_text` and of `undiscussed` ones, and how many citations are `unidentified`.
+        """
+        discussed = report.of(essay := self.get_object())
+        response = self.paged(discussed, DiscussedSerializer)
+        if not self.wants_csv():
+            response.data["skipped"] = SkippedSerializer(report.skipped(essay, discussed)).data
+        return response

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from cruxmap.api.bodies import Citekey
 from cruxmap.api.resource import Shown
 from cruxmap.claims.gaps import Gap
-from cruxmap.corpus.citations import report
+from cruxmap.corpus.citations import candidate_lists, report
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.models import Citation
 
@@ -18,13 +18,17 @@ FINDING_KINDS = (
 )
 
 
-class CandidateSerializer(serializers.Serializer[Any]):
+class WorkSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     arxiv_id = serializers.CharField(allow_null=True)
     doi = serializers.CharField(allow_null=True)
 
 
-class CitedPaperSerializer(CandidateSerializer):
+class CandidateSerializer(WorkSerializer):
+    key = serializers.CharField(help_text="Names it to `choose/`, however the list changes.")
+
+
+class CitedPaperSerializer(WorkSerializer):
     citekey = serializers.CharField()
 
 
@@ -54,6 +58,8 @@ class CitationSerializer(serializers.Serializer[Any]):
     dismissed = serializers.BooleanField()
 
     def to_representation(self, instance: Citation) -> dict[str, Any]:
+        if request := self.context.get("request"):
+            candidate_lists.note_shown(instance, request.user.get_username())
         return super().to_representation(self.described(instance))
 
     def described(self, citation: Citation) -> dict[str, Any]:
@@ -73,8 +79,21 @@ class AuditFindingSerializer(FindingSerializer):
     citation = serializers.IntegerField()
 
 
+class AuditCountsSerializer(serializers.Serializer[Any]):
+    works = serializers.IntegerField(help_text="Each once, however often it is cited.")
+    not_looked_up = serializers.IntegerField(help_text="Works that no catalogue was asked for.")
+    descriptions = serializers.IntegerField(help_text="Studies spoken of, and tied to no work.")
+    to_correct = serializers.IntegerField(help_text="Citations that their record contradicts.")
+    unknown_identifiers = serializers.IntegerField(help_text="Those that lead nowhere.")
+    unchecked_identifiers = serializers.IntegerField(help_text="Beside works matched otherwise.")
+
+
 class AuditSerializer(serializers.Serializer[Any]):
-    states = serializers.DictField(child=serializers.IntegerField(), help_text="Counts of works.")
+    verdict = serializers.CharField(help_text="What was checked and what was found, in words.")
+    counts = AuditCountsSerializer(source="tally")
+    states = serializers.DictField(
+        source="tally.states", child=serializers.IntegerField(), help_text="Counts of works."
+    )
     findings = serializers.SerializerMethodField()
     works = AuditedWorkSerializer(many=True)
 
@@ -102,6 +121,7 @@ class MissingWorkSerializer(serializers.Serializer[Any]):
     cited_by = serializers.SerializerMethodField(help_text="The citing papers' citekeys.")
     citation = serializers.IntegerField(source="citation.pk", help_text="The one to look up.")
     looking = serializers.BooleanField(help_text="Whether a look-up is under way.")
+    private = serializers.BooleanField(help_text="Whether only private drafts cite it.")
 
     def get_cited_by(self, gap: Gap) -> list[str]:
         return [paper.citekey for paper, _ in gap.cited_by]

@@ -15,19 +15,20 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Citekey, Text
 from cruxmap.api.citation_shapes import FINDING_KINDS, CitationSerializer
 from cruxmap.api.resource import Readable
-from cruxmap.corpus.citations import candidate, report, review
+from cruxmap.claims.services import citation_decisions
+from cruxmap.corpus.citations import candidate_lists, report, review
 from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.models import Citation, CitationQuerySet
 from cruxmap.errors import Invalid, Unavailable
-from cruxmap.papers import library
-from cruxmap.papers.models import Paper
-from cruxmap.papers.record import Record
 
 
 class CitationChoice(Body):
     paper = Citekey(required=False)
+    candidate_key = Text(required=False, help_text="The `key` of one of its `candidates`.")
     candidate = serializers.IntegerField(
-        required=False, min_value=0, help_text="A place in its `candidates`, counted from 0."
+        required=False,
+        min_value=0,
+        help_text="A place in its `candidates`, from 0. 409 if they changed since you read them.",
     )
 
 
@@ -36,14 +37,6 @@ class CitationSearch(Body):
     catalogues = serializers.BooleanField(
         default=False, help_text="Whether to send the words to the catalogues too."
     )
-
-
-def _candidate(citation: Citation, place: int) -> Paper | Record:
-    offered = candidate.of(citation)
-    if place >= len(offered):
-        raise Invalid(f"It has {len(offered)} candidates, counted from 0.", "candidate")
-    chosen = offered[place]
-    return (library.by_citekey(chosen.citekey) if chosen.citekey else None) or chosen.record
 
 
 def _unsettled(rows: CitationQuerySet, _: str, value: str) -> QuerySet[Citation]:
@@ -84,18 +77,21 @@ class Citations(Readable):
     def confirm(self, request: Request, **_: Any) -> Response:
         """Accept its present paper."""
         Body.read(request)
-        review.confirm(self.actor, citation := self._full())
+        citation_decisions.confirm(self.actor, citation := self._full())
         return self.shown(citation)
 
-    @extend_schema(request=CitationChoice)
+    @extend_schema(request=CitationChoice, responses={200: CitationSerializer, 409: dict})
     @action(detail=True, methods=["post"])
     def choose(self, request: Request, **_: Any) -> Response:
         """Link it to a paper of the library, or to one of its candidates, which is then added."""
         given, citation = CitationChoice.read(request), self._full()
         if len(given) != 1:
-            raise Invalid("Give exactly one of paper and candidate.", "paper")
-        choice = given.get("paper") or _candidate(citation, given["candidate"])
-        review.choose(self.actor, citation, choice)
+            raise Invalid("Give exactly one of paper, candidate_key and candidate.", "paper")
+        if "candidate" in given:
+            choice = candidate_lists.by_place(citation, given["candidate"], self.actor.name)
+        else:
+            choice = given.get("paper") or candidate_lists.by_key(citation, given["candidate_key"])
+        citation_decisions.choose(self.actor, citation, choice)
         return self.shown(citation)
 
     @extend_schema(request=None)
@@ -103,21 +99,21 @@ class Citations(Readable):
     def dismiss(self, request: Request, **_: Any) -> Response:
         """Say that it is no citation, or not worth tracing."""
         Body.read(request)
-        review.dismiss(self.actor, citation := self._full())
+        citation_decisions.dismiss(self.actor, citation := self._full())
         return self.shown(citation)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def reopen(self, request: Request, **_: Any) -> Response:
-        """Undo `confirm/`, `choose/` or `dismiss/`."""
+        """Take back every decision on it. `actions/{id}/undo/` takes back one."""
         Body.read(request)
-        review.reopen(self.actor, citation := self._full())
+        citation_decisions.reopen(self.actor, citation := self._full())
         return self.shown(citation)
 
     @extend_schema(request=CitationSearch, responses={200: CitationSerializer, 503: dict})
     @action(detail=True, methods=["post"])
     def search(self, request: Request, **_: Any) -> Response:
-        """Search for the work. The results become its `candidates`. 503 if a catalogue is down."""
+        """Search for the work. The results lead its `candidates`. 503 if a catalogue is down."""
         given, citation = CitationSearch.read(request), self._full()
         try:
             review.search(citation, given["q"], given["catalogues"])

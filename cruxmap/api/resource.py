@@ -99,6 +99,7 @@ class Endpoint(AnyAccept, GenericViewSet[Any]):
         return self.request._request.get_preferred_type(offered) in offered[1:]
 
     def paged(self, rows: Any, serializer: Any, **context: Any) -> Response:
+        context["request"] = self.request
         if self.wants_csv():
             return self.unpaged(rows, serializer, **context)
         page = self.paginate_queryset(rows)

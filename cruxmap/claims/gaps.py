@@ -17,7 +17,7 @@ from cruxmap.claims.models import Debate
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.corpus.models import Citation
-from cruxmap.papers import names
+from cruxmap.papers import names, privacy
 from cruxmap.papers.models import Paper
 from cruxmap.papers.titles import is_distinctive
 
@@ -48,6 +48,8 @@ class Gap:
     doi: str | None
     # A look-up has been asked for and has not answered yet.
     looking: bool
+    # Only private drafts cite it, so a look-up would send a draft's words.
+    private: bool
 
     @property
     def title(self) -> str:
@@ -72,7 +74,8 @@ def missing(debate: Debate) -> list[Gap]:
     matched = Q(entry__isnull=False) | Q(paper__isnull=False)
     unmatched = Citation.objects.shown().filter(citing__in=papers).exclude(matched)
     groups = _by_work(list(starmap(Unmatched, unmatched.values_list(*Unmatched._fields))))
-    gaps = [_gap(group, papers) for group in groups]
+    drafts = set(Paper.objects.filter(privacy.private()).values_list("pk", flat=True))
+    gaps = [_gap(group, papers, drafts) for group in groups]
     return sorted(gaps, key=lambda gap: (-len(gap.cited_by), gap.title.casefold()))
 
 
@@ -102,16 +105,18 @@ def _keys(citation: Unmatched) -> list[_Key]:
     return [key for key in (*keys, ("title", citation.title_key, author)) if key[1]]
 
 
-def _gap(group: list[Unmatched], papers: dict[int, Paper]) -> Gap:
+def _gap(group: list[Unmatched], papers: dict[int, Paper], drafts: set[int]) -> Gap:
+    public = [citation for citation in group if citation.citing_id not in drafts]
     first: dict[int, Unmatched] = {}
     for citation in group:
         first.setdefault(citation.citing_id, citation)
     return Gap(
-        citation=_fullest(group),
+        citation=_fullest(public or group),
         cited_by=[(papers[pk], citation) for pk, citation in first.items()],
         arxiv_id=next((c.arxiv_id for c in group if c.arxiv_id), None),
         doi=next((c.doi for c in group if c.doi), None),
         looking=any(c.requested and c.state == Citation.State.PENDING for c in group),
+        private=not public,
     )
 
 

@@ -15,12 +15,13 @@ def show(options: Namespace) -> None:
     if options.json:
         print_json(report.of(paper))
         return
-    for citation in report.audit(paper).works:
+    audit = report.audit(paper)
+    for citation in audit.works:
         print(f"{citation.state:12}{shorten(citation.text, 100, placeholder='…')}")
         if citation.paper:
             print(f"{_INDENT}= {citation.paper.citekey}  {citation.paper}")
-        for possible in [] if citation.paper else candidate.of(citation)[:3]:
+        for possible in [] if citation.paper else candidate.ranked(citation)[:3]:
             print(f"{_INDENT}? {possible}")
         for finding in report.findings(citation):
             print(f"{_INDENT}! {finding['kind']}: {finding['message']}")
-    say(report.summary(paper) or f"No citations were found in {paper}.")
+    say(audit.verdict)

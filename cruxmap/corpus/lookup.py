@@ -5,6 +5,8 @@ There is one such job for the whole library, so that everything which waits shar
 
 from collections.abc import Iterable
 
+from django.db.models import Q
+
 from cruxmap.corpus import full_text
 from cruxmap.corpus.citations import resolving
 from cruxmap.corpus.citations.storing import ask_for_look_up
@@ -22,7 +24,7 @@ def complete(papers: Iterable[Paper]) -> int:
     """Queue the fetching of whatever these papers lack. Returns how many lack something."""
     lacking = 0
     for paper in papers:
-        if paper.library_only:
+        if paper.library_only or paper.private:
             continue
         if not paper.catalogue and _own_id(paper):
             Paper.objects.filter(pk=paper.pk).update(wants_record=True)
@@ -46,6 +48,8 @@ def run(job: Job) -> None:
     enquiry = Enquiry(job.report, hurried=not job.deferrals)
     actor, trouble = Actor("Cruxmap", "look-up"), None
     waiting = Paper.objects.listed().filter(wants_record=True)
+    # One may have been made private since its record was asked for.
+    waiting.filter(Q(library_only=True) | Q(private=True)).update(wants_record=False)
     papers = {paper: work for paper in waiting if (work := _own_id(paper))}
     citations = list(resolving.open_ones().filter(state=Citation.State.PENDING))
     enquiry.gather_records([*papers.values(), *resolving.unknown_identifiers(citations)])

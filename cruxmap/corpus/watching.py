@@ -13,7 +13,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from cruxmap.corpus import newer_versions
+from cruxmap.corpus.models import Source
 from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Event
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
 from cruxmap.papers import notices
@@ -120,7 +122,12 @@ def _ask_for_batch(service: str) -> None:
 
 
 def _watched(service: str) -> QuerySet[Identifier]:
-    return notices.watched().filter(scheme=_CATALOGUES[service][0])
+    # A bibliography that was added as library-only may be a private draft's list of references.
+    kept_in = Source.objects.filter(library_only=True, paper=None).exclude(file_hash="")
+    made = Event.objects.filter(batch__in=kept_in.values("batch"), object_type="paper")
+    listed = made.filter(action="created").values("object_id")
+    rows = notices.watched().filter(scheme=_CATALOGUES[service][0])
+    return rows.exclude(paper__catalogue="", paper__in=listed)
 
 
 def _switch() -> QuerySet[Job]:

@@ -18,6 +18,7 @@ def watched() -> QuerySet[Identifier]:
     # An unverified paper with an identifier may be known from a private draft alone.
     rows = Identifier.objects.filter(paper__withdrawn_at=None, paper__verified=True)
     rows = rows.filter(scheme__in=(ARXIV, DOI)).exclude(paper__library_only=True)
+    rows = rows.exclude(paper__private=True)
     return rows.exclude(paper__catalogue="") if settings.LIBRARY_ONLY else rows
 
 

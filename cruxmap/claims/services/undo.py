@@ -1,8 +1,8 @@
 """Recording what a person does as an action, and taking exactly that back.
 
 An action is one batch of the history, and what it did to suggestions, which have no history.
-Undo works from those alone, so a new kind of action needs no code here: see undo_records.py and
-undo_suggestions.py.
+Undo works from those alone, so a new kind of action needs no code here: see undo_records.py,
+undo_suggestions.py and undo_citations.py.
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from cruxmap.claims.models import Action, Debate, Suggestion
-from cruxmap.claims.services import action_labels, undo_records, undo_suggestions
+from cruxmap.claims.services import action_labels, undo_citations, undo_records, undo_suggestions
 from cruxmap.claims.services.action_labels import quoted
 from cruxmap.errors import Conflict
 from cruxmap.history.log import Actor, writing
@@ -74,7 +74,9 @@ def take_back(actor: Actor, action: Action) -> None:
 def take_back_batch(actor: Actor, batch: UUID) -> None:
     """Take back a batch's changes to records, whether or not it was recorded as an action."""
     # In a batch of its own, so that it can never become part of an action.
-    undo_records.revert(Actor(actor.name), batch)
+    undoer = Actor(actor.name)
+    undo_citations.revert(undoer, batch)
+    undo_records.revert(undoer, batch)
 
 
 def latest(actor_name: str, debate: Debate | None) -> Action | None:

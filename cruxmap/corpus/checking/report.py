@@ -134,6 +134,29 @@ def of(essay: Paper) -> list[Discussed]:
     return sorted(discussed, key=lambda one: not one.flagged)
 
 
+class Skipped(NamedTuple):
+    """What the check leaves out, of all that the essay cites."""
+
+    # The library holds neither their text nor their abstract.
+    without_text: list[Paper]
+    # They are only listed, or are withdrawn.
+    undiscussed: list[Paper]
+    # How many citations lead to no paper.
+    unidentified: int
+
+
+def skipped(essay: Paper, discussed: list[Discussed]) -> Skipped:
+    cited = essay.citations.shown()
+    checked = [essay.pk, *(one.paper.pk for one in discussed)]
+    left = Paper.objects.filter(pk__in=cited.values("paper")).exclude(pk__in=checked)
+    without_text: list[Paper] = []
+    undiscussed: list[Paper] = []
+    for paper in left.prefetch_related("identifiers"):
+        has_words = paper.has_full_text or paper.abstract
+        (undiscussed if has_words or paper.withdrawn_at else without_text).append(paper)
+    return Skipped(without_text, undiscussed, cited.full().filter(paper=None).count())
+
+
 def _said(document: Document) -> dict[int, list[_Said]]:
     rows = document.citations.shown().values_list("start", "end", "paper", "form")
     cited = [statements.Cited(s, e, paper, form == Form.REFERENCE) for s, e, paper, form in rows]

@@ -1,5 +1,6 @@
 """A work that a citation may mean: one in the library, or only a catalogue's record so far."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -15,6 +16,14 @@ class Candidate:
     citekey: str = ""
     # False for a paper that the library knows only from somebody's citation.
     verified: bool = True
+    # The words of the search that found it. Empty if the text around the citation ranked it.
+    query: str = ""
+
+    @property
+    def key(self) -> str:
+        """Names the work wherever it stands in a list."""
+        name = self.arxiv_id or self.doi or self.citekey or str(self)
+        return hashlib.sha256(name.encode()).hexdigest()[:20]
 
     @property
     def title(self) -> str:
@@ -45,11 +54,13 @@ class Candidate:
         return f"“{self.title}” ({credit})" if credit else f"“{self.title}”"
 
     def to_json(self) -> dict[str, Any]:
-        return {"record": self.record.to_json(), "citekey": self.citekey, "verified": self.verified}
+        work = {"record": self.record.to_json(), "citekey": self.citekey, "verified": self.verified}
+        return work | {"query": self.query} if self.query else work
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Candidate":
-        return cls(Record.from_json(stored["record"]), stored["citekey"], stored["verified"])
+        record = Record.from_json(stored["record"])
+        return cls(record, stored["citekey"], stored["verified"], stored.get("query", ""))
 
 
 class _HasCandidates(Protocol):
@@ -58,4 +69,16 @@ class _HasCandidates(Protocol):
 
 
 def of(citation: _HasCandidates) -> list[Candidate]:
-    return [Candidate.from_json(stored) for stored in citation.candidates]
+    """The latest search's results and then the ranked ones, each work once."""
+    works: dict[str, Candidate] = {}
+    for one in map(Candidate.from_json, citation.candidates):
+        works.setdefault(one.key, one)
+    return list(works.values())
+
+
+def ranked(citation: _HasCandidates) -> list[Candidate]:
+    return [Candidate.from_json(one) for one in citation.candidates if not one.get("query")]
+
+
+def searched(citation: _HasCandidates) -> list[Candidate]:
+    return [Candidate.from_json(one) for one in citation.candidates if one.get("query")]

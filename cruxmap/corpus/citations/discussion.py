@@ -21,7 +21,7 @@ def check(essay: Paper) -> None:
     entries = {citation.entry_id for citation in in_text}
     citekeys = {c.paper.citekey for c in in_text if c.paper}
     # A study that is only described gets the benefit of the doubt.
-    citekeys |= {likeliest.citekey for c in in_text for likeliest in candidate.of(c)[:1]}
+    citekeys |= {likeliest.citekey for c in in_text for likeliest in candidate.ranked(c)[:1]}
     # A bare reading list, or an essay whose citations are still pending, gives no grounds.
     grounds = bool(in_text) and all(c.state != Citation.State.PENDING for c in citations)
     listed = [citation for citation in citations if citation.listed]

@@ -5,7 +5,7 @@ from typing import Any
 
 from cruxmap import folding
 from cruxmap.batches import batched
-from cruxmap.corpus.citations import resolving, storing
+from cruxmap.corpus.citations import findings, resolving, storing
 from cruxmap.corpus.citations.judging import vocabulary
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
@@ -26,6 +26,9 @@ def on_paper_changed(
 ) -> None:
     if "kind" in fields and (document := paper.documents.filter(current=True).first()):
         storing.ask_for_scan(document)
+    if "library_only" in fields and paper.library_only:
+        # What was asked for before is no leave to send anything now.
+        paper.citations.update(requested=False)
     listed = [one.pk for one in (paper, *others) if not one.withdrawn_at]
     if listed and fields & {"csl", "verified", "identifiers", "withdrawn_at"}:
         Paper.objects.filter(pk__in=listed, is_news=False).update(is_news=True)
@@ -45,6 +48,7 @@ def run(job: Job) -> None:
         changed = Event.objects.filter(pk__gt=last, object_type="paper").values("object_id")
         for some in batched(news, _AT_ONCE):
             batch = Paper.objects.filter(pk__in=[paper.pk for paper in some])
+            findings.refresh(batch)
             # Nobody has asked for a look-up, so nothing is sent.
             resolving.Resolver(actor, Recollection()).resolve(_fitting(batch), job.report)
             batch.exclude(pk__in=changed).update(is_news=False)

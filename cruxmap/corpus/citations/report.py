@@ -7,20 +7,32 @@ from typing import Any
 
 from django.db.models import prefetch_related_objects
 
-from cruxmap.corpus.citations import candidate
+from cruxmap.corpus.citations import candidate, storing, tally
 from cruxmap.corpus.citations.judging import audit as auditing
+from cruxmap.corpus.citations.tally import Tally
 from cruxmap.corpus.models import Citation, CitationQuerySet
 from cruxmap.papers.models import Paper
 
 
 @dataclass(frozen=True)
 class Audit:
+    paper: Paper
     # The full citations, each with `mention_count` and `all_findings`.
     works: list[Citation]
     # Those and the short mentions, in the order of the text.
     places: list[Citation]
-    states: Counter[str]
     findings: list[tuple[Citation, dict[str, str]]]
+    tally: Tally
+
+    @property
+    def verdict(self) -> str:
+        if not storing.is_scanned(self.paper):
+            return "Its text has not been searched for citations yet."
+        if verdict := self.tally.verdict:
+            return verdict
+        if self.paper.has_full_text:
+            return "No citations were found in it."
+        return "Its citations are not known, as the library does not hold its text."
 
 
 def rows(paper: Paper) -> CitationQuerySet:
@@ -45,7 +57,9 @@ def describe(citation: Citation) -> dict[str, Any]:
         "url": citation.written.get("url"),
         "state": citation.state,
         "paper": {name: getattr(cited, name) for name in ("citekey", *names)} if cited else None,
-        "candidates": [{name: getattr(c, name) for name in names} for c in candidate.of(citation)],
+        "candidates": [
+            {name: getattr(one, name) for name in (*names, "key")} for one in candidate.of(citation)
+        ],
         "findings": findings(citation),
         "settled_by": citation.settled_by or None,
     }
@@ -77,7 +91,7 @@ def audit(paper: Paper) -> Audit:
         found = findings(work)
         vars(work).update(mention_count=mentions[work.pk], all_findings=found)
         flagged += ((work, finding) for finding in found)
-    return Audit(works, citations, Counter(work.state for work in works), flagged)
+    return Audit(paper, works, citations, flagged, tally.of(works, flagged))
 
 
 def load_identifiers(citations: Sequence[Citation]) -> None:
@@ -86,10 +100,4 @@ def load_identifiers(citations: Sequence[Citation]) -> None:
 
 
 def summary(paper: Paper) -> str:
-    """Such as "citations: 19 resolved, 1 pending; 2 findings". Empty if there are none."""
-    works = paper.citations.shown().full().values_list("state", "findings", "paper__retracted")
-    states = Counter(state for state, _, _ in works)
-    found = sum(len(stored) + bool(retracted) for _, stored, retracted in works)
-    counts = [f"{states[state]} {state}" for state in Citation.State.values if states[state]]
-    flagged = f"; {found} finding{'s' * (found > 1)}" if found else ""
-    return f"citations: {', '.join(counts)}{flagged}" if counts else ""
+    return audit(paper).tally.summary

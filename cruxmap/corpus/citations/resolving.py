@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from cruxmap.batches import batched
-from cruxmap.corpus.citations import discussion, linking, reranking
+from cruxmap.corpus.citations import candidate_lists, discussion, linking, reranking
 from cruxmap.corpus.citations.judging import questions
 from cruxmap.corpus.citations.judging.case import Case, Verdict
 from cruxmap.corpus.citations.judging.ranking import Context
@@ -83,6 +83,8 @@ class Resolver:
                 citations_changed.send(Citation, citing=citing)
 
     def _settle(self, batch: list[Citation]) -> None:
+        for one in filter(may_go_out, batch):
+            _reread_permission(one)
         # Whatever may wait for a catalogue or a model is judged before the lock is taken.
         ahead = {one.pk: self._judge(one) for one in batch if not _is_quick(one)}
         with writing():
@@ -134,8 +136,8 @@ class Resolver:
             paper = linking.paper_for(self._actor, verdict.work, citation.as_written)
         elif verdict.stub:
             paper = linking.stub_for(self._actor, citation.as_written)
-        citation.state, citation.paper = linking.state_with(paper, verdict.candidates), paper
-        citation.candidates = [candidate.to_json() for candidate in verdict.candidates]
+        citation.candidates = candidate_lists.with_ranked(citation, verdict.candidates)
+        citation.state, citation.paper = linking.state_with(paper, citation.candidates), paper
         citation.findings = [finding._asdict() for finding in verdict.findings]
         # A paper that prints its own identifier does not cite itself.
         citation.dismissed = paper == citation.citing
@@ -144,6 +146,12 @@ class Resolver:
         linking.follow(citation)
         if paper and may_go_out(citation):
             self.linked[paper.pk] = paper
+
+
+def _reread_permission(citation: Citation) -> None:
+    """A text may be made private while a long list of its citations is being looked up."""
+    citation.citing.refresh_from_db(fields=["kind", "library_only", "private"])
+    citation.requested = Citation.objects.filter(pk=citation.pk, requested=True).exists()
 
 
 def _is_quick(citation: Citation) -> bool:

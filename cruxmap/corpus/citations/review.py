@@ -3,25 +3,30 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
+from django.db.models import QuerySet
+
 from cruxmap.corpus import full_text, lookup
-from cruxmap.corpus.citations import discussion, linking
+from cruxmap.corpus.citations import candidate_lists, discussion, findings, linking, resolving
 from cruxmap.corpus.citations.candidate import Candidate
-from cruxmap.corpus.citations.judging import audit, questions, ranking, vocabulary
+from cruxmap.corpus.citations.judging import questions, ranking, vocabulary
 from cruxmap.corpus.citations.judging.ranking import Context
 from cruxmap.corpus.citations.mention import Form, Written
-from cruxmap.corpus.citations.shelves import LibraryShelves, as_candidate
+from cruxmap.corpus.citations.shelves import LibraryShelves
 from cruxmap.corpus.citations.storing import ask_for_look_up
 from cruxmap.corpus.models import Citation, CitationQuerySet
 from cruxmap.corpus.signals import citations_changed
-from cruxmap.errors import Invalid
+from cruxmap.errors import Conflict, Invalid
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
-from cruxmap.papers import identifiers, library
+from cruxmap.history.models import Event
+from cruxmap.papers import identifiers, library, privacy
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import Record
 
 _NEED_NOBODY = (Citation.State.RESOLVED, Citation.State.PENDING)
 _MOST_RESULTS = 9
+_DECIDED = ("paper", "state", "findings", "dismissed", "settled_by")
 
 
 def unsettled(citing: Paper | None = None) -> CitationQuerySet:
@@ -35,12 +40,19 @@ def unsettled(citing: Paper | None = None) -> CitationQuerySet:
     return rows.exclude(document=None).exclude(form=Form.ADDRESS, title_key="")
 
 
+def decisions() -> QuerySet[Event]:
+    """Each holds, in `before`, the citation's id and earlier values, and what it `became`."""
+    return Event.objects.filter(object_type="paper", action="citation")
+
+
 @writing()
-def confirm(actor: Actor, citation: Citation) -> None:
+def confirm(actor: Actor, citation: Citation, seen: str = "") -> None:
     citation.refresh_from_db()
     if not citation.paper:
         raise Invalid("This citation has no paper to confirm. Choose one, or dismiss it.")
-    _settle(actor, citation, f"confirmed as {citation.paper.citekey}", dismissed=False)
+    if seen and library.by_citekey(seen) != citation.paper:
+        raise Conflict(f"It has been linked to “{citation.paper}” since you saw it. Look again.")
+    _link(actor, citation, citation.paper, "confirmed as")
 
 
 @writing()
@@ -49,50 +61,47 @@ def choose(actor: Actor, citation: Citation, choice: Paper | Record) -> None:
     paper = choice if isinstance(choice, Paper) else library.admit(actor, choice)
     if paper == citation.citing:
         raise Invalid("A paper cannot cite itself.", "paper")
-    written, work = citation.as_written, as_candidate(paper)
-    findings = [] if citation.form == Form.DESCRIPTION else audit.against_record(written, work)
-    kept = [f for f in citation.findings if f["kind"] == "wrong-identifier"]
-    _settle(
-        actor,
-        citation,
-        f"linked to {paper.citekey}",
-        paper=paper,
-        state=linking.state_with(paper, None),
-        dismissed=False,
-        findings=[
-            *([] if set(written.identifiers) & set(paper.work_ids) else kept),
-            *(finding._asdict() for finding in findings),
-        ],
-    )
-    if not isinstance(choice, Paper):
-        lookup.complete([paper])
+    _link(actor, citation, paper, "linked to")
 
 
 @writing()
 def dismiss(actor: Actor, citation: Citation) -> None:
-    _settle(actor, citation, "dismissed", dismissed=True)
+    citation.refresh_from_db()
+    if not (citation.settled_by and citation.dismissed):
+        _settle(actor, citation, "dismissed", dismissed=True)
 
 
 @writing()
 def reopen(actor: Actor, citation: Citation) -> None:
-    """Take back a decision: the citation is as it was before anybody settled it."""
+    """Take back every decision: the citation is as it was before anybody settled it."""
     citation.refresh_from_db()
-    decisions = log.events_of(citation.citing).filter(
-        action="citation", before__citation=citation.pk
-    )
-    first = decisions.filter(before__settled_by="").last()
-    was = first.before if first else {"paper": None, "findings": []}
-    paper = Paper.objects.filter(pk=was["paper"]).first()
-    paper = library.by_citekey(paper.citekey) if paper else None
-    state = linking.state_with(paper, citation.candidates)
-    values = {"paper": paper, "state": state, "findings": was["findings"], "dismissed": False}
-    _settle(actor, citation, "reopened", **values, settled_by="")
-    if not first or first.before["state"] == Citation.State.PENDING:
-        _queue(Citation.objects.filter(pk=citation.pk))
+    if not citation.settled_by:
+        return
+    first = decisions().filter(before__citation=citation.pk, before__settled_by="").last()
+    unknown = {"paper": None, "state": Citation.State.PENDING, "settled_by": ""}
+    _restore(actor, citation, "reopened", first.before if first else unknown)
+
+
+@writing()
+def revert(actor: Actor, decision: Event) -> None:
+    """Give the citation what it had before this one decision, unless it has had another since."""
+    was, became = decision.before, decision.before["became"]
+    citation = Citation.objects.filter(pk=was["citation"]).exclude(document__current=False).first()
+    if not citation:
+        raise Conflict("Its text has been read again since. Reopen the citation from the audit.")
+    # An open citation's paper is the machine's to change.
+    if citation.settled_by != became["settled_by"] or (
+        citation.settled_by
+        and (citation.paper, citation.dismissed) != (_paper(became["paper"]), became["dismissed"])
+    ):
+        last = decisions().filter(before__citation=citation.pk).last() or decision
+        deed = "settled again" if citation.settled_by else "reopened"
+        raise Conflict(f"The citation has been {deed} since, by {last.actor}.")
+    _restore(actor, citation, "put back as it was", was)
 
 
 def search(citation: Citation, query: str, catalogues: bool) -> list[Candidate]:
-    """Works for a person to choose from, which, if any, become the citation's candidates."""
+    """Works for a person to choose from. They go before the citation's ranked candidates."""
     from cruxmap.papers.enquiry import Enquiry
 
     shelves = LibraryShelves(citation.citing, Enquiry() if catalogues else None)
@@ -104,11 +113,7 @@ def search(citation: Citation, query: str, catalogues: bool) -> list[Candidate]:
         pool += shelves.arxiv(questions.arxiv_query(words, Context(query)))
         pool += shelves.crossref(query)
         found = ranking.by_query(query, context, pool)[:_MOST_RESULTS]
-    if found:
-        row = Citation.objects.filter(pk=citation.pk)
-        row.update(candidates=[candidate.to_json() for candidate in found])
-        row.filter(state=Citation.State.UNRESOLVED).update(state=Citation.State.AMBIGUOUS)
-        citation.refresh_from_db()
+    candidate_lists.store_results(citation, query, found)
     return found
 
 
@@ -131,6 +136,55 @@ def set_library_only(actor: Actor, paper: Paper, value: bool) -> None:
         _queue(paper.citations.exclude(state=Citation.State.RESOLVED))
 
 
+@writing()
+def set_private(actor: Actor, paper: Paper, value: bool) -> None:
+    """Making it private stops its look-ups too. Making it not private starts none."""
+    changes = {"private": True, "library_only": True} if value else {"private": False}
+    library.change(actor, paper, changes)
+
+
+def _link(actor: Actor, citation: Citation, paper: Paper, verb: str) -> None:
+    if citation.settled_by and not citation.dismissed and citation.paper == paper:
+        return
+    values = {"paper": paper, "state": linking.state_with(paper, None), "dismissed": False}
+    found = findings.after_choice(citation, paper)
+    _settle(actor, citation, f"{verb} {paper.citekey}", findings=found, **values)
+    if _may_fetch_for(citation):
+        lookup.complete([paper])
+
+
+def _may_fetch_for(citation: Citation) -> bool:
+    """Fetching a work tells a catalogue that somebody here cites it."""
+    citing = citation.citing
+    is_kept_in = settings.LIBRARY_ONLY or citing.library_only or privacy.is_private(citing)
+    return resolving.may_go_out(citation) or not is_kept_in
+
+
+def _restore(actor: Actor, citation: Citation, outcome: str, was: dict[str, Any]) -> None:
+    paper = _paper(was["paper"])
+    # A purge takes the findings out of the history.
+    citation.findings = was.get("findings", [])
+    _settle(
+        actor,
+        citation,
+        outcome,
+        paper=paper,
+        state=linking.state_with(paper, citation.candidates),
+        findings=findings.current(citation, paper) if paper else citation.findings,
+        dismissed=was.get("dismissed", False),
+        settled_by=was["settled_by"],
+    )
+    if was["state"] == Citation.State.PENDING:
+        _queue(Citation.objects.filter(pk=citation.pk))
+        citation.refresh_from_db()
+
+
+def _paper(pk: int | None) -> Paper | None:
+    """Or the one that it has been merged into."""
+    paper = Paper.objects.filter(pk=pk or 0).first()
+    return library.by_citekey(paper.citekey) if paper else None
+
+
 def _queue(citations: CitationQuerySet) -> None:
     """Only full citations are looked up, so a short mention waits only when its entry does."""
     rows = citations.full().filter(settled_by="").exclude(document=None)
@@ -141,17 +195,17 @@ def _queue(citations: CitationQuerySet) -> None:
 
 def _settle(actor: Actor, citation: Citation, outcome: str, **values: Any) -> None:
     citation.refresh_from_db()
-    before = {
-        name: citation.serializable_value(name)
-        for name in ("paper", "state", "findings", "settled_by")
-    }
+    before = {name: citation.serializable_value(name) for name in _DECIDED}
+    # Whatever the history gains from here on follows from this decision.
+    before["since"] = Event.objects.values_list("pk", flat=True).last() or 0
     Citation.objects.filter(pk=citation.pk).update(**{"settled_by": actor.name, **values})
     citation.refresh_from_db()
     linking.follow(citation.entry or citation)
     discussion.check(citation.citing)
     citations_changed.send(Citation, citing=citation.citing)
     reason = f"“{citation.text[:200]}” {outcome}"
-    before["citation"] = citation.pk
+    became = {n: citation.serializable_value(n) for n in ("paper", "dismissed", "settled_by")}
+    before |= {"citation": citation.pk, "became": became}
     log.event(actor, "citation", citation.citing, before=before, reason=reason).save()
     # The check may have changed its findings.
     citation.refresh_from_db()

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q
 
 from cruxmap import folding, isolation, limits
-from cruxmap.corpus.citations import linking, scanning
+from cruxmap.corpus.citations import findings, linking, scanning
 from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.errors import Invalid, Unreadable
@@ -31,6 +31,13 @@ def ask_for_scan(document: Document) -> None:
 
 def ask_for_look_up() -> None:
     enqueue("look-up", "", "Looking up records and citations")
+
+
+def is_scanned(paper: Paper) -> bool:
+    """False while the search for its text's citations waits, and if that failed."""
+    texts = [str(pk) for pk in paper.documents.filter(current=True).values_list("pk", flat=True)]
+    job = Job.objects.filter(kind="find-citations", key__in=texts).order_by("pk").last()
+    return not job or job.state == Job.State.DONE
 
 
 def scan(job: Job) -> Steps:
@@ -122,5 +129,8 @@ def _carry_over(settled: list[Citation], rows: list[Citation]) -> list[int]:
         if old := places.get((words(row), folding.letters(row.sentence))) or alone.get(words(row)):
             for name in _DECISION:
                 setattr(row, name, getattr(old, name))
+            if old.paper:
+                # The author or the year beside these words may have been corrected.
+                row.findings = findings.current(row, old.paper)
             carried.append(old.pk)
     return carried

@@ -8,9 +8,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from cruxmap.accounts import actors
+from cruxmap.claims.services import publications
 from cruxmap.corpus.citations import report, review
 from cruxmap.pages.citations.reading_list import ReadingList
 from cruxmap.pages.library.finding import paper_or_404
+from cruxmap.papers import privacy
 
 _PER_PAGE = 100
 
@@ -27,6 +29,7 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         "to_review": review.unsettled(paper).count(),
         "dismissed": paper.citations.full().filter(dismissed=True),
         "always_library_only": settings.LIBRARY_ONLY,
+        "is_private": privacy.is_private(paper),
         "page": page,
     }
     return render(request, "citations/audit.html", context)
@@ -34,8 +37,17 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
 
 @require_POST
 def set_privacy(request: HttpRequest, citekey: str) -> HttpResponse:
-    paper, private = paper_or_404(citekey), request.POST.get("library_only") != "false"
-    review.set_library_only(actors.of_request(request), paper, private)
-    where = "matched within the library only" if private else "looked up in the catalogues"
-    messages.success(request, f"From now on its citations are {where}.")
+    """One form sets `private`, the other `library_only`. Only a plain "false" opens anything."""
+    paper, actor = paper_or_404(citekey), actors.of_request(request)
+    public = set(publications.holding([paper.pk]))
+    if "private" in request.POST:
+        review.set_private(actor, paper, request.POST["private"] != "false")
+    else:
+        review.set_library_only(actor, paper, request.POST.get("library_only") != "false")
+    draft = "is a private draft" if privacy.is_private(paper) else "is not private"
+    looks_up = paper.asks_catalogues
+    where = "looked up in the catalogues" if looks_up else "matched within the library only"
+    messages.success(request, f"“{paper}” {draft}. From now on its citations are {where}.")
+    for gone in public - set(publications.holding([paper.pk])):
+        messages.warning(request, f"“{gone.question}” showed it, and so is no longer public.")
     return redirect("audit", paper.citekey)

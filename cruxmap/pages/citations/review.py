@@ -1,12 +1,13 @@
 """Settling citations, one at a time.
 
-The address holds the place: `citation` is the one shown, `essay` narrows the queue, and
-`back=audit` returns to the audit after one correction. The session holds what can be undone.
+The address holds the place: `citation` is the one shown, `essay` narrows the queue, `back=audit`
+returns to the audit after one correction, and `done` is the action that led here.
 """
 
 from collections import Counter
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,17 +17,17 @@ from django.views.decorators.http import require_POST, require_safe
 from cruxmap import folding
 from cruxmap.accounts import actors
 from cruxmap.claims.map.view import read_id
-from cruxmap.corpus.citations import candidate, report, review
+from cruxmap.claims.models import Action
+from cruxmap.claims.services import citation_decisions
+from cruxmap.corpus.citations import candidate, candidate_lists, report, review, storing
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.models import Citation
-from cruxmap.errors import CruxmapError, Invalid
+from cruxmap.errors import CruxmapError
+from cruxmap.pages import undo
 from cruxmap.pages.citations import surroundings
 from cruxmap.pages.library.finding import paper_or_404
-from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 
-_SETTLED = "settled-citations"
-_UNDO_DEPTH = 100
 _MENTIONS_SHOWN = 3
 
 
@@ -42,46 +43,36 @@ def show(request: HttpRequest) -> HttpResponse:
         "left": len(queue),
         "essay": essay,
         "essays": [(citekey, title, n) for (title, citekey), n in sorted(counts.items())],
-        "can_undo": bool(request.session.get(_SETTLED)),
     }
-    if asked or queue:
-        context |= _card(_full(int(asked or queue[0])), queue)
+    shown = _full(int(asked or queue[0])) if asked or queue else None
+    context |= _card(shown, queue, request.GET.get("q", "")) if shown else _still_open(essay)
+    if action := _last_action(request, essay or (shown.citing if shown else None)):
+        decision = citation_decisions.event_of(action)
+        undone = Citation.objects.filter(pk=decision.before["citation"] if decision else 0).first()
+        after_undo = _address(request, undone.pk if undone else None)
+        context |= {"action": action, "after_undo": after_undo}
     return render(request, "citations/review.html", context)
 
 
 @require_POST
 def settle(request: HttpRequest, pk: int) -> HttpResponse:
-    citation, queue = _full(pk), _queue(request)
+    citation = _full(pk)
     try:
         outcome = _apply(request, citation)
     except CruxmapError as error:
         messages.error(request, str(error))
         return _to_review(request, citation.pk)
-    messages.success(request, f"“{Truncator(citation.text).chars(60)}” {outcome}.")
-    earlier = [other for other in request.session.get(_SETTLED, []) if other != citation.pk]
-    if request.POST.get("action") == "reopen":
-        request.session[_SETTLED] = earlier
-        return _to_review(request, citation.pk)
-    request.session[_SETTLED] = [*earlier, citation.pk][-_UNDO_DEPTH:]
-    if request.GET.get("back") == "audit":
-        return redirect("audit", citation.citing.citekey)
-    later = queue[queue.index(citation.pk) + 1 :] if citation.pk in queue else []
-    left = set(_queue(request))
-    return _to_review(request, next((other for other in later if other in left), None))
-
-
-@require_POST
-def undo(request: HttpRequest) -> HttpResponse:
-    settled = list(request.session.get(_SETTLED, []))
-    standing = Citation.objects.exclude(settled_by="").in_bulk(settled)
-    settled = [pk for pk in settled if pk in standing]
-    request.session[_SETTLED] = settled[:-1]
-    if not settled:
-        messages.info(request, "There is nothing to undo.")
-        return _to_review(request, None)
-    review.reopen(actors.of_request(request), standing[settled[-1]])
-    messages.success(request, "Undone.")
-    return _to_review(request, settled[-1])
+    message = f"“{Truncator(citation.text).chars(60)}” {outcome}."
+    # The second of two clicks makes no action, and offers to undo the first.
+    action = citation_decisions.undoable(request.user.get_username(), citation=citation).last()
+    is_open = not citation.settled_by
+    if request.GET.get("back") == "audit" and not is_open:
+        audit = reverse("audit", args=[citation.citing.citekey])
+        undo.announce(request, action or Action(), message, next=audit)
+        return redirect(audit)
+    messages.success(request, message)
+    following = citation if is_open else _following(request, citation)
+    return _to_review(request, following.pk if following else None, done=action and action.pk)
 
 
 @require_POST
@@ -101,36 +92,55 @@ def _apply(request: HttpRequest, citation: Citation) -> str:
     actor = actors.of_request(request)
     match request.POST.get("action"):
         case "confirm":
-            review.confirm(actor, citation)
+            citation_decisions.confirm(actor, citation, request.POST.get("paper", ""))
             return "is confirmed"
         case "dismiss":
-            review.dismiss(actor, citation)
+            citation_decisions.dismiss(actor, citation)
             return "is dismissed"
         case "reopen":
-            review.reopen(actor, citation)
+            citation_decisions.reopen(actor, citation)
             return "is open again"
-    chosen = _offered(citation).get(request.POST.get("candidate", ""))
-    if not chosen:
-        raise Invalid("The candidates have changed since you saw them. Choose again.")
-    held = library.by_citekey(chosen.citekey) if chosen.citekey else None
-    review.choose(actor, citation, held or chosen.record)
+    chosen = candidate_lists.by_key(citation, request.POST.get("candidate", ""))
+    citation_decisions.choose(actor, citation, chosen)
     return f"now leads to “{chosen.title}”"
 
 
-def _offered(citation: Citation) -> dict[str, Candidate]:
-    """Not by number: a look-up or a search may reorder them while the page is open."""
-    return {
-        folding.fingerprint(f"{one.title} {one.byline} {one.year} {one.arxiv_id} {one.doi}"): one
-        for one in candidate.of(citation)
-        if not (citation.paper and _is_record_of(one, citation.paper))
-    }
+def _last_action(request: HttpRequest, citing: Paper | None) -> Action | None:
+    """What the person has just done, or else their latest decision in the essay at hand."""
+    name = request.user.get_username()
+    done = citation_decisions.undoable(name, _essay(request))
+    just_now = done.filter(pk=read_id(request.GET.get("done", "")) or 0).first()
+    return just_now or citation_decisions.undoable(name, citing).last()
+
+
+def _still_open(essay: Paper | None) -> dict[str, object]:
+    """Of the citations that the queue does not hold, those that are not settled either."""
+    rows = Citation.objects.shown().full().filter(settled_by="", citing__withdrawn_at=None)
+    rows = rows.filter(citing=essay) if essay else rows.filter(citing__kind=Paper.Kind.ESSAY)
+    states = Counter(rows.exclude(state=Citation.State.RESOLVED).values_list("state", flat=True))
+    pending = states.pop(Citation.State.PENDING, 0)
+    unread = essay and not (essay.has_full_text and storing.is_scanned(essay))
+    return {"pending": pending, "unmatched": states.total(), "unread": unread}
+
+
+def _following(request: HttpRequest, citation: Citation) -> Citation | None:
+    later = Q(start__gt=citation.start) | Q(start=citation.start, pk__gt=citation.pk)
+    later = Q(citing__gt=citation.citing_id) | Q(citing=citation.citing_id) & later
+    return review.unsettled(_essay(request)).filter(later).first()
+
+
+def _offered(citation: Citation, works: list[Candidate]) -> dict[str, Candidate]:
+    paper = citation.paper
+    return {one.key: one for one in works if not (paper and _is_record_of(one, paper))}
 
 
 def _is_record_of(one: Candidate, paper: Paper) -> bool:
     return one.citekey == paper.citekey or bool(set(one.record.identifiers) & set(paper.work_ids))
 
 
-def _card(citation: Citation, queue: list[int]) -> dict[str, object]:
+def _card(citation: Citation, queue: list[int], query: str) -> dict[str, object]:
+    results = _offered(citation, [c for c in candidate.searched(citation) if c.query == query])
+    ranked = _offered(citation, candidate.ranked(citation))
     place = queue.index(citation.pk) if citation.pk in queue else None
     text = citation.document.text if citation.document else ""
     card = {
@@ -138,7 +148,8 @@ def _card(citation: Citation, queue: list[int]) -> dict[str, object]:
         "context": surroundings.around(text, citation.start, citation.end),
         "mentions": citation.mentions.all()[:_MENTIONS_SHOWN],
         "findings": report.findings(citation),
-        "candidates": _offered(citation),
+        "candidates": results | {key: one for key, one in ranked.items() if key not in results},
+        "results": len(results),
     }
     if place is not None:
         card["number"] = place + 1
@@ -159,10 +170,10 @@ def _essay(request: HttpRequest) -> Paper | None:
     return paper_or_404(citekey) if (citekey := request.GET.get("essay")) else None
 
 
-def _queue(request: HttpRequest) -> list[int]:
-    return list(review.unsettled(_essay(request)).values_list("pk", flat=True))
+def _to_review(request: HttpRequest, pk: int | None, **more: object) -> HttpResponse:
+    return redirect(_address(request, pk, **more))
 
 
-def _to_review(request: HttpRequest, pk: int | None, **more: str) -> HttpResponse:
+def _address(request: HttpRequest, pk: int | None, **more: object) -> str:
     place = {name: request.GET.get(name) for name in ("essay", "back")} | {"citation": pk, **more}
-    return redirect(reverse("review", query={name: str(v) for name, v in place.items() if v}))
+    return reverse("review", query={name: str(v) for name, v in place.items() if v})

@@ -8,7 +8,6 @@ urlpatterns = [
     path("paper/privacy/<path:citekey>/", audit.set_privacy, name="paper-privacy"),
     path("paper/look-up/<path:citekey>/", missing.look_up_references, name="paper-look-up"),
     path("review/", for_editors(review.show), name="review"),
-    path("review/undo/", review.undo, name="review-undo"),
     path("review/citations/<int:pk>/", review.settle, name="citation-settle"),
     path("review/citations/<int:pk>/search/", review.search, name="citation-search"),
     path("debates/<slug:slug>/missing/", missing.show, name="debate-missing"),

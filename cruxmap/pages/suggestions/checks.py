@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from cruxmap.corpus import full_text
 from cruxmap.corpus.checking import report
 from cruxmap.pages.library.finding import paper_or_404
 
@@ -15,8 +16,12 @@ _PAPERS_PER_PAGE = 5
 def show(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     discussed = report.of(paper)
+    skipped = report.skipped(paper, discussed)
     context = {
         "paper": paper,
+        "skipped": skipped,
+        "skipped_papers": len(skipped.without_text) + len(skipped.undiscussed),
+        "without_text": [(one, full_text.origin(one)) for one in skipped.without_text],
         "flagged": sum(one.flagged for one in discussed),
         "abstracts": sum(one.abstract_only for one in discussed),
         "contents": [(one, n // _PAPERS_PER_PAGE + 1) for n, one in enumerate(discussed)],

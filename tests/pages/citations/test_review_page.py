@@ -38,7 +38,7 @@ def test_a_linked_citation_is_corrected_from_the_audit(web, queue):
 @pytest.mark.parametrize("data", [{"candidate": "stale"}, {"action": "confirm"}, {}])
 def test_a_refused_choice_says_why_and_settles_nothing(web, queue, data):
     response = _post(web, queue[1], **data)
-    assert 'class="notice error"' in response.text
+    assert [message.level_tag for message in response.context["messages"]] == ["error"]
     assert (response.context["citation"], response.context["left"]) == (queue[1], 2)
 
 
@@ -47,10 +47,6 @@ def test_a_catalogue_that_is_down_keeps_the_search(web, queue, settings):
     text = _post(web, queue[0], route="search/", q="river stones", catalogues="on").text
     assert 'class="notice error"' in text
     assert 'value="river stones"' in text
-
-
-def test_nothing_to_undo(web, queue):
-    assert "nothing to undo" in web.post("/review/undo/", follow=True).text
 
 
 @pytest.mark.parametrize("query", ["citation=x", "citation=" + "9" * 5000, "essay=none"])

@@ -19,6 +19,7 @@ from cruxmap.errors import Conflict
 from cruxmap.history.log import writing
 from cruxmap.jobs import queue
 from cruxmap.jobs.models import Job
+from cruxmap.papers import privacy
 from cruxmap.papers.models import Paper
 
 KIND = "endpoint-draft"
@@ -79,7 +80,8 @@ def endpoint_for(paper: Paper) -> Endpoint:
         raise Conflict("Cruxmap is offline (CRUXMAP_OFFLINE), so no text goes to a language model.")
     if paper.withdrawn_at:
         raise Conflict("This paper is withdrawn. Restore it first.")
-    if (paper.library_only or settings.LIBRARY_ONLY) and not endpoint.is_loopback:
+    stays = paper.library_only or settings.LIBRARY_ONLY or privacy.is_private(paper)
+    if stays and not endpoint.is_loopback:
         raise Conflict(f"This text stays in the library, so it is not sent to {endpoint.host}.")
     if not (paper.has_full_text or paper.abstract):
         raise Conflict("The library holds neither the text nor the abstract of this paper.")

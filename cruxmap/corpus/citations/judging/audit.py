@@ -6,7 +6,7 @@ from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import agreement
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.papers import names
-from cruxmap.papers.record import WorkId
+from cruxmap.papers.record import ARXIV, WorkId
 
 # Catalogues do not try to list these, so their absence means nothing.
 _UNCATALOGUED_TYPES = ("book", "chapter", "webpage", "post", "post-weblog", "report", "thesis")
@@ -45,19 +45,27 @@ def wrong_identifier(given: WorkId, leads_to: Candidate | None, meant: Candidate
     own = meant.record.catalogue_ids if meant else ()
     if own:
         message += f" The work that the words name is {own[0]}."
-    record = str(own[0]) if own else f"{given} is {leads_to}"
+    record = str(own[0]) if own else f"{given} is {leads_to or 'in no catalogue'}"
     return Finding("wrong-identifier", message, str(given), record)
 
 
 def not_found(written: Written) -> list[Finding]:
     """For a citation that no catalogue knows, unless it is of a kind that none would."""
     if written.identifiers:
-        what = str(written.identifiers[0])
-    elif written.venue and not written.url and written.type not in _UNCATALOGUED_TYPES:
-        what = f"“{written.title}”" if written.title else "This reference"
-    else:
+        return [unknown(written.identifiers[0])]
+    if not written.venue or written.url or written.type in _UNCATALOGUED_TYPES:
         return []
+    what = f"“{written.title}”" if written.title else "This reference"
     return [Finding("not-found", f"{what} could not be checked: no catalogue has it.", what)]
+
+
+def unknown(given: WorkId) -> Finding:
+    where = "arXiv has no such paper" if given.scheme == ARXIV else "Crossref and DataCite lack it"
+    return Finding("not-found", f"{given} leads nowhere: {where}.", str(given))
+
+
+def is_same_work(one: Candidate, other: Candidate) -> bool:
+    return agreement.title(one.title, other.title) >= agreement.Likeness.NEAR
 
 
 def retracted(title: str) -> Finding:

@@ -23,6 +23,7 @@ def judge(case: Case, shelves: Shelves) -> Verdict:
     written = case.written
     if written.identifiers:
         verdict = _by_identifier(case, shelves)
+        verdict.findings += _unknown_identifiers(case, shelves, verdict)
     elif written.url and (work := shelves.at_address(written.url)) and _is_credible(case, work):
         verdict = Verdict(work) if work.verified else _or_else(_by_words(case, shelves), work)
     else:
@@ -75,6 +76,22 @@ def _by_identifier(case: Case, shelves: Shelves) -> Verdict:
     if not written.title:
         verdict.candidates = [*verdict.candidates[:3], led_to]
     return verdict
+
+
+def _unknown_identifiers(case: Case, shelves: Shelves, verdict: Verdict) -> list[audit.Finding]:
+    """A reference may give an arXiv id and a DOI, of which only one has been judged."""
+    if not shelves.asks_catalogues or _rejoined_is_work(case, verdict):
+        return []
+    reported = {finding.written for finding in verdict.findings}
+    own = verdict.work.record.identifiers if verdict.work else ()
+    others = (w for w in case.written.identifiers if w not in own and str(w) not in reported)
+    return [audit.unknown(work) for work in others if not shelves.identified(work)]
+
+
+def _rejoined_is_work(case: Case, verdict: Verdict) -> bool:
+    """Whether a line break cut the identifier, so that its first piece is nobody's mistake."""
+    own = verdict.work.record.identifiers if verdict.work else ()
+    return any(work in own for work in case.written.alternatives)
 
 
 def _named_beside(
