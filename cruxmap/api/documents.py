@@ -1,7 +1,8 @@
-"""The pages of the papers' PDFs, and purging."""
+"""A paper's versions, the pages of their PDFs, and purging."""
 
 from typing import Any
 
+import django_filters as filters
 from django import forms
 from django.http import HttpResponse
 from django.utils.cache import get_conditional_response
@@ -13,9 +14,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap.accounts.access import for_admins
+from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Text
-from cruxmap.api.resource import Endpoint
-from cruxmap.corpus import facsimile
+from cruxmap.api.resource import Listed, Shown
+from cruxmap.corpus import documents, facsimile
 from cruxmap.corpus.models import Document
 from cruxmap.keeping import purging
 
@@ -48,11 +50,38 @@ class PurgeConfirmation(Body):
     citekey = Text(help_text="The citekey of the document's paper, to confirm.")
 
 
-class Documents(Endpoint):
+class DocumentSerializer(Shown):
+    paper = serializers.CharField(source="paper.citekey")
+
+    class Meta:
+        model = Document
+        fields = ("id", "paper", "current", "format", "file_name", "notice", "created_at")
+
+
+class _Filters(filters.FilterSet):  # type: ignore[misc]
+    paper = queries.citekey()
+    ordering = queries.ordering(added="id")
+
+
+class Documents(Listed):
     """One text of a paper. A passage names its document."""
 
-    queryset = Document.objects.defer("text")
+    queryset = Document.objects.defer("text").select_related("paper")
+    serializer_class = DocumentSerializer
+    filters = _Filters
     parameters = {"image": {"page": forms.IntegerField(min_value=1, help_text="1 unless given.")}}
+
+    def rows(self) -> Any:
+        return super().rows().exclude(format=Document.ABSTRACT)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="make-current")
+    def make_current(self, request: Request, **_: Any) -> Response:
+        """Make this version its paper's text. To add one, post to `sources/` with `version_of`."""
+        Body.read(request)
+        document = self.get_object()
+        documents.make_current(self.actor, document)
+        return self.shown(document)
 
     @extend_schema(responses={(200, "image/png"): OpenApiTypes.BINARY})
     @action(detail=True)

@@ -24,7 +24,13 @@ class SearchPassageSerializer(serializers.Serializer[Any]):
     )
     start = serializers.IntegerField(source="chunk.start")
     end = serializers.IntegerField(source="chunk.end")
-    page = serializers.IntegerField(allow_null=True)
+    match = serializers.ListField(
+        source="place",
+        child=serializers.IntegerField(),
+        allow_null=True,
+        help_text="Where the first matching words start and end in the document.",
+    )
+    page = serializers.IntegerField(allow_null=True, help_text="Of those words.")
     snippet = serializers.CharField(source="snippet.text")
     html = serializers.CharField(source="snippet.html", help_text="Escaped, with <mark> elements.")
 

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from cruxmap.api import queries
-from cruxmap.api.bodies import Body, Text
+from cruxmap.api.bodies import Body, Citekey, Text
 from cruxmap.api.jobs import JobSerializer
 from cruxmap.api.resource import Listed, Shown
 from cruxmap.corpus import ingest, progress, uploads
@@ -91,6 +91,9 @@ class NewSources(Body):
     look_up = serializers.BooleanField(
         required=False, help_text="Ask the catalogues about a bibliography's entries."
     )
+    version_of = Citekey(
+        required=False, help_text="The paper whose text the one file is. Only `files` goes with it."
+    )
 
 
 class _Filters(filters.FilterSet):  # type: ignore[misc]
@@ -131,7 +134,13 @@ class Sources(Listed):
             raise Invalid("Send some files, a text or a list of identifiers.")
         if "kind" in values and not (values.get("files") or _has_address(values)):
             raise Invalid("Only files and web addresses can be given a kind.", "kind")
-        uploads.add(self.actor, values.pop("files", ()), **values)
+        files = values.pop("files", ())
+        if not (paper := values.pop("version_of", None)):
+            uploads.add(self.actor, files, **values)
+        elif any(values.values()):
+            raise Invalid("A new version is sent as a file, with no other field.", "version_of")
+        else:
+            uploads.add_version(self.actor, paper, files)
         batch = self._batch(self.actor.batch)
         return Response(batch, 202, headers={"Location": batch["url"]})
 

@@ -1,14 +1,21 @@
-"""Giving a paper its text."""
+"""Giving a paper its text, and choosing among its versions."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
 
 from cruxmap.corpus import passages
 from cruxmap.corpus.citations import storing
 from cruxmap.corpus.models import Document
-from cruxmap.corpus.readers.reading import Reading
+from cruxmap.corpus.readers.reading import Highlight, Reading
 from cruxmap.corpus.signals import text_stored
+from cruxmap.errors import Invalid
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
 from cruxmap.history.models import Event
 from cruxmap.papers.models import Paper
+
+MADE_CURRENT = "made-current"
 
 
 def current(paper: Paper) -> Document | None:
@@ -19,24 +26,40 @@ def last_purge(paper: Paper) -> Event | None:
     return log.events_of(paper).filter(action=log.PURGED).last()
 
 
+def versions(paper: Paper) -> QuerySet[Document]:
+    """Its texts, newest first."""
+    return paper.documents.exclude(format=Document.ABSTRACT).order_by("-id")
+
+
+def held(paper: Paper, reading: Reading, file_hash: str) -> Document | None:
+    """The version of the paper that this reading is, if it has been added before."""
+    texts = paper.documents.order_by("-current", "-id")
+    return next((text for text in texts if _is_same(text, reading, file_hash)), None)
+
+
 @writing()
 def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: str) -> bool:
-    """Make this reading the paper's text. Returns False if it brought nothing new."""
-    for held in paper.documents.order_by("-current"):
-        if _is_same(held, reading, file_hash):
-            # Offsets hold only in the same text, and a newer reader may make another of a file.
-            highlights = reading.highlights if held.text == reading.text else ()
-            is_new = passages.take_highlights(actor, held, highlights)
-            if is_new and not held.current and (newer := current(paper)):
-                passages.reanchor(actor, newer)
-            return is_new
+    """Make a new reading the paper's text. Returns False if it brought nothing new.
+
+    Of a version that the paper has, only highlights are taken: see `make_current`.
+    """
     previous = current(paper)
-    # A scan is kept, but does not push aside a text that can be read.
-    replaces = bool(reading.text) or not (previous and previous.text)
+    if same := held(paper, reading, file_hash):
+        # Offsets hold only in the same text, and a newer reader may make another of a file.
+        highlights = reading.highlights if same.text == reading.text else ()
+        is_new = passages.take_highlights(actor, same, highlights)
+        if is_new and previous and not same.current:
+            passages.reanchor(actor, previous)
+        return is_new
+    # A scan is kept, but pushes nothing aside.
+    replaces = bool(reading.text) or not previous
     if previous and replaces:
         log.update(actor, previous, {"current": False}, action="superseded")
+    named = (paper.identifiers.filter(**work._asdict()).first() for work in reading.identifiers)
     document = Document(
         paper=paper,
+        # After a merge, its own identifier says which version of the work it is a text of.
+        merged_from=next((row.merged_from for row in named if row), None),
         current=replaces,
         format=reading.format,
         file_name=name,
@@ -46,18 +69,48 @@ def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: s
         sections=[list(section) for section in reading.sections],
         links=[list(link) for link in reading.links],
         emphasis=[list(span) for span in reading.emphasis],
+        quotations=[list(span) for span in reading.quotations],
         keys=[list(key) for key in reading.keys],
         bibliography={key: record.to_json() for key, record in reading.bibliography.items()},
         notice=reading.notice,
     )
     log.create(actor, document)
     if replaces:
-        set_state(paper, Paper.FullText.STORED if reading.text else Paper.FullText.UNREADABLE)
-        passages.reanchor(actor, document)
-        passages.take_highlights(actor, document, reading.highlights)
-        storing.ask_for_scan(document)
-        text_stored.send(Document, actor=actor, document=document)
+        _follow(actor, document, reading.highlights)
     return True
+
+
+@writing()
+def make_current(actor: Actor, document: Document) -> None:
+    """Make one of a paper's versions its text again."""
+    document.refresh_from_db()
+    if document.format == Document.ABSTRACT:
+        raise Invalid("That is the paper's abstract, not a version of its text.")
+    check_takes_texts(document.paper)
+    if document.current:
+        return
+    if previous := current(document.paper):
+        # Two versions that a merge brought together change places, and neither is outdated.
+        action = passages.SET_ASIDE if passages.is_other_version(document) else "superseded"
+        log.update(actor, previous, {"current": False}, action=action)
+    log.update(actor, document, {"current": True}, action=MADE_CURRENT)
+    _follow(actor, document)
+
+
+def check_takes_texts(paper: Paper) -> None:
+    if paper.withdrawn_at:
+        raise Invalid(f"{paper.short_name} is withdrawn. Restore it before changing its text.")
+
+
+def _follow(actor: Actor, document: Document, highlights: Iterable[Highlight] = ()) -> None:
+    """Bring all that rests on a paper's text into line with its current one."""
+    state = Paper.FullText.STORED if document.text else Paper.FullText.UNREADABLE
+    Paper.objects.filter(pk=document.paper_id).update(full_text=state)
+    document.paper.refresh_from_db(fields=["full_text"])
+    passages.reanchor(actor, document)
+    passages.take_highlights(actor, document, highlights)
+    storing.ask_for_scan(document)
+    text_stored.send(Document, actor=actor, document=document)
 
 
 def set_state(paper: Paper, state: Paper.FullText) -> None:

@@ -7,7 +7,7 @@ address was written by some document, so it is visited only when a person asks.
 from django.conf import settings
 from django.db.models import QuerySet
 
-from cruxmap.corpus import documents, files, readers, recognition
+from cruxmap.corpus import documents, files, private_drafts, readers, recognition
 from cruxmap.errors import Unreadable
 from cruxmap.history.log import Actor, writing
 from cruxmap.jobs.models import Job
@@ -144,7 +144,9 @@ def _read(job: Job, paper: Paper, file_hash: str, name: str, url: str = "") -> S
             return
         if url:
             recognition.learn(actor, paper, reading, url)
-        documents.attach(actor, paper, reading, name, file_hash)
+        if documents.attach(actor, paper, reading, name, file_hash) and not paper.catalogue:
+            # A bibliography's PDF may be the user's own manuscript.
+            private_drafts.protect(actor, documents.versions(paper)[0])
 
 
 def _was_cancelled(paper: Paper) -> bool:

@@ -20,7 +20,7 @@ class Document(Recorded):
 
     derived = (
         *("text", "pages", "sections", "links", "emphasis", "keys", "bibliography"),
-        "merged_from",
+        *("quotations", "merged_from"),
     )
 
     paper = models.ForeignKey(Paper, models.PROTECT, related_name="documents")
@@ -37,6 +37,7 @@ class Document(Recorded):
     sections = models.JSONField(default=list)  # [[start, end, level], ...]
     links = models.JSONField(default=list)  # [[start, end, url], ...]
     emphasis = models.JSONField(default=list)  # [[start, end], ...]
+    quotations = models.JSONField(default=list)  # [[start, end], ...]
     keys = models.JSONField(default=list)  # [[start, end, key], ...]
     bibliography = models.JSONField(default=dict)  # {key: Record.to_json(), ...}
     notice = models.TextField(blank=True)
@@ -110,6 +111,10 @@ class Passage(Recorded):
     @property
     def cited_as(self) -> Paper:
         return self.merged_from or self.paper
+
+    @property
+    def source_name(self) -> str:
+        return self.merged_from.version_name if self.merged_from else self.paper.short_name
 
 
 class CitationQuerySet(models.QuerySet["Citation"]):
@@ -202,6 +207,8 @@ class Source(models.Model):
     # What the user said it is, if they did.
     kind = models.CharField(max_length=10, choices=Paper.Kind, blank=True)
     paper = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="sources")
+    # The paper that the user said it is a new version of, so that nothing is guessed.
+    version_of = models.ForeignKey(Paper, models.PROTECT, null=True, related_name="+")
     already_there = models.BooleanField(default=False)
     # For a bibliography, which has no paper of its own: whether to ask the catalogues about its
     # entries, how many were read, how many of those were new, and [{"line", "message"}, ...].

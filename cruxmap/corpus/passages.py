@@ -25,6 +25,8 @@ _LONGEST = 5000
 _UNSETTLED = (Passage.State.REVIEW, Passage.State.ORPHANED)
 # The history is the record of a person's choice to keep a passage where it is.
 _KEPT = "kept"
+# The action of a text that gave way to another version of the work, which a merge had brought.
+SET_ASIDE = "set-aside"
 
 
 @writing()
@@ -115,7 +117,9 @@ def expect(actor: Actor, paper: Paper, **known: Any) -> Passage:
 
 @writing()
 def reanchor(actor: Actor, document: Document) -> None:
-    """Find the paper's other passages in this text."""
+    """Find the paper's other passages in this text. Its own, if it is current again, are exact."""
+    for passage in document.passages.filter(state__in=_UNSETTLED):
+        log.update(actor, passage, {"state": Passage.State.EXACT}, action="anchored")
     others = document.paper.passages.exclude(document=document)
     for passage, changes in places(document, others):
         action = "anchored" if "document" in changes else "unanchored"
@@ -133,7 +137,7 @@ def places(document: Document, rows: QuerySet[Passage]) -> list[tuple[Passage, d
     aside = {
         text.pk
         for text in Document.objects.filter(pk__in=rows.values("document"))
-        if _is_other_version(text)
+        if is_other_version(text)
     }
     for passage in rows:
         if passage.document_id and (passage.pk in chosen or passage.document_id in aside):
@@ -251,9 +255,9 @@ def _seek(actor: Actor, paper: Paper, rows: list[Passage]) -> None:
                 log.update(actor, passage, changes, action="anchored")
 
 
-def _is_other_version(document: Document) -> bool:
+def is_other_version(document: Document) -> bool:
     last = log.events_of(document).filter(before__has_key="current").last()
-    return bool(last and last.action == "merged")
+    return bool(last and last.action in ("merged", SET_ASIDE))
 
 
 def _check_unsettled(passage: Passage) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from django.core.files.uploadedfile import UploadedFile
 
 from cruxmap import limits
-from cruxmap.corpus import companions, files, ingest
+from cruxmap.corpus import companions, documents, files, holdings, ingest
 from cruxmap.corpus.pasted import NotAnEssay
-from cruxmap.errors import Unreadable
+from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import Actor, writing
+from cruxmap.papers.models import Paper
 
 
 def add(
@@ -54,3 +55,25 @@ def add(
         for written in listed:
             ingest.add_identifier(actor, written, kind, library_only, look_up)
     return refusal
+
+
+def add_version(actor: Actor, paper: Paper, uploads: Iterable[UploadedFile]) -> None:
+    """One text of this paper, with the files that it refers to. Call it outside `writing()`."""
+    documents.check_takes_texts(paper)
+    stored = []
+    for upload in uploads:
+        name = upload.name or "Unnamed file"
+        try:
+            limits.check_size(upload.size)
+        except Unreadable as error:
+            raise Invalid(f"{name}: {error}", "files") from error
+        stored.append((name, files.store(upload.read())))
+    texts = companions.among(stored)
+    if len(texts) != 1:
+        with writing():
+            for _, file_hash in stored:
+                if not holdings.is_needed(file_hash):
+                    files.delete(file_hash)
+        message = "Choose one file as the new version, with only the files that it refers to."
+        raise Invalid(message, "files")
+    ingest.add_version(actor, paper, *texts[0])

@@ -5,10 +5,13 @@ from typing import Any
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
+from cruxmap.claims import unflagging
 from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Decision, Link, Position
 from cruxmap.claims.record import telling
 from cruxmap.claims.record.telling import CONSEQUENCES, Line
+from cruxmap.corpus import documents
+from cruxmap.corpus.documents import MADE_CURRENT
 from cruxmap.history.log import IN_BULK, events_of
 from cruxmap.history.models import Event
 from cruxmap.papers.models import Paper
@@ -67,13 +70,8 @@ class History:
 def open_flags(decisions: Sequence[Decision]) -> dict[int, list[Line]]:
     """For each decision, what has moved since it was last reviewed, oldest first."""
     flagged = [decision.pk for decision in decisions if decision.needs_review]
-    events = Event.objects.filter(object_type="decision")
-    cleared = events.filter(
-        action="reviewed", object_id=OuterRef("object_id"), pk__gt=OuterRef("pk")
-    )
-    flags = events.filter(~Exists(cleared), action="flagged", object_id__in=flagged)
     found: dict[int, list[Line]] = {decision.pk: [] for decision in decisions}
-    for line in telling.moves(list(flags)):
+    for line in telling.moves(unflagging.unreviewed(flagged)):
         found[line.event.object_id].append(line)
     return found
 
@@ -108,5 +106,6 @@ def _around(subject: Subject) -> list[Q]:
                 batch__in=[cause.batch for cause in causes if cause.method not in IN_BULK],
                 snapshot__cause__in=[cause.pk for cause in causes],
             )
-            return [about(subject.links.all()), about(subject.attributions.all()), moved]
+            texts = about(documents.versions(subject)) & Q(action__in=("created", MADE_CURRENT))
+            return [about(subject.links.all()), about(subject.attributions.all()), moved, texts]
     return []

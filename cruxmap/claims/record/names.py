@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.reasoning.graph import OBJECTIONS, Kind
-from cruxmap.corpus.models import Passage
+from cruxmap.corpus.models import Document, Passage
 from cruxmap.history.models import Event, Recorded
 from cruxmap.papers.models import Paper
 
@@ -21,6 +21,7 @@ _TABLES: dict[str, Any] = {
     "decision": Decision.objects.all(),
     "definition": Definition.objects.all(),
     "passage": Passage.objects.all(),
+    "document": Document.objects.only("file_name", "format"),
     "attribution": Attribution.objects.select_related(
         "paper", "claim", *(f"link__{end}" for end in _LINK)
     ),

@@ -15,6 +15,9 @@ from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.record.edits import Edit, edits_in
 from cruxmap.claims.record.names import Mention, Names, Words
 from cruxmap.claims.suggestions import methods
+from cruxmap.corpus.documents import MADE_CURRENT
+from cruxmap.corpus.models import Document
+from cruxmap.corpus.private_drafts import MADE_PRIVATE
 from cruxmap.history import log
 from cruxmap.history.log import EXAMPLE, IN_BULK
 from cruxmap.history.models import Event, Recorded
@@ -26,6 +29,7 @@ _COUNTED = ("debate", "position", "claim", "link", "paper", "attribution", "deci
 _DONE = {"created": "added", "withdrawn": "withdrew", "restored": "restored"}
 _VERBS = _DONE | {
     "identified": "added an identifier to",
+    "unidentified": "took an identifier from",
     "citation": "settled a citation in",
     "unmerged": "undid a merge that had changed",
     "merged": "made a merge that changed",
@@ -137,10 +141,19 @@ def _deed(event: Event, names: Names) -> Words:
             return [f"{who} recorded that ", *names.saying(record)]
         case "created", Position():
             return [f"{who} put forward ", *name]
+        case "created", Document():
+            role = "the current text" if event.snapshot["current"] else "a further version"
+            return [f"{who} added “{record}” as {role}"]
+        case action, Document() if action == MADE_CURRENT:
+            return [f"{who} made “{record}” the current text"]
+        case action, Paper() if action == MADE_PRIVATE:
+            return ["Cruxmap made ", *name, " private"]
         case log.PURGED, Paper():
             return [f"{who} purged the texts and quotes of ", *name]
         case "reviewed", _:
             return [f"{who} reviewed ", *name, " and cleared its flag"]
+        case "unflagged", _:
+            return [f"{who} undid a change that had flagged ", *name]
         case _ if kept and "merged_into" in event.before:
             other = names.find(event.object_type, kept)
             return [f"{who} merged ", *name, " into ", *names.of(other)]

@@ -12,7 +12,7 @@ from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.search import ranking
 from cruxmap.corpus.models import Chunk, Document
-from cruxmap.corpus.search import passages, snippets, terms
+from cruxmap.corpus.search import identified, passages, seams, snippets, terms
 from cruxmap.corpus.search.snippets import Snippet
 from cruxmap.papers.models import Paper
 
@@ -35,6 +35,8 @@ class Excerpt:
     chunk: Chunk
     snippet: Snippet
     page: int | None
+    # Where its matching words start and end in the document. None for a record.
+    place: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Search:
         if given:
             chosen = selection.checked(given)
             self._among_papers, self._among_claims = chosen.qs, _claims(chosen.form.cleaned_data)
+        self._named = self._by_identifier()
         self._run(any_words=False)
         asked = self._asked
         has_words = any(found.has_words for found in (*self.papers, *self.claims))
@@ -66,12 +69,23 @@ class Search:
         if self.is_loosened:
             self._run(any_words=True)
 
+    def _by_identifier(self) -> list[Found]:
+        if not (named := identified.papers(self._query)):
+            return []
+        among = Paper.objects.all() if self._among_papers is None else self._among_papers
+        records = Chunk.objects.filter(paper__in=among.filter(pk__in=named, withdrawn_at=None))
+        rows = records.filter(document=None).order_by("paper").values_list("paper", "pk")
+        return [Found(paper, 1.0, True, (chunk,)) for paper, chunk in rows]
+
     def _run(self, any_words: bool) -> None:
         self._asked = terms.parse(self._query, any_words)
         by_paper: dict[int, list[passages.Ranked]] = {}
         for one in passages.rank(self._query, papers=self._among_papers, any_words=any_words):
             by_paper.setdefault(one.paper, []).append(one)
-        self.papers = [_paper(pk, ranked) for pk, ranked in by_paper.items()]
+        # A paper that is named comes before those that mention it.
+        for named in self._named:
+            by_paper.pop(named.pk, None)
+        self.papers = [*self._named, *(_paper(pk, ranked) for pk, ranked in by_paper.items())]
         claims = ranking.rank(self._query, self._among_claims, any_words)
         self.claims = [Found(pk, *merit) for pk, merit in claims.items()]
 
@@ -83,22 +97,33 @@ class Search:
         documents = Document.objects.only("pages").in_bulk(
             {chunk.document_id for chunk in chunks.values() if chunk.document_id}
         )
+        around = seams.surroundings(pk for pk, one in chunks.items() if self._lacks_phrase(one))
         results = []
         for pk, score, has_words, own in shown:
             paper, claim = (papers.get(pk), None) if own else (None, claims.get(pk))
             if record := paper or claim:
                 heading = snippets.whole(claim.text if claim else str(record), self._asked)
-                cut = (self._excerpt(chunks[n], documents) for n in own if n in chunks)
+                cut = (
+                    self._excerpt(chunks[n], documents, around.get(n)) for n in own if n in chunks
+                )
                 excerpts = tuple(excerpt for excerpt in cut if excerpt.snippet.text)
                 results.append(Result(score, has_words, heading, paper, claim, excerpts))
         return results
 
-    def _excerpt(self, chunk: Chunk, documents: Mapping[int, Document]) -> Excerpt:
+    def _lacks_phrase(self, chunk: Chunk) -> bool:
+        """Then the phrase runs over its edge."""
+        held = terms.places(chunk.text, self._asked) if self._asked.phrases else []
+        return not {part for *_, part in held} >= set(self._asked.phrases)
+
+    def _excerpt(
+        self, chunk: Chunk, documents: Mapping[int, Document], around: tuple[int, str] | None
+    ) -> Excerpt:
         if not chunk.document_id:
             return Excerpt(chunk, snippets.best(chunk.text.partition("\n\n")[2], self._asked), None)
-        snippet = snippets.best(chunk.text, self._asked)
-        page = documents[chunk.document_id].page_at(chunk.start + snippet.offset)
-        return Excerpt(chunk, snippet, page)
+        at, text = around or (chunk.start, chunk.text)
+        snippet = snippets.best(text, self._asked)
+        start, end = (at + offset for offset in snippet.place)
+        return Excerpt(chunk, snippet, documents[chunk.document_id].page_at(start), (start, end))
 
 
 def _paper(pk: int, ranked: list[passages.Ranked]) -> Found:

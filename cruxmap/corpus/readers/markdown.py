@@ -25,6 +25,7 @@ from cruxmap.corpus.readers.writer import Writer
 from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
+from cruxmap.papers.catalogues import markup
 
 _ATTRIBUTES = re.compile(r" ?\{(?:[#.][^{}]{1,200}|-)\}\Z")
 _INLINE_ATTRIBUTES = re.compile(r"\A\{(?:[#.]|[\w-]+=)[^{}]{1,300}\}")
@@ -117,8 +118,11 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token], env: dict[str, Any]) 
                 if previous == "heading_open" and children:
                     children[-1].content = _ATTRIBUTES.sub("", children[-1].content)
                 _write_inline(writer, _without_image_lines(children))
-            case "bullet_list_open" | "bullet_list_close" | "blockquote_open" | "blockquote_close":
+            case "bullet_list_open" | "bullet_list_close":
                 writer.nesting += token.nesting
+            case "blockquote_open" | "blockquote_close":
+                writer.nesting += token.nesting
+                writer.quoting += token.nesting
             case "heading_open":
                 writer.begin("heading", token.tag[1])
             case "list_item_open" if token.info:
@@ -138,7 +142,7 @@ def _write_blocks(writer: Writer, tokens: Sequence[Token], env: dict[str, Any]) 
                 _write_blocks(writer, _parser().parseInline(token.content, env), env)
                 writer.end_block()
             case "html_block":
-                writer.markup(token.content)
+                writer.markup(markup.escape_non_elements(token.content))
                 writer.end_block()
             case "paragraph_close" | "heading_close" | "tr_close":
                 writer.end_block()
@@ -175,6 +179,7 @@ def _is_image_line(line: Sequence[Token]) -> bool:
 
 def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
     previous = ""
+    tags = {token.content for token in tokens if token.type == "html_inline"}
     for token in tokens:
         match token.type:
             case "text":
@@ -204,9 +209,17 @@ def _write_inline(writer: Writer, tokens: Sequence[Token]) -> None:
                 _write_inline(writer, token.children or [])
             case "footnote_ref":
                 writer.write(f"[^{token.meta['label']}]")
+            case "html_inline" if _is_text(token.content, tags):
+                writer.write(token.content)
             case "html_inline":
                 writer.markup(token.content)
         previous = token.type
+
+
+def _is_text(tag: str, beside: set[str]) -> bool:
+    """As in "the <bos> token" or "List<T>": no element of HTML, and never closed."""
+    name = re.fullmatch(r"<(\w+)>", tag)
+    return bool(name and not markup.is_element(name[1]) and f"</{name[1]}>" not in beside)
 
 
 def _line(value: object) -> str:

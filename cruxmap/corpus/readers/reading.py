@@ -68,6 +68,8 @@ class Reading:
     links: tuple[Hyperlink, ...] = ()
     # Spans in italics, which is how many writers mark a title.
     emphasis: tuple[tuple[int, int], ...] = ()
+    # Block quotations, where the format marks them.
+    quotations: tuple[tuple[int, int], ...] = ()
     keys: tuple[CitedKey, ...] = ()
     # The entries for those keys, from the bibliography beside the file or within it.
     bibliography: Mapping[str, Record] = field(default_factory=dict)

@@ -39,6 +39,9 @@ class Writer(HTMLParser):
         self.code: list[tuple[int, int]] = []
         # How many lists and quotations are open. What is bold within them is no heading.
         self.nesting = 0
+        # How many block quotations are open.
+        self.quoting = 0
+        self._quotations: list[tuple[int, int]] = []
         self._bold: list[tuple[int, int]] = []
         self._pieces: list[str] = []
         self._length = 0
@@ -72,6 +75,10 @@ class Writer(HTMLParser):
             lead = (self._gap if self._length else "") + self._label
             for kind in self._open:
                 self._starts.setdefault(kind, self._length + len(lead))
+            if self.quoting:
+                goes_on = self._quotations and self._quotations[-1][1] == self._length
+                start = self._quotations.pop()[0] if goes_on else self._length + len(lead)
+                self._quotations.append((start, self._length + len(lead) + len(piece)))
             self._pieces += (lead, piece)
             self._length += len(lead) + len(piece)
             self._gap = self._label = ""
@@ -114,6 +121,7 @@ class Writer(HTMLParser):
             sections=bold_headings.among(text, self.sections, self._bold),
             links=with_bare_links(text, self.links),
             emphasis=tuple(self.emphasis),
+            quotations=tuple(self._quotations),
             keys=tuple(self.keys),
         )
 
@@ -180,6 +188,7 @@ class Writer(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.nesting += tag in _NESTING
+        self.quoting += tag == "blockquote"
         if tag in _UNSEEN:
             self._hidden = True
         elif tag in _BOLD:
@@ -198,6 +207,7 @@ class Writer(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self.nesting = max(0, self.nesting - (tag in _NESTING))
+        self.quoting = max(0, self.quoting - (tag == "blockquote"))
         if tag in _UNSEEN:
             self._hidden = False
         elif tag in _BOLD:

@@ -23,7 +23,9 @@ def spans(reading: Reading) -> list[tuple[int, int]]:
     # Blanked, which keeps the offsets and ends a paragraph on either side.
     kept = list(text)
     for entry in lists.entries(reading):
-        kept[entry.start : entry.end] = "\n" * (entry.end - entry.start)
+        # What looks like a reference in a footnote is often the author's own sentence.
+        if not entry.in_note:
+            kept[entry.start : entry.end] = "\n" * (entry.end - entry.start)
     pieces: list[tuple[int, int]] = []
     for paragraph in _PARAGRAPH.finditer("".join(kept)):
         for start, end in _parts(text, *paragraph.span()):

@@ -14,7 +14,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from cruxmap import folding, isolation, limits
 from cruxmap.batches import batched
 from cruxmap.corpus.models import Chunk, Document, Vector
-from cruxmap.corpus.search import cutting, meaning, word_index
+from cruxmap.corpus.search import cutting, meaning, seams, word_index
 from cruxmap.history import bulk
 from cruxmap.history.log import writing
 from cruxmap.inference import availability
@@ -68,16 +68,26 @@ def rebuild() -> None:
 def index_words_afresh() -> None:
     """Make the word index from the chunks as they are, for rows that came from a backup."""
     records = Chunk.objects.filter(document=None).select_related("paper").iterator(_BATCH)
-    texts = Chunk.objects.exclude(document=None).values_list("pk", "text").iterator(_BATCH)
+    texts = Document.objects.filter(pk__in=Chunk.objects.values("document")).only("text")
     word_index.replace_all(
         chain(
             (_record_entry(chunk, chunk.paper) for chunk in records),
-            (word_index.Entry(pk, "", text, "") for pk, text in texts),
+            (
+                _text_entry(chunk, text)
+                for text in texts.iterator(10)
+                for chunk in text.chunks.all()
+            ),
         )
     )
 
 
 def index_text(job: Job) -> Steps:
+    """The key is a document's id. A migration that changes the terms asks for "records" too."""
+    if job.key == "records":
+        for batch in batched(list(Paper.objects.values_list("pk", flat=True)), _BATCH):
+            with job.recording():
+                _index_records(list(Paper.objects.filter(pk__in=batch)))
+        return
     current = Document.objects.filter(pk=job.key, current=True)
     if not (document := current.first()):
         return
@@ -92,7 +102,7 @@ def index_text(job: Job) -> Steps:
         chunks = bulk.insert(
             _chunk(paper, document.text[start:end], start, document) for start, end in spans
         )
-        word_index.add(word_index.Entry(chunk.pk, "", chunk.text, "") for chunk in chunks)
+        word_index.add(_text_entry(chunk, document) for chunk in chunks)
         _ask_for_vectors()
 
 
@@ -124,6 +134,11 @@ def _index_records(papers: Sequence[Paper]) -> None:
 
 def _record_entry(chunk: Chunk, paper: Paper) -> word_index.Entry:
     return word_index.Entry(chunk.pk, paper.title, paper.abstract, _details(paper))
+
+
+def _text_entry(chunk: Chunk, document: Document) -> word_index.Entry:
+    edges = seams.of(document.text, chunk.start, chunk.end)
+    return word_index.Entry(chunk.pk, "", chunk.text, edges)
 
 
 def _details(paper: Paper) -> str:

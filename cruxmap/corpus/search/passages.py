@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from cruxmap.corpus.models import Chunk
-from cruxmap.corpus.search import fusion, meaning, terms, word_index
+from cruxmap.corpus.search import fusion, meaning, seams, terms, word_index
 from cruxmap.inference import availability
 from cruxmap.papers.models import Paper
 
@@ -57,6 +57,8 @@ def rank(
         return []
     among = None if papers is None else _chosen(papers)
     matches = word_index.best(asked, among, _BY_WORDS, any_words, only_records)
+    if not only_records:
+        matches += _across_edges(asked, among, matches)
     by_words = {match.chunk: match.score for match in matches}
     found = {match.chunk: (match.paper, match.digest) for match in matches}
     by_meaning = {}
@@ -72,6 +74,19 @@ def rank(
         by_meaning = {pk: close[digest] for pk, (_, digest) in found.items() if digest in close}
     scores = fusion.fuse(by_words, by_meaning)
     return [Ranked(pk, found[pk][0], score, pk in by_words) for pk, score in scores.items()]
+
+
+def _across_edges(
+    asked: terms.Query, among: QuerySet[Paper] | None, within: list[word_index.Match]
+) -> list[word_index.Match]:
+    """The chunks that hold only part of a phrase. The index has no score for it, so come last."""
+    edges = seams.asked(asked)
+    near = word_index.best(edges, among, _BY_WORDS, True, False) if edges.parts else []
+    others = {match.chunk: match for match in near}
+    for match in within:
+        others.pop(match.chunk, None)
+    score = within[-1].score if within else 1.0
+    return [others[pk]._replace(score=score) for pk in seams.crossed(asked, others)]
 
 
 def _chosen(papers: Iterable[Paper | int]) -> QuerySet[Paper]:

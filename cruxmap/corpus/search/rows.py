@@ -1,4 +1,7 @@
-"""Narrowing a list. Every word must begin some word of the row, whatever its case or accents."""
+"""Narrowing a list. Every word must begin some word of the row, whatever its case or accents.
+
+A paper is also found by an identifier or a key.
+"""
 
 from typing import TYPE_CHECKING, TypeVar
 
@@ -14,9 +17,14 @@ _MOST_WORDS = 30
 
 def matching(rows: _Rows, query: str) -> _Rows:
     """Those of these papers or claims that hold all the query's words."""
+    from cruxmap.corpus.search import identified
+    from cruxmap.papers.models import Paper
+
     words = folding.words(query)[:_MOST_WORDS]
     if query.strip() and not words:
         return rows.none()
+    found = rows
     for word in words:
-        rows = rows.filter(search_text__contains=f" {word}")
-    return rows
+        found = found.filter(search_text__contains=f" {word}")
+    named = identified.papers(query, by_start=True) if rows.model is Paper else []
+    return found | rows.filter(pk__in=named) if named else found

@@ -1,5 +1,6 @@
 """The few lines of a text that show why it was found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -15,8 +16,8 @@ class Snippet:
     text: str
     # Where the query's words stand in `text`.
     marks: tuple[tuple[int, int], ...]
-    # Where the first of them stands in the whole text.
-    offset: int
+    # Where to open the whole text: at a quoted phrase, the first mark, or else the snippet.
+    place: tuple[int, int]
 
     @property
     def html(self) -> SafeString:
@@ -29,12 +30,12 @@ class Snippet:
 
 
 def whole(text: str, query: terms.Query) -> Snippet:
-    return _cut(text, _places(text, query), 0, len(text))
+    return _cut(text, terms.places(text, query), query.phrases, 0, len(text))
 
 
 def best(text: str, query: terms.Query) -> Snippet:
     """Around the place where most of the query's words meet."""
-    places = _places(text, query)
+    places = terms.places(text, query)
 
     def variety(start: int) -> int:
         return len({part for at, _, part in places if start <= at < start + _LENGTH - _LEAD})
@@ -45,25 +46,16 @@ def best(text: str, query: terms.Query) -> Snippet:
     end = min(len(text), start + _LENGTH)
     if end < len(text):
         end = max(text.rfind(" ", end - _LEAD, end), 0) or end
-    return _cut(text, places, start, end)
+    return _cut(text, places, query.phrases, start, end)
 
 
-def _places(text: str, query: terms.Query) -> list[tuple[int, int, terms.Phrase]]:
-    parts = query.parts
-    wanted = {term for part in parts for term in part}
-    words = list(terms.placed(text, wanted))
-    said = tuple(term for _, term, _, _ in words)
-    return [
-        (start, last[3], part)
-        for n, (place, term, start, _) in enumerate(words)
-        for part in parts
-        if part[0] == term and said[n : n + len(part)] == part
-        # With no other word between.
-        if (last := words[n + len(part) - 1])[0] == place + len(part) - 1
-    ]
-
-
-def _cut(text: str, places: list[tuple[int, int, terms.Phrase]], start: int, end: int) -> Snippet:
+def _cut(
+    text: str,
+    places: list[tuple[int, int, terms.Phrase]],
+    quoted: Sequence[terms.Phrase],
+    start: int,
+    end: int,
+) -> Snippet:
     before, after = "…" if start else "", "…" if end < len(text) else ""
     spans: list[tuple[int, int]] = []
     for first, last, _ in places:
@@ -72,9 +64,10 @@ def _cut(text: str, places: list[tuple[int, int, terms.Phrase]], start: int, end
                 first, earlier = spans.pop()
                 last = max(last, earlier)
             spans.append((first, min(last, end)))
+    phrases = [(a, b) for a, b, part in places if start <= a < end and part in quoted]
     shift = len(before) - start
     return Snippet(
         before + text[start:end].replace("\n", " ") + after,
         tuple((first + shift, last + shift) for first, last in spans),
-        spans[0][0] if spans else start,
+        next(iter(phrases or spans), (start, end)),
     )

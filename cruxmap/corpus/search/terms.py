@@ -17,7 +17,11 @@ Phrase = tuple[str, ...]
 # Chinese and Japanese have no spaces, so each sign is a term and a word is a phrase.
 _SIGNS = "\u3040-\u30ff\u3400-\u9fff"
 _LETTERS = rf"[^\W_{_SIGNS}]+(?:[\u0300-\u036f\xad]+[^\W_{_SIGNS}]*)*"
-_WORD = re.compile(rf"[{_SIGNS}]|{_LETTERS}(?:['’ʼ](?:t|s|re|ve|ll|d|m)\b|\+\+|#(?!\w))?", re.I)
+# A PDF joins a footnote's number to its first word. So "175B" too is a word of two terms.
+_NUMBER = r"[\d¹²³⁰⁴-⁹]{1,3}(?=[^\W\d_])"
+_WORD = re.compile(
+    rf"[{_SIGNS}]|{_NUMBER}|{_LETTERS}(?:['’ʼ](?:t|s|re|ve|ll|d|m)\b|\+\+|#(?!\w))?", re.I
+)
 _POSSESSIVE = re.compile("['’ʼ]s$", re.IGNORECASE)
 _QUOTED = re.compile('["“”„]([^"“”„]*)["“”]')
 _LONGEST_TERM = 60
@@ -61,6 +65,21 @@ def placed(text: str, wanted: Set[str]) -> Iterator[tuple[int, str, int, int]]:
         for place, (term, start, end) in enumerate(_words(runs[n]), places[n]):
             if term in wanted:
                 yield place, term, at + start, at + end
+
+
+def places(text: str, query: Query) -> list[tuple[int, int, Phrase]]:
+    """Where each of the query's phrases and words starts and ends in the text."""
+    parts = query.parts
+    words = list(placed(text, {term for part in parts for term in part}))
+    said = tuple(term for _, term, _, _ in words)
+    return [
+        (start, last[3], part)
+        for n, (place, term, start, _) in enumerate(words)
+        for part in parts
+        if part[0] == term and said[n : n + len(part)] == part
+        # With no other word between.
+        if (last := words[n + len(part) - 1])[0] == place + len(part) - 1
+    ]
 
 
 def _distinct(texts: list[str]) -> tuple[Phrase, ...]:

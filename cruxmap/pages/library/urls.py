@@ -12,6 +12,7 @@ from cruxmap.pages.library import (
     reader,
     search,
     tagging,
+    versions,
 )
 
 # A citekey may hold slashes, so it always comes last.
@@ -29,6 +30,7 @@ urlpatterns = [
     path("paper/model-draft/<path:citekey>/", for_editors(model_draft.draft), name="model-draft"),
     path("paper/withdraw/<path:citekey>/", editing.withdraw, name="paper-withdraw"),
     path("paper/restore/<path:citekey>/", editing.restore, name="paper-restore"),
+    path("paper/add-version/<path:citekey>/", versions.add, name="paper-add-version"),
     path("paper/tag/<path:citekey>/", tagging.tag, name="passage-tag"),
     path("paper/untag/<path:citekey>/", tagging.untag, name="passage-untag"),
     path("read/<path:citekey>/", reader.read, name="read"),
@@ -38,5 +40,6 @@ urlpatterns = [
     path(
         "documents/<int:pk>/<slug:digest>/<int:number>.png", facsimile.picture, name="page-picture"
     ),
+    path("documents/<int:pk>/make-current/", versions.make_current, name="document-make-current"),
     path("documents/<int:pk>/file/", paper.original, name="document-file"),
 ]

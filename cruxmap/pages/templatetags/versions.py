@@ -1,9 +1,19 @@
 from django import template
+from django.db.models.functions import Length
 
+from cruxmap.corpus import documents
 from cruxmap.papers import duplicates
 from cruxmap.papers.models import Merge, Paper
 
 register = template.Library()
+
+
+@register.inclusion_tag("library/versions.html")
+def text_versions(paper: Paper, can_edit: bool) -> dict[str, object]:
+    """On a paper's page: its texts, and a form for a new one."""
+    shown = ("paper", "current", "format", "file_name", "file_hash", "pages", "created_at")
+    texts = documents.versions(paper).only(*shown).annotate(length=Length("text"))
+    return {"paper": paper, "texts": texts, "can_add": can_edit and not paper.withdrawn_at}
 
 
 @register.inclusion_tag("versions/notice.html")

@@ -27,6 +27,7 @@ class Entry(NamedTuple):
     # "3" for "[3]" or "3.", "Smi20" for "[Smi20]", "^a" for the note "[^a]: …", or empty.
     label: str
     written: Written
+    in_note: bool = False
 
 
 class _Place(Enum):
@@ -162,7 +163,8 @@ def _judged(
             yield Entry(start, end, item.label, NOTHING), Likeness.NONE
         else:
             written = linked.read(reading, start, end, within)
-            yield Entry(start, end, item.label, written), judge(text[start:end], written)
+            entry = Entry(start, end, item.label, written, item.place is _Place.NOTES)
+            yield entry, judge(text[start:end], written)
 
 
 def _in_runs(judged: list[tuple[Entry, Likeness]]) -> Iterator[Entry]:

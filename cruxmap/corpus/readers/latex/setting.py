@@ -25,6 +25,7 @@ _GROWTH, _ALLOWANCE = 5, 100_000
 # Styles redefine these in TeX's own terms, which would print as noise.
 _OWN = {"url", "href", "doi", "bibitem", "footnote", "par", "item", "title", "author", "emph"}
 _OWN |= {"cite", *vocabulary.HEADINGS}
+_QUOTATIONS = ("quote", "quotation", "displayquote")
 
 
 class _Macro(NamedTuple):
@@ -187,6 +188,7 @@ class Setter:
         for _ in range(arguments.get(starred) or arguments.get(environment, 0)):
             stream.argument()
         self.writer.end_block()
+        self.writer.quoting += environment in _QUOTATIONS
         if environment in ("enumerate", "itemize", "description"):
             self._lists.append(0 if environment == "enumerate" else None)
         elif environment == "abstract":
@@ -199,6 +201,7 @@ class Setter:
 
     def _end(self, environment: str) -> None:
         self._ended = environment == "document"
+        self.writer.quoting = max(0, self.writer.quoting - (environment in _QUOTATIONS))
         self.writer.end_block()
         self.writer.label("")
         if environment in ("enumerate", "itemize", "description") and self._lists:

@@ -16,8 +16,10 @@ from cruxmap.corpus.readers.web.main_text import Element
 from cruxmap.corpus.readers.writer import Writer
 from cruxmap.errors import Unreadable
 from cruxmap.folding import one_line
+from cruxmap.papers.catalogues import markup
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
+_LONGEST_ATTRIBUTE = 1_000_000
 _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 # Characters that the parser accepts as references, and then refuses to move.
 _CONTROL = re.compile(
@@ -56,16 +58,26 @@ def read(source: str, url: str) -> Reading:
 
 
 def _parse(source: str) -> Element:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # Without huge_tree it stops at a value of 10 MB, such as an inline image.
+    parser = html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
     # The parser would drop whatever follows these, and browsers do not.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", _CONTROL.sub("", source))
     try:
-        page = html.document_fromstring(source.encode(), parser)
+        page = html.document_fromstring(markup.escape_non_elements(source).encode(), parser)
     except etree.ParserError as error:
         raise Unreadable("the file holds markup but no text.") from error
-    if any("depth" in error.message for error in parser.error_log):
+    if page.xpath(f"boolean({'/*' * (limits.ELEMENT_NESTING + 1)})"):
         cause = limits.too_deep(limits.ELEMENT_NESTING)
         raise Unreadable(f"its elements are {cause}. Paste its text, or save it as a PDF.")
+    # The parser gives back what it has read so far, as if that were the page.
+    for fatal in parser.error_log.filter_from_fatals():
+        cause = one_line(fatal.message)
+        raise Unreadable(f"it cannot be read past line {fatal.line} ({cause}). Save it as a PDF.")
+    # The search for the main text parses parts of the page again, within the usual limits.
+    for value in page.xpath(f"//@*[string-length() > {_LONGEST_ATTRIBUTE}]"):
+        value.getparent().set(value.attrname, "")
     return page
 
 

@@ -45,7 +45,8 @@ logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 def parts(page: Element) -> list[Element]:
     """The elements to read, in order. The page loses its furniture."""
     for element in list(page.iter(*_UNSEEN, *_UNSEEN_TOO)):
-        if element.tag != "button" or not element.xpath("ancestor::p"):
+        # A button that is never closed holds the rest of the page.
+        if element.tag != "button" or not element.xpath("ancestor::p | descendant::p"):
             element.drop_tree()
     body = page.find("body")
     if body is None:

@@ -77,8 +77,11 @@ class Body:
         if level := self._styles.heading(paragraph):
             self.writer.begin("heading", str(level))
         self._in_list = self._styles.setting(paragraph, "pPr/numPr/numId") not in _OFF
+        is_quotation = self._styles.name(paragraph) in ("quote", "intense quote", "block text")
+        self.writer.quoting += is_quotation
         self.write(paragraph)
         self._lower()
+        self.writer.quoting -= is_quotation
         self.writer.finish("heading")
         if label:
             self.writer.label("")

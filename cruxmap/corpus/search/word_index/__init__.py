@@ -11,6 +11,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import QuerySet
 
+from cruxmap.batches import batched
 from cruxmap.corpus.models import Chunk
 from cruxmap.corpus.search import terms
 from cruxmap.corpus.search.word_index.engine import Engine, Matching, Row
@@ -20,13 +21,14 @@ from cruxmap.papers.models import Paper
 
 # How many more chunks are ranked than are asked for, in case some are of withdrawn papers.
 _SPARE = 200
+_PHRASES_AT_ONCE = 50
 
 
 class Entry(NamedTuple):
     chunk: int
     title: str
     body: str
-    # Subtitle, authors, venue and the like.
+    # A record's subtitle, authors, venue and the like, or a text's edges: see seams.py.
     details: str
 
 
@@ -89,6 +91,19 @@ def best(
     test = f"{matching.test} AND {_engine().chunk} IN ({among})"
     narrowed = Matching(matching.score, test, [*matching.values, *chosen])
     return [match for match in _ranked(narrowed, limit) if match]
+
+
+def documents_holding(phrases: Sequence[terms.Phrase]) -> set[int]:
+    """The texts that hold any of these phrases, of withdrawn papers too."""
+    engine, found = _engine(), set()
+    for batch in batched(phrases, _PHRASES_AT_ONCE):
+        rows = _ask(
+            "SELECT DISTINCT document_id FROM corpus_chunk"
+            f" WHERE id IN (SELECT rowid FROM corpus_words WHERE {engine.test})",
+            [engine.expression(terms.Query((), tuple(batch)), any_words=True)],
+        )
+        found |= {pk for (pk,) in rows if pk}
+    return found
 
 
 def _ranked(matching: Matching, limit: int) -> list[Match | None]:

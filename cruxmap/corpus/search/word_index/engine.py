@@ -29,6 +29,8 @@ class Engine(ABC):
     # The signs of its query language.
     both: ClassVar[str]
     either: ClassVar[str]
+    # The SQL that tests a row against an expression in that language.
+    test: ClassVar[str]
     # How to name a row's chunk, in a test that narrows a search.
     chunk: ClassVar[str] = "rowid"
 

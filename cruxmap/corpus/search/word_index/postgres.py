@@ -42,6 +42,7 @@ FROM unnest(%s::text[]) AS term LEFT JOIN known ON true
 
 class Postgres(Engine):
     both, either = "&", "|"
+    test = "terms @@ %s::tsquery"
 
     def add(self, rows: Sequence[Row]) -> None:
         with connection.cursor() as cursor:
@@ -65,7 +66,7 @@ class Postgres(Engine):
             values += [rarity, self.phrase((term,))]
         rank = "%s::float * ts_rank('{0.6, 0.6, 0.6, 1}', terms, %s::tsquery, 1)"
         values.append(self.expression(query, any_words))
-        return Matching(" + ".join([rank] * len(rarities)), "terms @@ %s::tsquery", values)
+        return Matching(" + ".join([rank] * len(rarities)), self.test, values)
 
     def phrase(self, terms: Phrase) -> str:
         return " <-> ".join(f"'{term}'" for term in terms)

@@ -13,6 +13,7 @@ _TITLE_WEIGHT = 3.0
 
 class SQLite(Engine):
     both, either = "AND", "OR"
+    test = "corpus_words MATCH %s"
     # The sign keeps SQLite from starting at the chunks, and matching once for each.
     chunk = "+rowid"
 
@@ -35,7 +36,7 @@ class SQLite(Engine):
 
     def matching(self, query: Query, any_words: bool) -> Matching:
         values = [_TITLE_WEIGHT, self.expression(query, any_words)]
-        return Matching("-bm25(corpus_words, %s, 1, 1)", "corpus_words MATCH %s", values)
+        return Matching("-bm25(corpus_words, %s, 1, 1)", self.test, values)
 
     def phrase(self, terms: Phrase) -> str:
         return f'"{" ".join(terms)}"'
