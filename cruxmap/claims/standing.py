@@ -68,7 +68,7 @@ def refresh(actor: Actor, changed: LinkQuerySet) -> None:
 @contextmanager
 def in_bulk(actor: Actor) -> Iterator[None]:
     """One transaction for many changes, such as an import, with one evaluation at its end."""
-    with writing():
+    with writing(), flagging.following_merges(actor):
         outer = _deferring.set(True)
         try:
             yield

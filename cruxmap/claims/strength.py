@@ -24,16 +24,16 @@ class Case(NamedTuple):
 
 
 def cases(claims: Collection[int]) -> dict[int, Case]:
-    """Links that are firmly undercut are left out."""
+    """Links that are firmly undercut come last."""
     behind, wanted = grounds.of(claims), set(claims)
     standing, papers = behind.standing, behind.backing.behind
     direct = [a for a in behind.arrows if a.target_claim in wanted]
     # A stable sort, also in reverse: ties stay in the order that the links were made.
     direct.sort(key=lambda link: (standing.link(link.id), papers(link)), reverse=True)
+    direct.sort(key=lambda link: link.id in standing.defeated)
     links = defaultdict(list)
     for link in direct:
-        if link.id not in standing.defeated:
-            links[link.target_claim, link.kind].append(Weighed(link.id, papers(link)))
+        links[link.target_claim, link.kind].append(Weighed(link.id, papers(link)))
     return {
         claim: Case(links[claim, Kind.SUPPORTS], links[claim, Kind.REBUTS], behind.tally(claim))
         for claim in claims

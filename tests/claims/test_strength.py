@@ -14,7 +14,9 @@ def test_standing_comes_before_papers_and_a_change_shows_at_once(actor, django_a
     def objections():
         return strength.cases([claim])[claim].objections
 
-    expected = [(made.links[n].pk, papers) for n, papers in [(4, 2), (3, 1), (2, 3), (1, 0)]]
+    expected = [
+        (made.links[n].pk, papers) for n, papers in [(4, 2), (3, 1), (2, 3), (1, 0), (5, 1)]
+    ]
     assert objections() == expected
     with django_assert_num_queries(1):
         assert objections() == expected

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from cruxmap.claims.map.argument import Argument
+from cruxmap.claims.map.filtering import Filter
 from cruxmap.claims.map.selection import Selection, branch_key, select
 from cruxmap.claims.map.view import View
 from cruxmap.claims.reasoning.graph import Arrow
@@ -24,6 +25,20 @@ def showing_link(argument: Argument, view: View, link: int) -> View:
     for start in _starts(argument, view, lambda arrow: arrow.id == link):
         if any(card.link and card.link.id == link for card in select(argument, start).cards):
             return start
+    return view
+
+
+def refiltered(argument: Argument, view: View) -> View:
+    """Folded afresh for new filters, but open to the panel's claim and the pins that pass them."""
+    pinned, view = {link for _, link in view.pinned}, view.focused_on(view.focus)
+    middle = argument.positions if view.focus is None else [view.focus]
+    matches = Filter(argument, view, middle).matches
+    shown = {card.claim for card in select(argument, view).cards}
+    for link in argument.ways(middle):
+        is_wanted = link.id in pinned or link.source_claim == view.claim
+        if is_wanted and link.source_claim not in shown and matches(link):
+            view = _opened(argument, view, link.__eq__)
+            shown = {card.claim for card in select(argument, view).cards}
     return view
 
 

@@ -26,12 +26,9 @@ def merge(actor: Actor, duplicate: Claim, kept: Claim) -> None:
         if claim.merged_into:
             raise Invalid(f"“{claim}” has already been merged into “{claim.merged_into}”.", "into")
         checks.not_withdrawn(claim, "into")
-    was = duplicate.status
     with standing.in_bulk(actor):
-        decisions = list(duplicate.decisions.filter(withdrawn_at=None))
         _join(actor, duplicate, kept)
     kept.refresh_from_db()
-    flagging.after_merge(actor, decisions, was, kept)
 
 
 @writing()
@@ -69,7 +66,8 @@ def _join(actor: Actor, duplicate: Claim, kept: Claim) -> None:
         if twins.exists() and not position.withdrawn_at:
             made.change(position, withdrawn_at=timezone.now())
         made.change(position, claim=kept)
-    for decision in duplicate.decisions.all():
+    decisions, on_kept = list(duplicate.decisions.all()), set(kept.decisions.all())
+    for decision in decisions:
         made.relate(decision, "claims", [kept])
         made.unrelate(decision, "claims", duplicate)
     for end in ("source_claim", "target_claim", "claim"):
@@ -82,6 +80,9 @@ def _join(actor: Actor, duplicate: Claim, kept: Claim) -> None:
     log.event(actor, "absorbed", kept, reason=made.reason).save()
     gone = {"merged_into": kept, "withdrawn_at": timezone.now(), "moves": made.made}
     log.update(actor, duplicate, gone, action="merged", reason=made.reason)
+    cause = flagging.latest_cause(actor)
+    flagging.follow(set(decisions) - on_kept, [duplicate], kept, cause)
+    flagging.follow(set(decisions) & on_kept, [duplicate, kept], kept, cause)
     _refresh(actor, made.made, duplicate, kept)
 
 
@@ -102,7 +103,9 @@ def _part(actor: Actor, duplicate: Claim) -> None:
     reason = f"The merge of “{duplicate}” into “{kept}” was undone."
     back = {"merged_into": None, "withdrawn_at": None, "moves": list[moves.Move]()}
     log.update(actor, duplicate, back, action="unmerged", reason=reason)
+    cause = flagging.latest_cause(actor)
     moves.undo(actor, made, reason)
+    flagging.follow(duplicate.decisions.all(), [kept], duplicate, cause)
     _refresh(actor, made, duplicate, kept)
 
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from cruxmap.claims.drafts import counts, moves, papers, sources
@@ -39,12 +39,15 @@ class Line(NamedTuple):
 
 
 def debate_or_404(slug: str) -> Debate:
-    return get_object_or_404(Debate.objects.active().select_related("parent"), slug=slug)
+    return get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
 
 
 @require_safe
 def show(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "drafts/review.html", _contents(request, debate_or_404(slug)))
+    if (debate := debate_or_404(slug)).withdrawn_at:
+        # Nothing can be reviewed. Its own page says why, and offers to restore it.
+        return redirect("debate", slug)
+    return render(request, "drafts/review.html", _contents(request, debate))
 
 
 @require_safe

@@ -80,10 +80,12 @@ def start(request: HttpRequest) -> HttpResponse:
 
 
 def add(request: HttpRequest, slug: str) -> HttpResponse:
-    debate = get_object_or_404(Debate.objects.active(), slug=slug)
+    debate = get_object_or_404(Debate, slug=slug)
     form = SourcesForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        if not (request.FILES or form.cleaned_data["text"].strip()):
+        if debate.withdrawn_at:
+            form.add_error(None, "This debate is withdrawn. Restore it to add to it.")
+        elif not (request.FILES or form.cleaned_data["text"].strip()):
             form.add_error(None, "Choose some files, or paste an essay or some identifiers.")
         elif form.upload(request, debate):
             return redirect("debate-draft", slug)

@@ -15,7 +15,7 @@ from cruxmap.claims.services import answering
 from cruxmap.history.log import Actor
 from cruxmap.pages import undo
 from cruxmap.pages.debates.picker import ClaimPickerForm
-from cruxmap.pages.forms import saving_action
+from cruxmap.pages.forms import next_address, saving_action
 
 
 @dataclass
@@ -49,10 +49,12 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
         with saving_action(form, actor) as action:
             added = form.add(actor, link)
         if not form.errors:
-            page = reverse("claim" if link.target_claim_id else "link", args=[link.target.pk])
+            target = reverse("claim" if link.target_claim_id else "link", args=[link.target.pk])
+            page = next_address(request, target)
             announce(request, Added(added, action), page)
             return redirect(page)
-    context = {"link": link, "answer_form": form, "answering": link.pk}
+    back = next_address(request, "")
+    context = {"link": link, "answer_form": form, "answering": link.pk, "back": back}
     return render(request, "map/answer.html", context, status=400 if form.errors else 200)
 
 

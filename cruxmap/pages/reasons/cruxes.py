@@ -15,7 +15,7 @@ _IDLE_SHOWN = 20
 
 
 def show(request: HttpRequest, slug: str) -> HttpResponse:
-    debate = get_object_or_404(Debate.objects.active().select_related("parent"), slug=slug)
+    debate = get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
     outlook = Outlook(debate)
     ranked = outlook.cruxes()
     page = Paginator([c for c in ranked if c.effects], _PER_PAGE).get_page(request.GET.get("page"))
@@ -36,6 +36,6 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
 
 def show_first(request: HttpRequest, slug: str) -> HttpResponse:
     """For the home page, which lists many debates and should wait for none of them."""
-    debate = get_object_or_404(Debate.objects.active(), slug=slug)
+    debate = get_object_or_404(Debate, slug=slug)
     context = {"debate": debate, "cruxes": stakes.leading(Outlook(debate), 1)}
     return render(request, "reasons/leading.html", context)

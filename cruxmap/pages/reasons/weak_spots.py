@@ -20,7 +20,7 @@ _LABELS: dict[str, str] = {
 
 
 def show(request: HttpRequest, slug: str) -> HttpResponse:
-    debate = get_object_or_404(Debate.objects.active().select_related("parent"), slug=slug)
+    debate = get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
     outlook = Outlook(debate)
     spots = outlook.weak_spots()
     counts: Counter[str] = Counter(spot.kind for spot in spots)

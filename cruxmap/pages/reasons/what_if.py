@@ -33,7 +33,7 @@ class _Choice(forms.Form):
 
 
 def show(request: HttpRequest, slug: str) -> HttpResponse:
-    debate = get_object_or_404(Debate.objects.active().select_related("parent"), slug=slug)
+    debate = get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
     outlook, form = Outlook(debate), _Choice(request.GET)
     valid = form.is_valid()
     without, until = form.cleaned_data.get("without", []), form.cleaned_data.get("until")

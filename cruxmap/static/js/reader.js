@@ -6,7 +6,7 @@ const [text, tagger, form, result, refusal] = ["text", "tagger", "tag", "result"
   (id) => document.getElementById(id),
 );
 const claimInput = () => form.querySelector("[role=combobox]");
-// Put back after each tagging, as the picker holds more state than resetting a form clears.
+// Put back after each tagging or cancelling, as the picker holds more state than resetting a form clears.
 const blankForm = form.innerHTML;
 let passage = null;
 let dragging = false;
@@ -41,6 +41,7 @@ function hide() {
 
 function close() {
   hide();
+  form.innerHTML = blankForm;
   getSelection().removeAllRanges();
   stepped = null;
   document.querySelector(`#${passage.block} > [data-start]`).focus({ preventScroll: true });
