@@ -36,20 +36,25 @@ def link(secret: str, address: str) -> str:
 
 
 @writing()
-def invite(by: User, role: str, note: str = "") -> tuple[Invitation, str]:
+def invite(by: User, role: str, note: str = "", secret: str = "") -> tuple[Invitation, str]:
+    """The same `secret` gives the same invitation."""
+    if secret and (made := find(secret)):
+        return made, secret
     logger.info("%a invited somebody as %s", by.username, role)
-    return _issue(Invitation(created_by=by, role=role, note=note), TO_JOIN)
+    return _issue(Invitation(created_by=by, role=role, note=note), TO_JOIN, secret)
 
 
 @writing()
-def reset(by: User, member: User) -> tuple[Invitation, str]:
-    """The member's password works until the link is used. An earlier link stops working."""
+def reset(by: User, member: User, secret: str = "") -> tuple[Invitation, str]:
+    """The member's password works until the link is used. Any other link of theirs stops."""
+    if secret and (made := find(secret)):
+        return made, secret
     member.refresh_from_db()
     if not member.is_active:
         raise Conflict(f"{member} is deactivated. Reactivate them first.")
     member.resets.all().delete()
     logger.info("%a made a password link for %a", by.username, member.username)
-    return _issue(Invitation(created_by=by, role=member.role, member=member), TO_RESET)
+    return _issue(Invitation(created_by=by, role=member.role, member=member), TO_RESET, secret)
 
 
 def revoke(by: User, invitation: Invitation) -> None:
@@ -75,8 +80,8 @@ def accept(invitation: Invitation, password: str, name: str = "") -> User:
     return user
 
 
-def _issue(invitation: Invitation, life: timedelta) -> tuple[Invitation, str]:
-    now, secret = timezone.now(), tokens.new_secret()
+def _issue(invitation: Invitation, life: timedelta, secret: str) -> tuple[Invitation, str]:
+    now, secret = timezone.now(), secret or tokens.new_secret()
     Invitation.objects.filter(expires_at__lte=now).delete()
     invitation.digest, invitation.expires_at = tokens.digest(secret), now + life
     invitation.save()

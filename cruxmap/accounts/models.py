@@ -36,6 +36,8 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
     read_only = models.BooleanField(default=False)
+    # A server's sign-in link, which is in its log. It starts one session, and is no API token.
+    single_use = models.BooleanField(default=False)
     last_used_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

@@ -36,13 +36,13 @@ def with_password(request: HttpRequest, user: User) -> None:
 
 def with_token(request: HttpRequest, secret: str) -> None:
     """A right token is never held up: it cannot be guessed, and is the owner's way back in."""
-    token = tokens.find(secret)
+    token = tokens.find(secret) or tokens.use_up(secret)
     if not token:
         throttle.count("", address_of(request))
         logger.warning("Wrong token from %s", address_of(request))
         raise Invalid(
-            "That token is not valid. "
-            "A sign-in link stops working when the server is started again."
+            "That token is not valid. A sign-in link stops working when Cruxmap is started "
+            "again, and on a server it works only once."
         )
     if token.read_only:
         raise Invalid("That token is read-only, so it works in the API but cannot sign in.")

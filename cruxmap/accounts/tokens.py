@@ -16,6 +16,7 @@ from cruxmap.history.log import writing
 logger = logging.getLogger(__name__)
 OWNER = "owner"
 LONGEST_NAME = 100
+SECRET_LENGTH = 48
 _SIGN_IN_LINK = "Sign-in link"
 # So that a program which only reads does not write with every request.
 _USE_NOTED_EVERY = timedelta(hours=1)
@@ -28,19 +29,25 @@ def owner() -> User:
     return first or User.objects.create_user(OWNER, role=User.Role.ADMIN)
 
 
-def issue(user: User, name: str, *, read_only: bool = False) -> str:
+def issue(user: User, name: str, *, read_only: bool = False, single_use: bool = False) -> str:
     secret = new_secret()
-    Token.objects.create(user=user, name=name, digest=digest(secret), read_only=read_only)
+    user.tokens.create(name=name, digest=digest(secret), read_only=read_only, single_use=single_use)
     return secret
 
 
-def create(user: User, name: str, *, read_only: bool = False) -> tuple[Token, str]:
-    """A token that a member asked for, and its secret, which cannot be had again."""
+@writing()
+def create(
+    user: User, name: str, *, read_only: bool = False, secret: str = ""
+) -> tuple[Token, str]:
+    """A token that a member asked for, and its secret. The same `secret` gives the same token."""
     if name == _SIGN_IN_LINK:
         raise Invalid("That name is kept for the link that `cruxmap serve` prints.", "name")
-    secret = issue(user, name, read_only=read_only)
-    token = user.tokens.get(digest=digest(secret))
-    logger.info("%a made token %d%s", user.username, token.pk, " (read-only)" * read_only)
+    secret = secret or new_secret()
+    token, is_new = user.tokens.get_or_create(
+        digest=digest(secret), defaults={"name": name, "read_only": read_only}
+    )
+    if is_new:
+        logger.info("%a made token %d%s", user.username, token.pk, " (read-only)" * read_only)
     return token, secret
 
 
@@ -50,10 +57,10 @@ def revoke(token: Token) -> None:
 
 
 @writing()
-def issue_for_sign_in(user: User) -> str:
+def issue_for_sign_in(user: User, *, single_use: bool = False) -> str:
     """A token for a new sign-in link. The last link stops working; its sessions do not."""
     end_sign_in_link()
-    return issue(user, _SIGN_IN_LINK)
+    return issue(user, _SIGN_IN_LINK, single_use=single_use)
 
 
 def end_sign_in_link() -> None:
@@ -64,9 +71,15 @@ def is_sign_in_link(token: Token) -> bool:
     return token.name == _SIGN_IN_LINK
 
 
-def find(secret: str) -> Token | None:
-    usable = Token.objects.filter(user__is_active=True).select_related("user")
-    return usable.filter(digest=digest(secret)).first()
+def find(secret: str, *, single_use: bool = False) -> Token | None:
+    usable = Token.objects.filter(user__is_active=True, single_use=single_use)
+    return usable.select_related("user").filter(digest=digest(secret)).first()
+
+
+def use_up(secret: str) -> Token | None:
+    """The single-use token with this secret, for only the first of any who bring it."""
+    token = find(secret, single_use=True)
+    return token if token and Token.objects.filter(pk=token.pk).delete()[0] else None
 
 
 def note_use(token: Token) -> None:
@@ -78,7 +91,7 @@ def note_use(token: Token) -> None:
 
 
 def new_secret() -> str:
-    return secrets.token_hex(24)
+    return secrets.token_hex(SECRET_LENGTH // 2)
 
 
 def digest(secret: str) -> str:

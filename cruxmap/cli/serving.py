@@ -9,6 +9,7 @@ import webbrowser
 from argparse import Namespace
 from contextlib import nullcontext
 from importlib import import_module
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +17,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
-from cruxmap import limits
+from cruxmap import environment, limits
 from cruxmap.accounts import actors, tokens
 from cruxmap.accounts.models import User
 from cruxmap.claims import example
@@ -42,7 +43,8 @@ def serve(options: Namespace) -> None:
     host = "127.0.0.1" if options.host in ("0.0.0.0", "::") else options.host
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)
-    link = _way_in(settings.URL or f"http://{host}:{listener.getsockname()[1]}")
+    on_server = _is_server(listener)
+    link = _way_in(settings.URL or f"http://{host}:{listener.getsockname()[1]}", on_server)
     connection.close()
     memory.share_between_threads()
     server = create_server(
@@ -59,22 +61,28 @@ def serve(options: Namespace) -> None:
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with nullcontext() if settings.REDIS_URL else child_worker():
-        say(f"Cruxmap keeps this library in {settings.HOME}. Ctrl-C stops it. Sign in at:\n")
+        way_in = "This link signs in once" if on_server and "?" in link else "Sign in at"
+        say(f"Cruxmap keeps this library in {settings.HOME}. Ctrl-C stops it. {way_in}:\n")
         print(f"    {link}\n", flush=True)
         if not options.no_browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         server.run()
 
 
-def _way_in(address: str) -> str:
-    # Issued even when it is not shown, as that ends the last link.
-    secret = tokens.issue_for_sign_in(tokens.owner())
+def _way_in(address: str, on_server: bool) -> str:
     # A server's log is read by more people than its admins, so it holds a secret no longer
     # than it must.
     admins = User.objects.filter(role=User.Role.ADMIN, is_active=True)
     if settings.URL and any(admin.has_usable_password() for admin in admins):
+        tokens.end_sign_in_link()
         return f"{address}/"
-    return f"{address}/?token={secret}"
+    return f"{address}/?token={tokens.issue_for_sign_in(tokens.owner(), single_use=on_server)}"
+
+
+def _is_server(listener: socket.socket) -> bool:
+    """Whether it is set up for others to reach, as against one person's own computer."""
+    for_others = settings.URL or settings.REDIS_URL or environment.items("ALLOWED_HOSTS")
+    return bool(for_others) or not ip_address(listener.getsockname()[0]).is_loopback
 
 
 def _proxy() -> dict[str, Any]:

@@ -1,9 +1,13 @@
 import pytest
+import requests
 from django.contrib.sessions.models import Session
+from django.test import Client
 from django.utils import timezone
 
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import Token
+from tests.support.network import free_port
+from tests.support.people import holding, is_in
 
 
 @pytest.mark.parametrize("path", ["/", "/papers/", "/export/", "/no/such/page", "/?token=wrong"])
@@ -39,3 +43,27 @@ def test_signing_in_clears_away_expired_sessions(client, db):
     Session.objects.create(session_key="old", expire_date=timezone.now())
     client.get(f"/?token={tokens.issue_for_sign_in(tokens.owner())}")
     assert [session.pk for session in Session.objects.all()] == [client.session.session_key]
+
+
+def test_a_servers_link_starts_one_session_and_is_no_api_token(client, db):
+    secret = tokens.issue_for_sign_in(tokens.owner(), single_use=True)
+    assert not is_in(holding(secret))
+    assert client.get(f"/?token={secret}").url == client.get(f"/?token={secret}").url == "/"
+    assert is_in(client)
+    assert "only once" in Client().get(f"/?token={secret}").text
+    assert Client().post("/sign-in/", {"token": secret}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("setting", "reusable"),
+    [("", True), ("CRUXMAP_URL", False), ("CRUXMAP_ALLOWED_HOSTS", False)],
+)
+def test_serve_prints_a_reusable_link_only_on_ones_own_computer(installation, setting, reusable):
+    base = f"http://127.0.0.1:{free_port()}"
+    installation.environment |= {setting: base} if setting else {}
+    installation.run("example", "remove")
+    server = installation.start("serve", "--port", base.rpartition(":")[2], "--no-browser")
+    link = server.stdout.readline().strip()
+    headers = {"Authorization": f"Token {link.partition('=')[2]}"}
+    assert requests.get(f"{base}/api/v1/me/", headers=headers, timeout=60).ok == reusable
+    assert [requests.Session().get(link, timeout=60).ok for _ in range(2)] == [True, reusable]

@@ -10,10 +10,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from cruxmap.accounts import access, members, signing_in, throttle, tokens
-from cruxmap.accounts.models import User
+from cruxmap.accounts.models import Token, User
 from cruxmap.errors import Invalid
 from cruxmap.pages.forms import reporting
 from cruxmap.pages.people.chosen import chosen
+from cruxmap.pages.people.form_secrets import secret_for
 from cruxmap.pages.people.forms import PasswordForm, TokenForm
 
 
@@ -61,9 +62,8 @@ def _set_password(request: HttpRequest) -> HttpResponse:
 def _make_token(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request.POST, auto_id="token-%s")
     if form.is_valid():
-        with reporting(form):
-            _, secret = tokens.create(access.member(request), **form.cleaned_data)
-            # No redirect: the secret would have to be stored to outlast it.
+        with reporting(form), secret_for(request, Token) as secret:
+            tokens.create(access.member(request), **form.cleaned_data, secret=secret)
             return _page(request, secret=secret)
     return _page(request, 400, token_form=form)
 

@@ -11,6 +11,7 @@ from cruxmap.accounts import access, invitations, members
 from cruxmap.accounts.models import Invitation, User
 from cruxmap.errors import CruxmapError, Invalid
 from cruxmap.pages.people.chosen import chosen
+from cruxmap.pages.people.form_secrets import secret_for
 from cruxmap.pages.people.forms import InvitationForm, RoleForm
 
 
@@ -31,14 +32,18 @@ def _act(request: HttpRequest, do: str) -> HttpResponse:
         form = InvitationForm(request.POST)
         if not form.is_valid():
             return _page(request, 400, form=form)
-        return _with_link(request, *invitations.invite(admin, **form.cleaned_data))
+        with secret_for(request, Invitation) as secret:
+            issued = invitations.invite(admin, **form.cleaned_data, secret=secret)
+        return _with_link(request, *issued)
     if do == "revoke":
         invitations.revoke(admin, chosen(request, Invitation.objects.all()))
         messages.success(request, "That link no longer works.")
         return redirect("people")
     user = chosen(request, User.objects.all())
     if do == "reset":
-        return _with_link(request, *invitations.reset(admin, user))
+        with secret_for(request, Invitation) as secret:
+            issued = invitations.reset(admin, user, secret)
+        return _with_link(request, *issued)
     if do == "role" and RoleForm(request.POST).is_valid():
         members.change(admin, user, role=request.POST["role"])
         messages.success(request, f"{user} now has the {user.role} role.")
