@@ -21,13 +21,30 @@ x-cruxmap: &cruxmap
   environment:
     CRUXMAP_DATABASE_URL: postgres://cruxmap:${POSTGRES_PASSWORD:?choose a password of letters and digits}@postgres/cruxmap
     CRUXMAP_REDIS_URL: redis://redis:6379/0
-    CRUXMAP_URL: ${CRUXMAP_URL:-}
     # The proxy's address changes with Docker's network. Only this machine can reach the port.
-    CRUXMAP_PROXY: "*"
+    CRUXMAP_PROXY: ${CRUXMAP_PROXY:-*}
+    CRUXMAP_LOG_LEVEL: ${CRUXMAP_LOG_LEVEL:-info}
+    # Compose passes on only what is named here. Cruxmap takes an empty value for an unset one.
+    CRUXMAP_URL: ${CRUXMAP_URL:-}
     CRUXMAP_ALLOWED_HOSTS: ${CRUXMAP_ALLOWED_HOSTS:-}
+    CRUXMAP_SECRET_KEY: ${CRUXMAP_SECRET_KEY:-}
+    CRUXMAP_DEBUG: ${CRUXMAP_DEBUG:-}
+    CRUXMAP_STORAGE: ${CRUXMAP_STORAGE:-}
+    CRUXMAP_STORAGE_OPTIONS: ${CRUXMAP_STORAGE_OPTIONS:-}
+    CRUXMAP_OFFLINE: ${CRUXMAP_OFFLINE:-}
+    CRUXMAP_LIBRARY_ONLY: ${CRUXMAP_LIBRARY_ONLY:-}
     CRUXMAP_ALLOWED_NETWORKS: ${CRUXMAP_ALLOWED_NETWORKS:-}
     CRUXMAP_EMAIL: ${CRUXMAP_EMAIL:-}
-    CRUXMAP_LOG_LEVEL: ${CRUXMAP_LOG_LEVEL:-info}
+    CRUXMAP_ARXIV_URL: ${CRUXMAP_ARXIV_URL:-}
+    CRUXMAP_ARXIV_DELAY: ${CRUXMAP_ARXIV_DELAY:-}
+    CRUXMAP_CROSSREF_URL: ${CRUXMAP_CROSSREF_URL:-}
+    CRUXMAP_DATACITE_URL: ${CRUXMAP_DATACITE_URL:-}
+    CRUXMAP_UNPAYWALL_URL: ${CRUXMAP_UNPAYWALL_URL:-}
+    CRUXMAP_MODELS: ${CRUXMAP_MODELS:-}
+    CRUXMAP_LLM_URL: ${CRUXMAP_LLM_URL:-}
+    CRUXMAP_LLM_MODEL: ${CRUXMAP_LLM_MODEL:-}
+    CRUXMAP_LLM_KEY: ${CRUXMAP_LLM_KEY:-}
+    CRUXMAP_TOKEN: ${CRUXMAP_TOKEN:-}
   volumes:
     - files:/data
   depends_on:
