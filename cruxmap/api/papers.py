@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -22,8 +23,10 @@ from cruxmap.corpus import documents, lookup, newer_versions
 from cruxmap.corpus.citations import report, review
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.history.log import Actor, check_version, writing
-from cruxmap.papers import editing, notices
+from cruxmap.papers import editing, export, merging, notices, privacy
 from cruxmap.papers.models import Notice, Paper
+
+_NAMES = 'Each as it is shown, as "Family, Given", or as "{An Organisation}".'
 
 
 class StepSerializer(serializers.Serializer[Any]):
@@ -50,9 +53,14 @@ class NoticeSerializer(serializers.Serializer[Any]):
 
 class PaperSerializer(Shown):
     authors = serializers.ListField(child=serializers.CharField())
+    editors = serializers.ListField(child=serializers.CharField())
+    further_keys = serializers.SerializerMethodField(help_text="The other keys that find it.")
     tags = serializers.ListField(child=serializers.CharField())
     library_only = serializers.SerializerMethodField(
         help_text="Whether its citations are matched without asking the catalogues."
+    )
+    private = serializers.SerializerMethodField(
+        help_text="Whether it is a private draft, which no site or default export shows."
     )
     csl = serializers.DictField(help_text="The whole record, as CSL-JSON.")
     sides = serializers.SerializerMethodField(help_text="Null unless `position` is given.")
@@ -62,9 +70,20 @@ class PaperSerializer(Shown):
         model = Paper
         fields = (
             *("id", "citekey", "kind", "title", "authors", "year", "venue", "abstract", "tags"),
+            *("further_keys", "subtitle", "editors", "volume", "issue", "pages"),
             *("arxiv_id", "doi", "url", "has_full_text", "full_text", "placeholder", "verified"),
-            *("retracted", "library_only", "csl", "sides", "notices", *RECORDED),
+            *("retracted", "library_only", "private", "csl", "sides", "notices", *RECORDED),
         )
+
+    def get_further_keys(self, paper: Paper) -> list[str]:
+        if "absorbed" not in self.context:
+            self.context["absorbed"] = merging.absorbed_keys()
+        return export.further_keys(paper, self.context["absorbed"])
+
+    def get_private(self, paper: Paper) -> bool:
+        if paper.private is None and settings.LIBRARY_ONLY:
+            return privacy.is_private(paper)
+        return bool(paper.private)
 
     def get_library_only(self, paper: Paper) -> bool:
         return not paper.asks_catalogues
@@ -97,15 +116,23 @@ class TextSerializer(Shown):
 
 
 class PaperChange(Change):
+    citekey = Text(help_text="Its main key. The one that it had still finds it.")
     title = Text()
-    authors = serializers.ListField(child=Text())
+    subtitle = optional_text()
+    authors = serializers.ListField(child=Text(), help_text=_NAMES)
+    editors = serializers.ListField(child=Text(), help_text=_NAMES)
     year = serializers.IntegerField(allow_null=True)
     venue = optional_text()
+    volume = optional_text()
+    issue = optional_text()
+    pages = optional_text()
+    doi = Text(allow_blank=True, allow_null=True)
     abstract = optional_text()
     kind = serializers.ChoiceField(Paper.Kind.values)
     tags = serializers.ListField(child=Text())
     retracted = serializers.BooleanField()
     library_only = serializers.BooleanField()
+    private = serializers.BooleanField()
 
 
 class Papers(OfPaper, WithHistory):
@@ -135,14 +162,19 @@ class Papers(OfPaper, WithHistory):
     def partial_update(self, request: Request, **_: Any) -> Response:
         """Correct the record. No catalogue overwrites what you set."""
         paper, values = self.get_object(), PaperChange.read(request)
-        library_only = values.pop("library_only", None)
+        library_only, private = values.pop("library_only", None), values.pop("private", None)
         with writing():
             paper.refresh_from_db()
-            if library_only not in (None, paper.library_only):
+            if library_only not in (None, paper.library_only) or private not in (
+                None,
+                paper.private,
+            ):
                 check_version(paper, values.get("version"))
             editing.edit(self.actor, paper, **values)
             if library_only is not None:
                 review.set_library_only(self.actor, paper, library_only)
+            if private is not None:
+                review.set_private(self.actor, paper, private)
         return self.shown(paper)
 
     @extend_schema(responses=CitationSerializer(many=True))

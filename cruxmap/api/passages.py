@@ -16,16 +16,19 @@ from cruxmap.claims.models import Link
 from cruxmap.corpus import facsimile, passages
 from cruxmap.corpus.models import Passage
 
-PASSAGES = Passage.objects.select_related("paper").filter(withdrawn_at=None)
+PASSAGES = Passage.objects.select_related("paper", "merged_from").filter(withdrawn_at=None)
 
 
 class PassageSerializer(Shown):
     paper = Citekey()
+    cited_as = Citekey(
+        help_text="The key of the version that `page` is in. After a merge, it may not be `paper`."
+    )
 
     class Meta:
         model = Passage
         fields = (
-            *("id", "paper", "state", "quote", "prefix", "suffix"),
+            *("id", "paper", "cited_as", "state", "quote", "prefix", "suffix"),
             *("document", "page", "start", "end", "highlighted", "comment"),
         )
 

@@ -16,11 +16,15 @@ from cruxmap.papers.models import Paper, PaperQuerySet
 _Notes = dict[str, list[str]]
 
 
-def write(papers: PaperQuerySet, chosen: Mapping[str, Any]) -> Iterator[str]:
-    """`chosen` holds the values of the filters that chose the papers."""
-    references = {
+def references_of(papers: PaperQuerySet) -> dict[str, str]:
+    """By citekey, in the order of a reference list."""
+    return {
         key: apa.as_markdown(reference) for key, reference in apa.references(export.entries(papers))
     }
+
+
+def write(references: Mapping[str, str], chosen: Mapping[str, Any]) -> Iterator[str]:
+    """`chosen` holds the values of the filters that chose the papers."""
     places = {key: place for place, key in enumerate(references)}
     unplaced = dict(references)
     survey, debate = Survey(_positions(chosen), chosen["reader"]), None
@@ -49,10 +53,10 @@ def write(papers: PaperQuerySet, chosen: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _positions(chosen: Mapping[str, Any]) -> list[Position]:
-    if chosen["position"]:
-        return [chosen["position"]]
     positions = scope.positions().select_related("claim", "debate").order_by("debate", "id")
-    if chosen["debate"]:
+    if chosen["position"]:
+        positions = positions.filter(pk=chosen["position"].pk)
+    elif chosen["debate"]:
         positions = positions.filter(debate__in=scope.Scope(chosen["debate"]).debates)
     return list(positions)
 
@@ -86,7 +90,7 @@ def _annotation(survey: Survey, link: Link, paper: Paper) -> Iterator[str]:
 def _quote(passage: Passage, paper: Paper) -> str:
     is_checked = passage.state == Passage.State.EXACT
     where = (
-        "" if passage.paper_id == paper.pk else f"in {markdown.text(passage.paper.short_name)}",
+        "" if passage.cited_as == paper else f"in {markdown.text(passage.source_name)}",
         f"p. {passage.page}" if passage.page else "",
         "" if is_checked or not passage.quote else "not confirmed in the current text",
     )

@@ -25,7 +25,8 @@ _STANCES = {Attribution.Stance.ASSERTS: "Asserted by", Attribution.Stance.CONCED
 _Cited = list[tuple[Paper, Iterable[Passage]]]
 
 
-def write(debate: Debate) -> Iterator[str]:
+def write(debate_id: int) -> Iterator[str]:
+    debate = Debate.objects.get(pk=debate_id)
     scope = Scope(debate)
     survey = Survey(scope.positions)
     sections = defaultdict(list)
@@ -76,9 +77,12 @@ def _points(survey: Survey, links: list[Link]) -> Iterator[str]:
 def _citations(cited: _Cited) -> str:
     pages: defaultdict[Paper, set[int]] = defaultdict(set)
     for paper, passages in cited:
-        pages[paper] |= {
-            p.page for p in passages if p.page and p.paper_id == paper.pk and not p.withdrawn_at
-        }
+        own = [p for p in passages if p.paper_id == paper.pk and not p.withdrawn_at]
+        if not own:
+            pages.setdefault(paper, set())
+        for passage in own:
+            # A page is only good in the version that was quoted.
+            pages[passage.merged_from or paper].update(filter(None, [passage.page]))
     keys = [_citation(paper, sorted(pages[paper])) for paper in pages if not paper.placeholder]
     # A paper that waits for its record is in no .bib, so citing it would leave a gap.
     waiting = [f"({markdown.text(str(p))}, awaiting its record)" for p in pages if p.placeholder]

@@ -41,7 +41,9 @@ class Survey:
         links = sides.followed(behind, reader).select_related(
             "source_paper", "source_claim", "target_claim"
         )
-        quoted = Prefetch("passages", Passage.objects.active().select_related("paper"))
+        quoted = Prefetch(
+            "passages", Passage.objects.active().select_related("paper", "merged_from")
+        )
         self._links = {link.pk: link for link in links.prefetch_related(quoted, cited.prefetch())}
         self._at_claim: defaultdict[int | None, list[Link]] = defaultdict(list)
         self._at_link: defaultdict[int | None, list[Link]] = defaultdict(list)
@@ -56,7 +58,7 @@ class Survey:
             paper__isnull=False,
             paper__withdrawn_at=None,
         )
-        for voice in said.select_related("paper", "passage__paper"):
+        for voice in said.select_related("paper", "passage__paper", "passage__merged_from"):
             voices[voice.claim_id].append(voice)
         for position in self._positions:
             yield Section(position, voices[position.claim_id], self._evidence(position))

@@ -96,9 +96,9 @@ def version_record(absorbed: Paper) -> Record:
     return Record(absorbed.csl, tuple(WorkId(*w) for w in works), retracted=absorbed.retracted)
 
 
-def further_keys(paper: Paper) -> list[str]:
-    """The keys besides its main one that find the paper."""
-    merged = merging.absorbed_keys().get(paper.pk, {})
+def further_keys(paper: Paper, absorbed: Mapping[int, Iterable[str]] | None = None) -> list[str]:
+    """The keys besides its main one. For many papers, give `merging.absorbed_keys()` once."""
+    merged = (merging.absorbed_keys() if absorbed is None else absorbed).get(paper.pk, ())
     keys = dict.fromkeys((*merged, *_further_keys(paper.work_ids)))
     return [key for key in keys if key != paper.citekey]
 

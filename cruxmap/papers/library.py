@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import unquote
 
 from django.db.models import Value
 from django.db.models.functions import Lower
@@ -93,7 +94,7 @@ def admit(actor: Actor, record: Record, kind: str = Paper.Kind.RESEARCH) -> Pape
 def create(actor: Actor, record: Record, kind: str, citekey: str = "", **values: Any) -> Paper:
     """A new paper, under the key asked for or one like it."""
     paper = Paper(
-        citekey=citekeys.first_free(citekey or citekeys.propose(record.csl), _is_taken),
+        citekey=citekeys.first_free(citekey or citekeys.propose(record.csl), is_taken),
         kind=kind,
         csl=record.csl,
         catalogue=record.catalogue,
@@ -130,7 +131,7 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
         changes["retracted"] = True
     if paper.placeholder:
         Identifier.objects.create(paper=paper, scheme=FORMER_KEY, value=paper.citekey)
-        changes["citekey"] = citekeys.first_free(citekeys.propose(csl), _is_taken)
+        changes["citekey"] = citekeys.first_free(citekeys.propose(csl), is_taken)
     change(actor, paper, changes)
     add_identifiers(actor, paper, record.identifiers)
 
@@ -161,6 +162,21 @@ def add_identifiers(actor: Actor, paper: Paper, works: Iterable[WorkId]) -> None
         if new:
             log.event(actor, "identified", paper, reason=str(work)).save()
             paper_changed.send(Paper, actor=actor, paper=paper, fields={"identifiers"})
+
+
+@writing()
+def replace_identifier(actor: Actor, paper: Paper, old: WorkId | None, new: WorkId | None) -> None:
+    """Correct an identifier. The wrong one is given up, as it may be another work's."""
+    if old and paper.identifiers.filter(**old._asdict()).delete()[0]:
+        log.event(actor, "unidentified", paper, reason=str(old)).save()
+        paper_changed.send(Paper, actor=actor, paper=paper, fields={"identifiers"})
+    add_identifiers(actor, paper, filter(None, [new]))
+
+
+def without_address(csl: Csl, wrong: WorkId) -> Csl:
+    """The record, less a web address that is only a wrong identifier's."""
+    is_its = wrong.value in unquote(str(csl.get("URL", ""))).lower()
+    return {name: value for name, value in csl.items() if not (is_its and name == "URL")}
 
 
 def revive(actor: Actor, paper: Paper) -> None:
@@ -196,7 +212,7 @@ def _first_author(csl: Csl) -> str:
     return "".join(folding.letters(names.family_name(n)) for n in names.credited(csl)[:1])
 
 
-def _is_taken(key: str) -> bool:
+def is_taken(key: str) -> bool:
     return (
         key.lower() in RESERVED_KEYS
         or Paper.objects.alias(lower=Lower("citekey")).filter(lower=Lower(Value(key))).exists()

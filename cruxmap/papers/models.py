@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from cruxmap import folding
 from cruxmap.history.models import Recorded, RecordedQuerySet
-from cruxmap.papers import names
+from cruxmap.papers import name_editing, names
 from cruxmap.papers.catalogues import markup
 from cruxmap.papers.catalogues.fields import with_subtitle
 from cruxmap.papers.record import ARXIV, DOI, URL, Record, WorkId, subtitle_of, year_of
@@ -114,6 +114,18 @@ class Paper(Recorded):
         return [names.full_name(name) for name in self.csl.get("author", [])]
 
     @property
+    def editors(self) -> list[str]:
+        return [names.full_name(name) for name in self.csl.get("editor", [])]
+
+    @property
+    def author_lines(self) -> list[str]:
+        return [name_editing.written(name) for name in self.csl.get("author", [])]
+
+    @property
+    def editor_lines(self) -> list[str]:
+        return [name_editing.written(name) for name in self.csl.get("editor", [])]
+
+    @property
     def byline(self) -> str:
         return names.byline(self.csl)
 
@@ -125,12 +137,32 @@ class Paper(Recorded):
         return f"{self.byline} {self.year or ''}".strip()
 
     @property
+    def version_name(self) -> str:
+        """Tells a merged paper from the one that was kept: "Wei et al. 2022, arXiv:2206.07682"."""
+        works = Identifier.objects.filter(merged_from=self, scheme=ARXIV)
+        is_preprint = not self.csl.get("container-title")
+        where = (is_preprint and works.first()) or self.venue or f"version {self.citekey}"
+        return f"{self.short_name}, {where}"
+
+    @property
     def abstract(self) -> str:
         return str(self.csl.get("abstract", ""))
 
     @property
     def venue(self) -> str:
         return str(self.csl.get("container-title") or self.csl.get("publisher") or "")
+
+    @property
+    def volume(self) -> str:
+        return str(self.csl.get("volume") or "")
+
+    @property
+    def issue(self) -> str:
+        return str(self.csl.get("issue") or "")
+
+    @property
+    def pages(self) -> str:
+        return str(self.csl.get("page") or "")
 
     @property
     def has_full_text(self) -> bool:
@@ -151,7 +183,7 @@ class Paper(Recorded):
         if settings.LIBRARY_ONLY:
             return False
         if self.library_only is None:
-            return self.kind == Paper.Kind.ESSAY
+            return self.kind == Paper.Kind.ESSAY and not self.private
         return not self.library_only
 
     @property

@@ -75,6 +75,10 @@ def person(given: str, family: str, suffix: str = "") -> Name:
     return {part: value for part, value in parts.items() if value}
 
 
+def is_particle(word: str) -> bool:
+    return bool(_PARTICLE.fullmatch(word))
+
+
 def _family_start(words: list[str]) -> int:
     for index, word in enumerate(words[:-1]):
         if _PARTICLE.fullmatch(word) or (index and _FAMILY_OPENER.fullmatch(word)):

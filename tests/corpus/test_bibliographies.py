@@ -126,7 +126,7 @@ def test_importing_again_undoes_no_correction():
     editing.withdraw(OWNER, library.by_citekey("gone"))
     run_jobs()
     before = state()
-    assert "withdrawn" in bring(text).problems[0]["message"]
+    assert "withdrawn" in bring(text).problems[1]["message"]
     assert state() == before
 
 

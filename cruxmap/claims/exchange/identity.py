@@ -4,10 +4,12 @@ An id that Cruxmap made is random, so it names one record everywhere. An id that
 such as "c1", may be in any number of unrelated files: it names the library's record only if that
 has, or once had, the same wording. Otherwise the newcomer gets an id made from its own wording,
 so that the next import finds it again. This errs towards a second record, as a wrong join would
-hang one file's evidence on another's claim.
+hang one file's evidence on another's claim. The exception is an edited copy of a file that was
+imported, which is known by the records that it has left alone.
 """
 
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from typing import Any, TypeVar
 
 from cruxmap.claims.exchange.ids import derived, is_random
@@ -34,6 +36,31 @@ def find_all(
     }
     rows |= table._default_manager.in_bulk(uids.values(), field_name="uid")
     return {i: (rows.get(uid := uids.get(i, i)), uid) for i in wordings}
+
+
+def reworded(
+    wordings: Mapping[type[Recorded], Mapping[str, dict[str, str]]],
+) -> dict[tuple[type[Recorded], str], Recorded]:
+    """The records that an edited copy words differently, by table and id."""
+    unchanged, changed = 0, {}
+    for table, given in wordings.items():
+        rows = table._default_manager.in_bulk(given, field_name="uid")
+        for file_id, (row, uid) in find_all(table, {i: given[i] for i in rows}).items():
+            unchanged += uid == file_id
+            if not row:
+                changed[table, file_id] = rows[file_id]
+    if unchanged > 2 * len(changed):
+        return changed
+    return {
+        (table, file_id): row
+        for (table, file_id), row in changed.items()
+        if unchanged >= len(changed) and _is_close(row, wordings[table][file_id])
+    }
+
+
+def _is_close(row: Recorded, wording: dict[str, str]) -> bool:
+    ours, theirs = " ".join(getattr(row, name) for name in wording), " ".join(wording.values())
+    return SequenceMatcher(None, ours, theirs, False).ratio() >= 0.6
 
 
 def _has_had(row: Recorded, **values: Any) -> bool:

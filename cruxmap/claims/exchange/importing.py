@@ -1,8 +1,10 @@
 """Bringing a debate file into the library.
 
 An import only adds. A record that the library has already keeps its wording, and stays withdrawn
-if a person withdrew it. The model has made the services' checks, and a file may hold what they
-refuse, such as the links of a withdrawn claim, so most rows go straight to the history's log.
+if a person withdrew it. Each such difference is told.
+
+The model has made the services' checks, and a file may hold what they refuse, such as the links of
+a withdrawn claim, so most rows go straight to the history's log.
 """
 
 from collections import Counter, defaultdict
@@ -12,8 +14,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from cruxmap.claims import standing
-from cruxmap.claims.exchange import identity, ids, integrity, model, opening
+from cruxmap.claims.exchange import identity, ids, integrity, model, opening, remarks
 from cruxmap.claims.exchange.additions import Additions
+from cruxmap.claims.exchange.remarks import Remarks
 from cruxmap.claims.exchange.shelving import Shelf
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services import claim_merging, claims, debates, link_folding, links, withdrawal
@@ -23,7 +26,8 @@ from cruxmap.history.log import EXAMPLE, IMPORT, Actor, writing
 from cruxmap.history.models import Recorded
 
 _R = TypeVar("_R", bound=Recorded)
-_NAMED_IN_A_NOTE = 5
+_APART = "Added separately, as other records here have the same ids"
+_NOT_IN_FILE = "Not in the file, and left standing in this library"
 
 
 @dataclass
@@ -53,7 +57,8 @@ class _Import:
     def __init__(self, actor: Actor) -> None:
         self.actor, self.result = actor, Imported()
         self.new = Additions(actor)
-        self.shelf = Shelf(actor, self.new, self.result.created, self.result.notes)
+        self.remarks = Remarks()
+        self.shelf = Shelf(actor, self.new, self.result.created, self.result.notes, self.remarks)
         self.definitions: dict[str, Definition] = {}
         self.claims: dict[str, Claim] = {}
         self.merged: dict[str, Claim] = {}
@@ -61,23 +66,29 @@ class _Import:
         self.debates: dict[str, Debate] = {}
         self.taken: Collection[str] = ()
         self.made: dict[tuple[Any, ...], list[Link]] = defaultdict(list)
-        self.remarks: dict[str, list[str]] = {}
+        self.reworded: dict[tuple[type[Recorded], str], Any] = {}
 
     @writing()
     def run(self, file: model.DebateFile) -> Imported:
         with standing.in_bulk(self.actor):
             self.shelf.admit(file)
+            # The example is never an edited copy of somebody's file.
+            if self.actor.method != EXAMPLE:
+                self.reworded = identity.reworded(_wordings(file))
             for definition in file.definitions:
                 self.definitions[definition.id] = self._definition(definition)
             found = identity.find_all(Claim, {c.id: {"text": c.text} for c in file.claims})
             for claim in file.claims:
-                self.claims[claim.id] = self._claim(claim, *found[claim.id])
+                row, uid = found[claim.id]
+                row = row or self.reworded.get((Claim, claim.id))
+                self.claims[claim.id] = self._claim(claim, row, uid)
             self.taken = Link.objects.in_bulk([link.id for link in file.links], field_name="uid")
             for link in integrity.in_order(file.links):
                 self.links[link.id] = self._link(link)
             for debate in integrity.in_order(file.debates):
                 self.debates[debate.id] = self._debate(debate, file.note)
             self.new.finish()
+            self._note_links_left_out()
             self.shelf.anchor()
             standing.refresh(self.actor, Link.objects.all())
         # After the evaluation, which would take a new claim's first status for a demotion.
@@ -87,33 +98,34 @@ class _Import:
         self.result.created.update(self.new.counts())
         del self.result.created["passage"]
         self.result.debates = [self.debates[d.id] for d in file.debates if not d.parent]
-        for remark, named in self.remarks.items():
-            more = f" and {len(named) - _NAMED_IN_A_NOTE} more" if named[_NAMED_IN_A_NOTE:] else ""
-            self.result.notes.append(f"{remark}: {', '.join(named[:_NAMED_IN_A_NOTE])}{more}.")
+        self.result.notes += self.remarks.notes()
         return self.result
 
     def _definition(self, given: model.Definition) -> Definition:
         wording = {"term": given.term, "sense": given.sense}
         row, uid = self._find(Definition, given.id, **wording)
-        if row:
-            self._meet(row, given.id, given.withdrawn, **wording)
-            return row
         source = self.shelf.papers.get(given.source or "")
+        if row:
+            self._meet(row, given.withdrawn, **wording)
+            if row.source != source:
+                self.remarks.differs(row, "source", str(row.source or ""), str(source or ""))
+            if given.passage and given.passage.identity != getattr(row.passage, "fingerprint", ""):
+                self.remarks.differs(row, "quote", str(row.passage or ""), given.passage.quote)
+            return row
         passage = self.shelf.passage(given.source, given.passage) if given.passage else None
         self.new.save()
         row = Definition(uid=uid, source=source, passage=passage, **wording)
-        return self.new.add(row, given.withdrawn)
+        return self._add(row, given)
 
     def _claim(self, given: model.Claim, row: Claim | None, uid: str) -> Claim:
         values = given.model_dump(include={"text", *claims.DETAILS})
-        self._note_if_apart(given.id, row, uid)
         if row and row.merged_into_id:
-            self._remark("Merged in this library, and read as the claim that was kept", given.id)
+            self.remarks.add("Merged in this library, and read as the claim that was kept", row)
             self.merged[given.id], row = row, claim_merging.survivor(row)
         elif row:
-            self._meet(row, given.id, given.withdrawn, **values)
+            self._meet(row, given.withdrawn, **values)
         else:
-            row = self.new.add(Claim(uid=uid, **values), given.withdrawn)
+            row = self._add(Claim(uid=uid, **values), given)
         self._relate(row, "definitions", [self.definitions[i] for i in given.definitions])
         self._attribute(row, given)
         return row
@@ -136,11 +148,16 @@ class _Import:
         basis = (given.basis or links.usual_basis(paper)) if paper else ""
         values = {"basis": basis, "note": given.note}
         if row:
-            self._meet(row, given.id, given.withdrawn, **values)
+            self._meet(row, given.withdrawn, **values)
         else:
             row = self.new.add(Link(uid=uid, **shape, **values), given.withdrawn)
             self.made[*shape.values()].append(row)
-        held = set() if row in self.new else set(row.passages.values_list("fingerprint", flat=True))
+        held = {} if row in self.new else {p.fingerprint: p for p in row.passages.all()}
+        for passage in given.passages:
+            if passage.identity in held:
+                self.shelf.compare(held[passage.identity], passage)
+        for fingerprint in sorted(held.keys() - {passage.identity for passage in given.passages}):
+            self.remarks.add(_NOT_IN_FILE, held[fingerprint])
         fresh = [passage for passage in given.passages if passage.identity not in held]
         self._relate(row, "passages", [self.shelf.passage(given.source_paper, p) for p in fresh])
         self._attribute(row, given)
@@ -170,62 +187,105 @@ class _Import:
     def _debate(self, given: model.Debate, file_note: str) -> Debate:
         values = {"question": given.question, "description": given.description}
         row, uid = self._find(Debate, given.id, question=given.question)
+        note = given.note or ("" if given.parent else file_note)
+        parent = self.debates.get(given.parent or "")
         if row:
-            self._meet(row, given.id, given.withdrawn, **values)
+            self._meet(row, given.withdrawn, note=note, **values)
+            if parent and parent != row.parent:
+                self.remarks.differs(row, "parent question", str(row.parent or ""), str(parent))
         else:
-            note = given.note or ("" if given.parent else file_note)
+            namesakes = Debate.objects.active().filter(question=given.question)
+            if not parent and (earlier := namesakes.first()):
+                self.remarks.add("Here already, so the file’s is a second debate", earlier)
             slug = debates.free_slug(given.slug or given.question)
-            parent = self.debates.get(given.parent or "")
-            row = Debate(uid=uid, slug=slug, parent=parent, note=note, **values)
-            self.new.add(row, given.withdrawn)
-        earlier = list(row.positions.all())
-        for position in given.positions:
+            row = self._add(Debate(uid=uid, slug=slug, parent=parent, note=note, **values), given)
+        self._positions(row, given.positions)
+        return row
+
+    def _positions(self, debate: Debate, given: list[model.Position]) -> None:
+        earlier = list(debate.positions.all())
+        for position in given:
             claim = self.claims[position.claim]
             if same := [p for p in earlier if p.claim_id == claim.pk]:
-                if not position.withdrawn and all(p.withdrawn_at for p in same):
-                    self._meet(same[-1], position.claim, withdrawn=False)
-            elif position.withdrawn or not row.positions.filter(claim=claim, withdrawn_at=None):
-                new = Position(debate=row, claim=claim, label=position.label)
+                # A claim can have been a position several times, and the file tells each time.
+                stands = any(p.claim == position.claim and not p.withdrawn for p in given)
+                if position.withdrawn != stands:
+                    row = next((p for p in same if not p.withdrawn_at), same[-1])
+                    label = row.label if position.withdrawn else position.label
+                    self._meet(row, position.withdrawn, label=label)
+            elif position.withdrawn or not debate.positions.filter(claim=claim, withdrawn_at=None):
+                new = Position(debate=debate, claim=claim, label=position.label)
                 self.new.add(new, position.withdrawn)
-        return row
+        claims = {self.claims[position.claim].pk for position in given}
+        for row in earlier:
+            if row.claim_id not in claims and not row.withdrawn_at:
+                self.remarks.add(_NOT_IN_FILE, row)
 
     def _decision(self, given: model.Decision) -> None:
         values = given.model_dump(include={"text", "alternatives", "revisit_when"})
         row, uid = self._find(Decision, given.id, text=given.text)
         if row:
-            self._meet(row, given.id, given.withdrawn, **values)
+            self._meet(row, given.withdrawn, **values)
         else:
             row = Decision(uid=uid, needs_review=given.needs_review, **values)
-            self.new.add(row, given.withdrawn)
+            self._add(row, given)
+        if row.needs_review != given.needs_review:
+            where = "this library" if row.needs_review else "the file"
+            self.remarks.add(f"Due for review only in {where}", row)
         self._relate(row, "claims", [self.claims[i] for i in given.claims])
 
     def _attribute(self, subject: Claim | Link, given: model.Claim | model.Link) -> None:
-        columns = ("paper", "user", "stance", "passage__fingerprint")
-        earlier = set() if subject in self.new else set(subject.attributions.values_list(*columns))
+        rows = [] if subject in self.new else subject.attributions.select_related("passage")
+        earlier: dict[tuple[Any, ...], list[Attribution]] = defaultdict(list)
+        for row in rows:
+            words = row.passage.fingerprint if row.passage else None
+            earlier[row.paper_id, row.user, row.stance, words].append(row)
         about: dict[str, Any] = {"claim" if isinstance(subject, Claim) else "link": subject}
+        stands: dict[tuple[Any, ...], bool] = defaultdict(bool)
         for said in given.attributions:
             paper, user = self.shelf.papers.get(said.paper or ""), said.user or ""
             words = said.passage.identity if said.passage else None
-            if (paper.pk if paper else None, user, said.stance, words) not in earlier:
+            key = (paper.pk if paper else None, user, said.stance, words)
+            stands[key] |= not said.withdrawn
+            if key not in earlier:
                 passage = self.shelf.passage(said.paper, said.passage) if said.passage else None
                 row = Attribution(
                     paper=paper, user=user, stance=said.stance, passage=passage, **about
                 )
                 self.new.add(row, said.withdrawn)
+            elif said.passage and (held := earlier[key][-1].passage):
+                self.shelf.compare(held, said.passage)
+        for key, same in earlier.items():
+            row = next((one for one in same if not one.withdrawn_at), same[-1])
+            if key in stands:
+                self._meet(row, not stands[key])
+            elif not row.withdrawn_at:
+                self.remarks.add(_NOT_IN_FILE, row)
+
+    def _note_links_left_out(self) -> None:
+        """A link that was deleted from the file, or given another kind or end there."""
+        claims = {claim.pk for claim in self.claims.values() if claim not in self.new}
+        given = {link.pk for link in self.links.values()}
+        rows = Link.objects.active().values_list("pk", "target_claim", "target_link")
+        aimed = (pk for pk, claim, link in rows if claim in claims or link in given)
+        ids = [pk for pk in aimed if pk not in given] if claims else []
+        for link in Link.objects.in_bulk(ids).values():
+            self.remarks.add(_NOT_IN_FILE, link)
 
     def _find(self, table: type[_R], file_id: str, **wording: str) -> tuple[_R | None, str]:
         row, uid = identity.find(table, file_id, **wording)
-        self._note_if_apart(file_id, row, uid)
-        return row, uid
+        return row or self.reworded.get((table, file_id)), uid
 
-    def _note_if_apart(self, file_id: str, row: Recorded | None, uid: str) -> None:
-        if not row and uid != file_id:
-            self._remark("Added separately, as other records here have the same ids", file_id)
+    def _add(
+        self, row: _R, given: model.Claim | model.Debate | model.Definition | model.Decision
+    ) -> _R:
+        self.new.add(row, given.withdrawn)
+        if row.uid != given.id:
+            self.remarks.add(_APART, row)
+        return row
 
-    def _meet(
-        self, row: withdrawal.Withdrawable, file_id: str, withdrawn: bool, **values: str
-    ) -> None:
-        """The library has this record already: say where it differs from the file's."""
+    def _meet(self, row: withdrawal.Withdrawable, withdrawn: bool, **values: str) -> None:
+        """The library has this record already: fill it in, and say where it still differs."""
         if row.withdrawn_at and not withdrawn:
             last = log.events_of(row).filter(action="withdrawn").last()
             if last and last.method == EXAMPLE:
@@ -233,11 +293,16 @@ class _Import:
                 with suppress(Invalid):
                     withdrawal.restore(self.actor, row)
             else:
-                self._remark("Withdrawn in this library, and left so", file_id)
+                self.remarks.add("Withdrawn in this library, and left so", row)
         elif withdrawn and not row.withdrawn_at:
-            self._remark("Withdrawn in the file, but left standing in this library", file_id)
-        if any(getattr(row, name) != value for name, value in values.items()):
-            self._remark("Different in this library, whose version was kept", file_id)
+            self.remarks.add("Withdrawn in the file, but left standing in this library", row)
+        for name, value in values.items():
+            if (held := getattr(row, name)) == value:
+                continue
+            if held or row in self.new or identity.past_values(row, name):
+                self.remarks.differs(row, name, held, value)
+            else:
+                log.update(self.actor, row, {name: value})
 
     def _relate(self, row: Recorded, name: str, related: Sequence[Recorded]) -> None:
         """Add to a many-to-many field, except what a person has taken out of it."""
@@ -246,8 +311,17 @@ class _Import:
         elif related:
             self.new.save()
             past = {pk for pks in identity.past_values(row, name) for pk in pks}
+            held = list(getattr(row, name).all())
             fresh = (one for one in related if one.pk not in past)
-            log.set_related(self.actor, row, name, [*getattr(row, name).all(), *fresh])
+            log.set_related(self.actor, row, name, [*held, *fresh])
+            for one in (one for one in related if one.pk in past and one not in held):
+                self.remarks.add(f"Taken from {remarks.name(row)} here, and left so", one)
 
-    def _remark(self, remark: str, file_id: str) -> None:
-        self.remarks.setdefault(remark, []).append(file_id)
+
+def _wordings(file: model.DebateFile) -> dict[type[Recorded], dict[str, dict[str, str]]]:
+    return {
+        Claim: {c.id: {"text": c.text} for c in file.claims},
+        Debate: {d.id: {"question": d.question} for d in file.debates},
+        Definition: {d.id: {"term": d.term, "sense": d.sense} for d in file.definitions},
+        Decision: {d.id: {"text": d.text} for d in file.decisions},
+    }

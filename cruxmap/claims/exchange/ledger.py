@@ -241,7 +241,11 @@ def _numbered(letter: str, uids: Iterable[str]) -> dict[str, str]:
 
 
 def _quoted(passage: model.Passage) -> str:
-    place = ", ".join(filter(None, [passage.paper, f"p. {passage.page}" if passage.page else ""]))
+    source = passage.paper
+    if version := passage.version:
+        works = "".join(f", {work.scheme}:{work.value}" for work in version.identifiers)
+        source = f"in the version {paper_names.short_name(version)}, {version.citekey}{works}"
+    place = ", ".join(filter(None, [source, f"p. {passage.page}" if passage.page else ""]))
     words = f"“{passage.quote}”" if passage.quote else "a passage whose words are not shared"
     return f"{words} ({place})" if place else words
 

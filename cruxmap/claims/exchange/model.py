@@ -53,8 +53,17 @@ class Paper(_Part):
     placeholder: bool = False
     retracted: bool = False
     library_only: bool | None = None
+    private: bool = False
     cites: list[Citekey] = []
     withdrawn: bool = False
+
+
+class Version(_Part):
+    """Another version of a paper, such as its preprint, that has been merged into it."""
+
+    citekey: Citekey
+    csl: Csl
+    identifiers: list[Identifier] = []
 
 
 class Passage(_Part):
@@ -65,6 +74,8 @@ class Passage(_Part):
     prefix: Text = Field(default="", max_length=1000)
     suffix: Text = Field(default="", max_length=1000)
     page: Page | None = None
+    # Only where the words and the page are not those of the paper's own version.
+    version: Version | None = None
     highlighted: bool = False
     comment: Text = ""
 

@@ -6,14 +6,14 @@ from cruxmap.papers.names import byline
 from cruxmap.papers.record import year_of
 
 
-def short_name(paper: model.Paper) -> str:
+def short_name(paper: model.Paper | model.Version) -> str:
     """Such as "Roy and Ito 2021", or the title of a work without authors."""
     if names := byline(paper.csl):
         return one_line(f"{names} {year_of(paper.csl) or ''}")
     return title(paper) or paper.citekey
 
 
-def title(paper: model.Paper) -> str:
+def title(paper: model.Paper | model.Version) -> str:
     return one_line(str(paper.csl.get("title", "")))
 
 

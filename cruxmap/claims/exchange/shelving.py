@@ -3,14 +3,15 @@
 from collections import Counter
 from dataclasses import replace
 
-from cruxmap.claims.exchange import identity, ids, model
+from cruxmap.claims.exchange import identity, ids, model, versions
 from cruxmap.claims.exchange.additions import Additions
+from cruxmap.claims.exchange.remarks import Remarks
 from cruxmap.corpus import documents, passages
 from cruxmap.corpus.models import Citation, Passage
 from cruxmap.history import log
-from cruxmap.history.log import Actor
+from cruxmap.history.log import EXAMPLE, Actor
 from cruxmap.history.models import Event
-from cruxmap.papers import editing, library, names
+from cruxmap.papers import differences, editing, library, names
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import Record, WorkId, year_of
 from cruxmap.papers.titles import is_distinctive
@@ -29,8 +30,14 @@ class Shelf:
     """The library's paper for each of a file's citekeys."""
 
     def __init__(
-        self, actor: Actor, additions: Additions, created: Counter[str], notes: list[str]
+        self,
+        actor: Actor,
+        additions: Additions,
+        created: Counter[str],
+        notes: list[str],
+        remarks: Remarks,
     ) -> None:
+        self._remarks = remarks
         self.papers: dict[str, Paper] = {}
         self._actor, self._additions, self._created, self._notes = actor, additions, created, notes
         self._new: set[Paper] = set()
@@ -51,7 +58,9 @@ class Shelf:
         paper = self.papers[passage.paper or owner or ""]
         key = (paper.uid, passage.identity, passage.prefix, passage.suffix)
         if key not in self._passages:
-            known = passage.model_dump(exclude={"paper"})
+            known = passage.model_dump(exclude={"paper", "version"})
+            if passage.version:
+                known["merged_from"] = versions.stored(self._actor, paper, passage.version)
             if paper in self._new:
                 known |= {"fingerprint": passage.identity, "state": Passage.State.WAITING}
                 row = self._additions.add(Passage(paper=paper, **known))
@@ -63,6 +72,16 @@ class Shelf:
             if row.state == Passage.State.WAITING:
                 self._unplaced[paper] = None
         return self._passages[key]
+
+    def compare(self, row: Passage, given: model.Passage) -> None:
+        """A passage's page is the library's own once it has a text, so it is no difference."""
+        if given.comment and not row.comment and not identity.past_values(row, "comment"):
+            log.update(self._actor, row, {"comment": given.comment})
+        elif given.comment and given.comment != row.comment:
+            self._remarks.differs(row, "comment", row.comment, given.comment)
+        is_placed = row.document and row.document.pages
+        if given.page and given.page != row.page and not is_placed:
+            self._remarks.differs(row, "page", str(row.page or ""), str(given.page))
 
     def anchor(self) -> None:
         """Look for the new passages in the texts that the library holds."""
@@ -83,7 +102,7 @@ class Shelf:
 
     def _create(self, paper: model.Paper) -> Paper:
         plain = {"verified", "placeholder", "tags", "corrected", "library_only"}
-        values = paper.model_dump(include=plain)
+        values = paper.model_dump(include=plain) | ({"private": True} if paper.private else {})
         row = library.create(
             self._actor, _record(paper), paper.kind, paper.citekey, uid=uid_of(paper), **values
         )
@@ -96,13 +115,18 @@ class Shelf:
         return row
 
     def _join(self, paper: model.Paper, row: Paper) -> Paper:
+        # Before all else, and in one direction only: no file makes a private draft public.
+        if paper.library_only or paper.private:
+            self._make_private(paper, row)
+        if paper.withdrawn and not row.withdrawn_at:
+            self._remarks.add("Withdrawn in the file, but left standing in this library", row)
         if paper.withdrawn or paper.placeholder:
             return row
         was_retracted = row.retracted
         record = _record(paper)
         # A catalogue's list of versions replaces the library's, but a file's only adds to it.
-        versions = dict.fromkeys([*(WorkId(*work) for work in row.versions), *record.versions])
-        library.improve(self._actor, row, replace(record, versions=tuple(versions)))
+        others = dict.fromkeys([*(WorkId(*work) for work in row.versions), *record.versions])
+        library.improve(self._actor, row, replace(record, versions=tuple(others)))
         library.revive(self._actor, row)
         if tags := [tag for tag in dict.fromkeys(paper.tags) if tag not in row.tags]:
             dropped = {tag for past in identity.past_values(row, "tags") for tag in past}
@@ -114,7 +138,32 @@ class Shelf:
             )
         if row.withdrawn_at:
             self._notes.append(f"The paper {row.citekey} is withdrawn here, and stays so.")
+        if self._actor.method != EXAMPLE:
+            self._tell_differences(paper, row)
         return row
+
+    def _make_private(self, paper: model.Paper, row: Paper) -> None:
+        changes = {"private": True} | ({"library_only": True} if paper.library_only else {})
+        if not row.private:
+            self._notes.append(
+                f"The file marks {row.citekey} as a private draft, so it is one here."
+            )
+        library.change(self._actor, row, changes)
+
+    def _tell_differences(self, paper: model.Paper, row: Paper) -> None:
+        for one in differences.between(row.record, _record(paper)):
+            self._remarks.differs(row, one.label, one.ours, one.theirs)
+        if library.by_citekey(paper.citekey) != row:
+            self._remarks.differs(row, "citekey", row.citekey, paper.citekey)
+        if paper.kind != row.kind:
+            self._remarks.differs(row, "kind", row.kind, paper.kind)
+        if set(paper.tags) - set(row.tags):
+            self._remarks.differs(row, "tags", ", ".join(row.tags), ", ".join(paper.tags))
+        if paper.retracted != row.retracted:
+            where = "the file, but not here" if paper.retracted else "this library, and left so"
+            self._remarks.add(f"Retracted in {where}", row)
+        if row.private and not (paper.library_only or paper.private):
+            self._remarks.add("Private in this library, and left so", row)
 
     def _cite(self, citing: Paper, cited: list[Paper]) -> None:
         if not cited:
@@ -141,8 +190,8 @@ class Shelf:
 
 def _record(paper: model.Paper) -> Record:
     works = tuple(WorkId(work.scheme, work.value) for work in paper.identifiers)
-    versions = tuple(WorkId(work.scheme, work.value) for work in paper.versions)
-    return Record(paper.csl, works, retracted=paper.retracted, versions=versions)
+    others = tuple(WorkId(work.scheme, work.value) for work in paper.versions)
+    return Record(paper.csl, works, retracted=paper.retracted, versions=others)
 
 
 def _namesake(paper: model.Paper, record: Record) -> Paper | None:

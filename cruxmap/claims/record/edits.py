@@ -29,7 +29,10 @@ _LABELS = {
     "verified": "Verified",
     "library_only": "Citations stay in the library",
 }
-_OF_A_RECORD = ("title", "subtitle", "authors", "year", "venue", "abstract")
+_OF_A_RECORD = (
+    *("title", "subtitle", "authors", "editors", "year", "venue"),
+    *("volume", "issue", "pages", "abstract"),
+)
 
 
 class Edit(NamedTuple):

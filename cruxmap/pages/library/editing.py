@@ -31,9 +31,22 @@ class _RecordForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     title = forms.CharField()
     subtitle = forms.CharField(required=False)
-    authors = _Lines(required=False, widget=forms.Textarea({"rows": 4}), help_text="One a line.")
+    author_lines = _Lines(
+        label="Authors",
+        required=False,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One a line, as “Family, Given”. Put an organisation in braces: {Pew Forum}.",
+    )
+    editor_lines = _Lines(label="Editors", required=False, widget=forms.Textarea({"rows": 2}))
     year = forms.IntegerField(required=False)
     venue = forms.CharField(required=False)
+    volume = forms.CharField(required=False)
+    issue = forms.CharField(required=False)
+    pages = forms.CharField(required=False)
+    doi = forms.CharField(label="DOI", required=False, empty_value=None)
+    citekey = forms.CharField(
+        required=False, help_text="The key that exports use. The keys that it had still find it."
+    )
     kind = forms.ChoiceField(
         choices=Paper.Kind.choices,
         help_text="A new link from research counts as a finding; one from an essay, as argument.",
@@ -53,7 +66,11 @@ def edit(request: HttpRequest, citekey: str) -> HttpResponse:
     if typed is not None and form.is_valid():
         actor = actors.of_request(request)
         with saving(form):
-            editing.edit(actor, paper, **form.cleaned_data)
+            values = dict(form.cleaned_data)
+            values["authors"] = values.pop("author_lines")
+            values["editors"] = values.pop("editor_lines")
+            values["citekey"] = values["citekey"] or paper.citekey
+            editing.edit(actor, paper, **values)
         if not form.errors:
             messages.success(request, "Saved.")
             if paper.retracted and not stored["retracted"]:

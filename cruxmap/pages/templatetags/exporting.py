@@ -1,12 +1,14 @@
-"""The menu that exports whichever list of papers a page shows."""
+"""The menu that exports whichever list of papers a page shows, and a paper's further keys."""
 
 from django import template
 from django.http import QueryDict
 
 from cruxmap.claims import bibliographies
 from cruxmap.claims.selection import PaperFilter
+from cruxmap.papers import export
 
 register = template.Library()
+register.filter("further_keys", export.further_keys)
 
 
 @register.inclusion_tag("parts/export_menu.html")

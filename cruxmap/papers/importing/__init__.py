@@ -1,1 +1,1 @@
-"""Taking a bibliography's entries into the library: matching.py, keys.py, then entries.py."""
+"""Taking a bibliography's entries into the library: entries.py runs the other modules."""

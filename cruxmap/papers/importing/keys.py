@@ -1,15 +1,22 @@
 """The user's keys, kept wherever they can be: a manuscript cites them."""
 
 import re
+from collections import defaultdict
+from functools import cached_property
 
+from cruxmap.history.log import EXAMPLE
+from cruxmap.history.models import Event
 from cruxmap.papers import citekeys, library
 from cruxmap.papers.bibliography.entry import Entry
 from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import FORMER_KEY
 
+MADE_WAY = "Its key is that of another work in an imported bibliography."
 _LONGEST = 180
+_MOST_NEAR = 20
 # What BibTeX or an address cannot hold, and the slashes and dots that a browser tidies away.
 _UNUSABLE = re.compile(r"""[\s,{}()\\#%~"=?<>]+|(?<![^/])\.{0,2}/|/\.{0,2}$|^\.{1,2}$""")
+_AUTHOR_AND_YEAR = re.compile(r"[a-z]+\d{4}")
 
 
 def usable(key: str) -> str:
@@ -32,13 +39,40 @@ class Keys:
     def owner(self, key: str) -> int | None:
         return self._exact.get(key) or self._taken.get(key.lower()) or None
 
+    def owners(self, key: str) -> list[int]:
+        """The paper with this key, and those that may have been given a suffix in its place."""
+        return [*filter(None, [self.owner(key)]), *self._suffixed.get(key.lower(), ())]
+
+    def near(self, entry: Entry) -> list[int]:
+        """The papers whose keys start with the entry's author and year."""
+        start = _AUTHOR_AND_YEAR.match(citekeys.propose(entry.record.csl))
+        return self._by_start.get(start[0], [])[:_MOST_NEAR] if start else []
+
+    def is_examples(self, paper: Paper) -> bool:
+        """Whether its main key is one that only the example gave."""
+        return paper.pk in self._examples and paper.citekey not in (paper.imported or ())
+
+    def is_open_to(self, key: str, paper: Paper) -> bool:
+        return self._taken.get(key.lower(), paper.pk) == paper.pk
+
+    def promote(self, key: str, paper: Paper) -> None:
+        self._take(key, paper.pk)
+        self._examples.discard(paper.pk)
+
+    def give_up(self, paper: Paper) -> str:
+        """Free the paper's main key, and return another for it."""
+        other = self._like(paper.citekey)
+        self._take(other, paper.pk)
+        self.free(paper.citekey)
+        return other
+
+    def free(self, key: str) -> None:
+        del self._exact[key], self._taken[key.lower()]
+
     def for_new(self, entry: Entry) -> str:
         wanted = usable(entry.key)
         if not wanted or wanted.lower() in self._taken:
-            wanted = citekeys.first_free(
-                wanted or citekeys.propose(entry.record.csl),
-                lambda key: key.lower() in self._taken or key.lower() in self._in_file,
-            )
+            wanted = self._like(wanted or citekeys.propose(entry.record.csl))
         self._take(wanted, 0)
         return wanted
 
@@ -51,6 +85,35 @@ class Keys:
                 self._take(key, paper.pk or 0)
                 keys.append(key)
         return keys
+
+    @cached_property
+    def _examples(self) -> set[int]:
+        events = Event.objects.filter(object_type="paper").values_list("object_id", flat=True)
+        made = set(events.filter(action="created", method=EXAMPLE))
+        renamed = events.filter(object_id__in=made, before__has_key="citekey")
+        return made - set(renamed.exclude(reason=MADE_WAY))
+
+    @cached_property
+    def _suffixed(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for key, pk in self._taken.items():
+            stem, _, suffix = key.rpartition("-")
+            if pk and stem and suffix.isdecimal():
+                found[stem].append(pk)
+        return found
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for key, pk in self._taken.items():
+            if pk and (start := _AUTHOR_AND_YEAR.match(key)):
+                found[start[0]].append(pk)
+        return found
+
+    def _like(self, stem: str) -> str:
+        return citekeys.first_free(
+            stem, lambda key: key.lower() in self._taken or key.lower() in self._in_file
+        )
 
     def _take(self, key: str, paper: int) -> None:
         self._exact[key] = self._taken[key.lower()] = paper

@@ -60,17 +60,29 @@ class Shelf:
     def record(self, paper: Paper) -> Record:
         return Record(paper.csl, tuple(self._works[paper.uid]), paper.catalogue, paper.retracted)
 
-    def match(self, entry: Entry, keyed: int | None) -> Paper | None:
-        """`keyed` is the paper that has or had the entry's key."""
+    def drop(self, paper: Paper, work: WorkId) -> None:
+        self._by_work.pop(work, None)
+        self._works[paper.uid] = [held for held in self._works[paper.uid] if held != work]
+
+    def papers(self, ids: Iterable[int]) -> list[Paper]:
+        """These papers, or those that they were merged into."""
+        found = (self._papers.get(self._survivors.get(pk, pk)) for pk in ids)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def titled(self, record: Record) -> list[Paper]:
+        return [paper for key in _title_keys(record) for paper in self._by_title[key]]
+
+    def match(self, entry: Entry, keyed: Iterable[Paper]) -> Paper | None:
+        """`keyed` are the papers that have or had the entry's key."""
         record = entry.record
-        own = self._papers.get(self._survivors.get(keyed, keyed)) if keyed else None
-        if own and _is_same(self.record(own), record, vouched=True):
-            return own
+        for own in keyed:
+            if _is_same(self.record(own), record, vouched=True):
+                return own
         for work in record.identifiers:
             paper = self.holder(work)
             if paper and (paper.placeholder or _shares(work, self.record(paper), record)):
                 return paper
-        titled = (paper for key in _title_keys(record) for paper in self._by_title[key])
+        titled = self.titled(record)
         return next((p for p in titled if _is_same(self.record(p), record, vouched=False)), None)
 
 

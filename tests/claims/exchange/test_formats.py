@@ -68,7 +68,10 @@ def test_the_version_1_file_uses_every_key():
             yield from used(inner)
 
     every = {(part, key) for part in model._Part.__subclasses__() for key in part.model_fields}
-    assert set(used(native.parse(VERSION_1, "version-1.json"))) == every
+    # Added since that file was frozen: see test_quoted_versions.py and test_edited_files.py.
+    later = {(model.Paper, "private"), (model.Passage, "version")}
+    later |= {(model.Version, key) for key in model.Version.model_fields}
+    assert set(used(native.parse(VERSION_1, "version-1.json"))) == every - later
 
 
 def test_a_debate_with_merges_survives_the_trip():

@@ -50,7 +50,7 @@ def test_a_second_import_undoes_nothing(actor):
     events = Event.objects.count()
     again = bring(actor)
     assert (again.created, Event.objects.count()) == ({}, events)
-    assert "Different in this library, whose version was kept: c1." in again.notes
+    assert any("keeps its wording: “Strong tea keeps you awake.”" in n for n in again.notes)
 
 
 def test_an_unrelated_file_with_the_same_ids_stays_apart(actor):
@@ -60,7 +60,10 @@ def test_an_unrelated_file_with_the_same_ids_stays_apart(actor):
         "debates": [small_file()["debates"][0] | {"question": "What is coffee?"}],
     }
     imported = bring(actor, **other)
-    assert imported.notes == ["Added separately, as other records here have the same ids: c1, d1."]
+    assert imported.notes == [
+        "Added separately, as other records here have the same ids: "
+        "the claim “Coffee is a fruit.”; the question “What is coffee?”."
+    ]
     claim = imported.debates[0].positions.get().claim
     assert (claim.text, claim.links_in.count()) == ("Coffee is a fruit.", 1)
     assert not bring(actor, **other).created
