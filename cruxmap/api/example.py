@@ -1,6 +1,8 @@
 """Loading and removing the example debate."""
 
-from drf_spectacular.utils import extend_schema
+import json
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,6 +11,13 @@ from cruxmap.accounts.access import for_admins
 from cruxmap.api.bodies import Body
 from cruxmap.api.resource import Endpoint
 from cruxmap.claims import example
+
+_KEPT = OpenApiParameter(
+    "Cruxmap-Kept",
+    location=OpenApiParameter.HEADER,
+    response=[204],
+    description="What stays of it, as JSON: the questions of its debates, and counts of the rest.",
+)
 
 
 @extend_schema(request=None, responses={204: None})
@@ -22,9 +31,11 @@ class Example(Endpoint):
         return Response(status=204)
 
     @for_admins
+    @extend_schema(parameters=[_KEPT])
     @action(detail=False, methods=["post"])
     def remove(self, request: Request) -> Response:
-        """Withdraw the example debate."""
+        """Withdraw the example debate, except what people's work needs."""
         Body.read(request)
-        example.remove(self.actor)
-        return Response(status=204)
+        kept = example.remove(self.actor)
+        said = {"debates": kept.questions} | {f"{kind}s": n for kind, n in kept.counts.items()}
+        return Response(status=204, headers={_KEPT.name: json.dumps(said)})

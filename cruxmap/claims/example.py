@@ -1,22 +1,24 @@
 """The example debate: loading it, and taking it out again without harm to a person's own work."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
 from django.db.models import F, Q, QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
+from django.utils.text import get_text_list
 
-from cruxmap.claims import standing
+from cruxmap.claims import example_in_use, standing
+from cruxmap.claims.among import Among
 from cruxmap.claims.exchange import identity, model, native, shelving
 from cruxmap.claims.exchange.importing import import_records
 from cruxmap.claims.models import (
     Attribution,
     Claim,
     Debate,
-    Decision,
     Definition,
     Link,
     Position,
@@ -40,6 +42,11 @@ def debate() -> Debate | None:
     root = next(given for given in _content().debates if not given.parent)
     row, _ = identity.find(Debate, root.id, question=root.question)
     return row if row and not row.withdrawn_at else None
+
+
+def lacks_positions() -> bool:
+    """Whether a removal has left only a part of it."""
+    return _shipped_positions().exclude(withdrawn_at=None).exists()
 
 
 @writing()
@@ -75,7 +82,26 @@ def is_all_there_is() -> bool:
     return not any(rows.exists() for rows in work)
 
 
-def remove(actor: Actor) -> None:
+@dataclass(frozen=True)
+class Kept:
+    """What a removal left of the example."""
+
+    questions: list[str]
+    # By kind of record, such as "claim".
+    counts: dict[str, int]
+
+    def __str__(self) -> str:
+        parts = [f"the debate “{question}”" for question in self.questions]
+        parts += [f"{n:,} {kind}{pluralize(n)}" for kind, n in self.counts.items() if n]
+        if not parts:
+            return "The example is removed."
+        return (
+            "The example is removed, except what work in this library is part of or rests on: "
+            f"{get_text_list(list(parts), 'and')}."
+        )
+
+
+def remove(actor: Actor) -> Kept:
     """Withdraw the example, except what a person has edited, added or built on."""
     # Only a removal that is in the history keeps the first start from loading it.
     load_if_new(Actor(actor.name))
@@ -87,24 +113,47 @@ def remove(actor: Actor) -> None:
         definitions = _found(
             identity.find(Definition, d.id, term=d.term, sense=d.sense) for d in content.definitions
         )
-        # A sub-question of the person's own would be out of sight under a withdrawn parent.
-        for own in Debate.objects.active().filter(parent__in=debates).exclude(pk__in=debates):
+        shipped_links = Link.objects.filter(uid__in=[link.id for link in content.links])
+        links = list(shipped_links.values_list("pk", flat=True))
+        papers = Paper.objects.filter(uid__in=[shelving.uid_of(one) for one in content.papers])
+        needed = example_in_use.find(debates, claims, links)
+        going = set(debates) - needed.debates
+        # A sub-question that stays would be out of sight under a withdrawn parent.
+        for own in Debate.objects.active().filter(parent__in=going).exclude(pk__in=going):
             log.update(actor, own, {"parent": None}, reason=_REASON)
+        positions = Position.objects.filter(debate__in=debates)
+        _withdraw(actor, Debate.objects.filter(pk__in=going))
+        _withdraw(actor, positions.exclude(Among("pk", needed.positions)))
+        _withdraw(actor, Link.objects.filter(pk__in=set(links) - needed.links))
+        _withdraw(actor, Claim.objects.filter(pk__in=set(claims) - needed.claims))
         # Each step leaves standing what the next one has to keep.
-        _withdraw(actor, Debate.objects.filter(pk__in=debates))
-        _withdraw(actor, _unused(Position.objects.filter(debate__in=debates)))
-        _withdraw(actor, _spare_links(content))
-        _withdraw(actor, _spare_claims(claims))
         in_use = Claim.objects.active().filter(definitions__in=definitions).values("definitions")
         _withdraw(actor, _unused(Definition.objects.filter(pk__in=definitions), in_use))
-        for paper in _spare_papers(content):
+        for paper in _spare_papers(papers):
             editing.withdraw(actor, paper, _REASON)
         standing.refresh(actor, Link.objects.all())
+        left: dict[str, QuerySet[Any]] = {
+            "position": _shipped_positions(),
+            "claim": Claim.objects.filter(pk__in=claims),
+            "link": shipped_links,
+            "definition": Definition.objects.filter(pk__in=definitions),
+            "paper": papers,
+        }
+        return Kept(
+            [one.question for one in Debate.objects.active().filter(pk__in=debates)],
+            {kind: rows.filter(withdrawn_at=None).count() for kind, rows in left.items()},
+        )
 
 
 @cache
 def _content() -> model.DebateFile:
     return native.parse(_FILE.read_bytes(), _FILE.name)
+
+
+def _shipped_positions() -> QuerySet[Position]:
+    """A debate file gives a position no id."""
+    made = Event.objects.filter(object_type="position", action="created", method=EXAMPLE)
+    return Position.objects.filter(pk__in=made.values("object_id"))
 
 
 def _put_back(actor: Actor, own: Debate, parent: Debate) -> None:
@@ -130,54 +179,22 @@ def _withdraw(actor: Actor, rows: QuerySet[_R]) -> None:
     )
 
 
-def _by_hand(table: type[Recorded]) -> set[int]:
-    """The rows that a person has made, edited or restored."""
-    events = Event.objects.filter(
-        object_type=table._meta.model_name, method="", action__in=("created", "edited", "restored")
-    )
-    return set(events.values_list("object_id", flat=True))
-
-
 def _unused(rows: QuerySet[_R], *uses: Iterable[Mapping[str, Any]]) -> QuerySet[_R]:
     """Those of the rows that no person has touched, and whose ids are in none of the uses."""
-    kept = _by_hand(rows.model)
+    kept = example_in_use.touched(rows.model)
     for use in uses:
         kept.update(pk for row in use for pk in row.values() if pk)
     return rows.filter(withdrawn_at=None).exclude(pk__in=kept)
 
 
-def _own_attributions() -> QuerySet[Attribution]:
-    return Attribution.objects.active().filter(Q(pk__in=_by_hand(Attribution)) | ~Q(user=""))
-
-
-def _spare_links(content: model.DebateFile) -> QuerySet[Link]:
-    shipped = Link.objects.filter(uid__in=[link.id for link in content.links])
-    spare = _unused(shipped, _own_attributions().values("link")).in_bulk()
-    kept = list(Link.objects.active().exclude(pk__in=spare).exclude(target_link=None))
-    for link in kept:
-        if link.target_link_id in spare:
-            kept.append(spare.pop(link.target_link_id))
-    return Link.objects.filter(pk__in=spare)
-
-
-def _spare_claims(claims: list[int]) -> QuerySet[Claim]:
-    return _unused(
-        Claim.objects.filter(pk__in=claims),
-        Link.objects.active().values("source_claim", "target_claim"),
-        Position.objects.active().values("claim"),
-        Decision.objects.active().values("claims"),
-        _own_attributions().values("claim"),
-    )
-
-
-def _spare_papers(content: model.DebateFile) -> QuerySet[Paper]:
-    shipped = Paper.objects.filter(uid__in=[shelving.uid_of(paper) for paper in content.papers])
+def _spare_papers(shipped: QuerySet[Paper]) -> QuerySet[Paper]:
     added = Source.objects.exclude(paper=None).values("paper")
     own = Paper.objects.active().filter(Q(pk__in=added) | ~Q(pk__in=shipped))
     claims, links = Claim.objects.active(), Link.objects.active()
     return _unused(
         shipped,
         added,
+        example_in_use.drafted().values("paper", "source_paper", "cites"),
         Citation.objects.filter(citing__in=own).values("paper"),
         links.values("source_paper", "passages__paper"),
         Definition.objects.active().values("source"),

@@ -39,5 +39,4 @@ def change_example(options: Namespace) -> None:
     if options.action == "load":
         say(f"Loaded “{example.load(actor)}”")
     else:
-        example.remove(actor)
-        say("The example is removed. Whatever you had built on it is kept.")
+        say(str(example.remove(actor)))

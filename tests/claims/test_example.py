@@ -4,19 +4,21 @@ from importlib.resources import files
 import pytest
 
 from cruxmap import folding
-from cruxmap.claims import example
+from cruxmap.claims import example, scope
+from cruxmap.claims.drafts.outline import Outline
 from cruxmap.claims.exchange import native
-from cruxmap.claims.models import Claim, Debate, Link
+from cruxmap.claims.models import Claim, Debate, Decision, Draft, Link
 from cruxmap.claims.scope import Scope
-from cruxmap.claims.services import debates, tagging, withdrawal
+from cruxmap.claims.services import claims, debates, decisions, publications, tagging, withdrawal
 from cruxmap.corpus import files as store
 from cruxmap.corpus import ingest
 from cruxmap.corpus.models import Passage
+from cruxmap.history.log import Actor
 from cruxmap.jobs.models import Job
 from cruxmap.keeping import verifying
 from cruxmap.papers.models import Paper
 from tests.support.debate_files import export_debate
-from tests.support.library import make_claim, make_paper
+from tests.support.library import make_claim, make_debate, make_paper, status
 
 
 @pytest.fixture(scope="module")
@@ -57,28 +59,86 @@ def test_it_stays_out_of_a_library_in_use(actor):
     assert not Debate.objects.exists()
 
 
-def test_removal_keeps_what_a_person_built_on(actor):
+def statuses():
+    return dict(Claim.objects.active().values_list("pk", "status"))
+
+
+def remove(actor):
+    """No claim that stays may change its status."""
+    before, kept = statuses(), example.remove(actor)
+    assert statuses().items() <= before.items()
+    assert not list(verifying.problems())
+    return kept
+
+
+def test_removal_keeps_work_in_sight_with_all_that_it_rests_on(actor, shipped):
     root = example.load(actor)
     undercut, disliked = Link.objects.exclude(source_paper=None).exclude(target_claim=None)[:2]
     mine = tagging.tag(actor, make_paper("Doubts"), "undercuts", undercut)
     withdrawal.withdraw(actor, disliked)
     question = debates.create(actor, "And my own question?", parent=root)
-    answer = debates.add_position(actor, question, Claim.objects.last()).claim
+    debates.add_position(actor, question, Claim.objects.last())
     added = ingest.add_identifier(actor, "arXiv:2206.07682").paper
-    example.remove(actor)
-    assert set(Link.objects.active()) == {mine, undercut}
-    assert set(Claim.objects.active()) == {undercut.target_claim, answer}
+    bears_on = set(scope.positions_reached(Link.objects.filter(pk=mine.pk)))
+    kept = remove(actor)
+    assert bears_on == set(scope.positions().exclude(debate=question)) != set()
+    assert all(mine in Scope(position.debate).links() for position in bears_on)
+    assert set(kept.questions) == {position.debate.question for position in bears_on}
+    assert kept.counts["claim"] == Claim.objects.active().count() < len(shipped.claims)
     assert {added, mine.source, undercut.source} <= set(Paper.objects.active())
-    assert Paper.objects.active().count() < 10
-    assert Debate.objects.active().get(parent=None) == question
+    assert not Debate.objects.active().exclude(parent__withdrawn_at=None).exists()
     example.load(actor)
     assert list(Link.objects.exclude(withdrawn_at=None)) == [disliked]
     assert Debate.objects.active().get(parent=None) == root
 
 
+def test_a_claim_and_a_decision_that_rest_on_it_are_not_demoted(actor):
+    example.load(actor)
+    inferred = Claim.objects.filter(status="supported", links_in__source_claim__isnull=False)
+    debate, answer = make_debate("Is tea hot?", "Tea is hot.")
+    tagging.tag(actor, inferred.first(), "supports", answer.claim)
+    decision = decisions.create(actor, "Drink it.", [answer.claim, inferred.last()])
+    kept = remove(actor)
+    assert status(answer.claim) == status(decision.claims.first()) == "supported"
+    assert not Decision.objects.get().needs_review
+    assert list(Debate.objects.active()) == [debate]
+    assert f"{kept.counts['claim']} claims" in str(kept)
+
+
+@pytest.mark.parametrize("method", ["", "import", "suggestion:essay rules"])
+def test_a_position_in_its_debate_stays_there(actor, web, method):
+    root = example.load(actor)
+    mine = debates.add_position(Actor("owner", method), root, make_claim("Only parrots do."))
+    home = web.post("/example/remove/", follow=True).text
+    assert f"rests on: the debate “{root}”." in home
+    assert "Load the example" in home
+    assert list(scope.positions()) == [mine]
+    assert not Link.objects.active().exists()
+    said = json.loads(web.post("/api/v1/example/remove/")["Cruxmap-Kept"])
+    assert (said["debates"], said["claims"]) == ([root.question], 0)
+    assert "Load the example" not in web.post("/example/load/", follow=True).text
+
+
+def test_a_draft_and_an_unplaced_claim_keep_their_debates(actor):
+    root = example.load(actor)
+    drafted, noted = root.children.all()[:2]
+    essay, target = make_paper("On tea", kind="essay"), drafted.positions.first().claim
+    waiting = Draft.objects.create(debate=drafted, method="skimmer").suggestions
+    reason = waiting.create(kind="claim", text="Tea is hot.", paper=essay, score=1)
+    waiting.create(kind="supports", source_suggestion=reason, target_claim=target, score=1)
+    claims.find_or_create(actor, "Milk is cold.", noted)
+    remove(actor)
+    assert {drafted, noted} <= set(Debate.objects.active())
+    [row] = [row for row in Outline(drafted).rows if row.node.text == "Tea is hot."]
+    assert row.path[0].node.claim == target
+    assert "Milk is cold." in [row.node.text for row in Outline(noted).rows]
+    assert example.load(actor) == root
+    assert root.children.count() == 6
+
+
 def test_loading_it_again_makes_no_private_question_public(actor):
     root = example.load(actor)
-    debates.set_public(actor, root, True)
+    publications.publish(actor, root)
     question = debates.create(actor, "And my own question?", parent=root)
     example.remove(actor)
     example.load(actor)

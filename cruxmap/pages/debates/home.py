@@ -27,6 +27,7 @@ def show(request: HttpRequest) -> HttpResponse:
         "page": Paginator(newest_first, _PER_PAGE).get_page(request.GET.get("page")),
         "form": QuestionForm(),
         "example": example.debate(),
+        "example_lacks_positions": example.lacks_positions,
         "paper_count": Paper.objects.active().count(),
     }
     return render(request, "debates/home.html", context)
@@ -40,6 +41,6 @@ def load_example(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def remove_example(request: HttpRequest) -> HttpResponse:
-    example.remove(actors.of_request(request))
-    messages.success(request, "The example is removed. You can load it again from this page.")
+    kept = example.remove(actors.of_request(request))
+    messages.success(request, f"{kept} You can load it again from this page.")
     return redirect("home")
