@@ -118,12 +118,16 @@ def test_a_papers_references_are_matched_in_the_library_alone_until_asked(actor,
 
 @pytest.mark.parametrize("revised", [VAGUE + " So there.", VAGUE.replace("believe", "trust")])
 def test_a_persons_choice_survives_a_new_text_and_new_papers(actor, revised):
-    essay = add_file("a.txt", VAGUE).paper
+    # Long enough for one changed word to be a revision.
+    opening = (
+        "".join(f"On night {n} we sat {n + 2} hours by the barn. " for n in range(30)) + "\n\n"
+    )
+    essay = add_file("a.txt", opening + VAGUE).paper
     [citation] = review.unsettled()
     assert (citation.state, candidate.of(citation)[0].title) == ("ambiguous", OWLS)
     chosen = make_paper("Another study of owls", "Mia Roy", 2021)
     review.choose(actor, citation, chosen)
-    assert add_file("a.txt", revised).paper == essay
+    assert add_file("a.txt", opening + revised).paper == essay
     ingest.add_identifier(actor, "2101.00001")
     run_jobs()
     [citation] = report.rows(essay)
