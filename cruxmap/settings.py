@@ -119,14 +119,17 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "cruxmap.accounts.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "cruxmap.pages.resubmission.AnswerRepeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "cruxmap.pages.publishing.visiting.admit_visitors",
+    "cruxmap.pages.publishing.visiting.serve_published",
     "cruxmap.accounts.middleware.require_sign_in",
 ]
+# Makes a public debate's pages. Named here, as the service that stores them knows no templates.
+PUBLISHED_PAGES = "cruxmap.pages.publishing.site.served"
 ROOT_URLCONF = "cruxmap.urls"
 TEMPLATES = [
     {

@@ -46,8 +46,6 @@ def follow_token(request: HttpRequest) -> HttpResponse | None:
 
 def _refusal(request: HttpRequest) -> HttpResponse | None:
     reading = request.method in access.READING
-    if reading and getattr(request, "public", None):
-        return None
     try:
         role = access.needed_role(resolve(request.path_info).func, request.method or "")
     except Resolver404:

@@ -1,5 +1,6 @@
 """Any list of papers, as a bibliography."""
 
+import json
 from typing import IO, Any
 
 from django import forms
@@ -12,6 +13,7 @@ from rest_framework.request import Request
 from cruxmap.accounts.access import for_members
 from cruxmap.api import queries
 from cruxmap.api.bodies import Body
+from cruxmap.api.left_out import INCLUDE_PRIVATE, LEFT_OUT
 from cruxmap.api.resource import Endpoint
 from cruxmap.claims import bibliographies
 from cruxmap.claims.bibliographies import FORMATS
@@ -36,7 +38,7 @@ class Bibliography(Endpoint):
         keys = queries.word(
             KEYS, help_text="all: an entry for each of a paper's keys, for Pandoc and BibTeX."
         )
-        return {"format": formats, "keys": keys} | queries.fields_of(PaperFilter)
+        return {"format": formats, "keys": keys} | INCLUDE_PRIVATE | queries.fields_of(PaperFilter)
 
     @extend_schema(
         responses={
@@ -44,7 +46,8 @@ class Bibliography(Endpoint):
             if form.suffix == "json"
             else {"type": "string"}
             for form in FORMATS.values()
-        }
+        },
+        parameters=[LEFT_OUT],
     )
     def list(self, request: Request) -> StreamingHttpResponse:
         """The papers that pass the filters, as one file."""
@@ -54,16 +57,18 @@ class Bibliography(Endpoint):
     @extend_schema(
         request={"multipart/form-data": CitationStyle},
         responses={(200, "text/plain"): str, (200, "text/html"): str},
+        parameters=[LEFT_OUT],
     )
     def create(self, request: Request) -> StreamingHttpResponse:
         """The same papers as a list in a CSL style. It needs Pandoc, and changes nothing."""
         return self._file(request, CitationStyle.read(request)["style"])
 
     def _file(self, request: Request, style: IO[bytes] | None) -> StreamingHttpResponse:
-        form, pieces = bibliographies.write(self.query.get("format"), request.query_params, style)
+        name, whole = self.query.get("format"), self.query.get("include_private", False)
+        form, pieces, left_out = bibliographies.write(name, request.query_params, style, whole)
         saved_as = content_disposition_header(True, f"cruxmap.{form.suffix}")
         return StreamingHttpResponse(
             pieces,
             content_type=f"{form.media_type}; charset=utf-8",
-            headers={"Content-Disposition": saved_as},
+            headers={"Content-Disposition": saved_as, LEFT_OUT.name: json.dumps(left_out)},
         )

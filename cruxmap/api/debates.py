@@ -22,13 +22,14 @@ from cruxmap.api import queries
 from cruxmap.api.bodies import Body, Change, Slug, Text, optional_text
 from cruxmap.api.citation_shapes import MissingWorkSerializer
 from cruxmap.api.events import ChangeLineSerializer
+from cruxmap.api.left_out import INCLUDE_PRIVATE, LEFT_OUT
 from cruxmap.api.resource import RECORDED, OfDebate, Shown, Withdrawable
 from cruxmap.claims import gaps, scope
 from cruxmap.claims.exchange import formats, importing
 from cruxmap.claims.models import Debate, Position
 from cruxmap.claims.openness import Openness
 from cruxmap.claims.record.changes import BEGINNING, Changes, read_time
-from cruxmap.claims.services import debates
+from cruxmap.claims.services import debates, publications
 from cruxmap.corpus import lookup
 
 DEBATES = Debate.objects.select_related("parent").prefetch_related(
@@ -85,6 +86,26 @@ class ImportedSerializer(serializers.Serializer[Any]):
     )
 
 
+class DifferenceSerializer(serializers.Serializer[Any]):
+    change = serializers.CharField(help_text="new, changed or gone.")
+    kind = serializers.CharField()
+    id = serializers.IntegerField()
+    words = serializers.CharField()
+
+
+class PreviewSerializer(serializers.Serializer[Any]):
+    digest = serializers.CharField(help_text="Send it to `publish/` as `seen`.")
+    differences = DifferenceSerializer(many=True, help_text="Against what is public now.")
+    left_out = serializers.ListField(
+        child=serializers.CharField(), source="release.left_out.sentences"
+    )
+
+
+class NewPublication(Body):
+    include_private = serializers.BooleanField(required=False)
+    seen = Text(required=False, help_text="A preview's digest. If it no longer holds, a 409.")
+
+
 class _Editable(Body):
     question = Text()
     description = optional_text()
@@ -125,7 +146,9 @@ class Debates(OfDebate, Withdrawable):
         "export": {
             "format": queries.word(formats.FORMATS, help_text="json unless given."),
             "quotes": queries.flag("With false, the file holds none of the papers' words."),
+            **INCLUDE_PRIVATE,
         },
+        "preview": INCLUDE_PRIVATE,
         "missing": queries.PAGING,
         "changes": queries.PAGING | {"since": forms.CharField(help_text="An ISO date or time.")},
     }
@@ -141,23 +164,31 @@ class Debates(OfDebate, Withdrawable):
         return self.shown(debate)
 
     @for_admins
-    @extend_schema(request=None)
+    @extend_schema(responses=PreviewSerializer)
+    @action(detail=True)
+    def preview(self, request: Request, **_: Any) -> Response:
+        """What publishing it now would add, change and take away, and leave out. For admins."""
+        preview = publications.Preview(self.get_object(), self.query.get("include_private", False))
+        return Response(PreviewSerializer(preview).data)
+
+    @for_admins
+    @extend_schema(request=NewPublication)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, **_: Any) -> Response:
-        """Let anyone read its pages and its sub-questions' without signing in. For admins."""
-        return self._set_public(request, True)
+        """Let anyone read it and its sub-questions as they stand now. For admins."""
+        debate, given = self.get_object(), NewPublication.read(request)
+        left_out = publications.publish(self.actor, debate, **given)
+        reply = self.shown(debate)
+        reply[LEFT_OUT.name] = json.dumps(left_out)
+        return reply
 
     @for_admins
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def unpublish(self, request: Request, **_: Any) -> Response:
-        """Let only members read it. For admins."""
-        return self._set_public(request, False)
-
-    def _set_public(self, request: Request, public: bool) -> Response:
+        """Let only members read it and its sub-questions. For admins."""
         Body.read(request)
-        debate = self.get_object()
-        debates.set_public(self.actor, debate, public)
+        publications.take_down(self.actor, debate := self.get_object())
         return self.shown(debate)
 
     @extend_schema(responses=ChangeLineSerializer(many=True))
@@ -180,16 +211,19 @@ class Debates(OfDebate, Withdrawable):
         Body.read(request)
         return Response({"queued": lookup.complete(scope.Scope(self.get_object()).papers())}, 202)
 
-    @extend_schema(responses=_FILES, parameters=[_LOSSES])
+    @extend_schema(responses=_FILES, parameters=[_LOSSES, LEFT_OUT])
     @action(detail=True)
     def export(self, request: Request, **_: Any) -> HttpResponse:
         """The debate as a file. `debates/import/` reads json, argdown and aif back."""
         debate, name = self.get_object(), self.query.get("format", "json")
-        exported = formats.export(debate, name, quotes=self.query.get("quotes", True))
+        exported = formats.export(
+            debate, name, self.query.get("quotes", True), self.query.get("include_private", False)
+        )
         chosen = formats.FORMATS[name]
         headers = {
             "Content-Disposition": content_disposition_header(True, debate.slug + chosen.suffix),
             _LOSSES.name: json.dumps(exported.losses),
+            LEFT_OUT.name: json.dumps(exported.left_out),
         }
         return HttpResponse(exported.text, chosen.media_type, headers=headers)
 

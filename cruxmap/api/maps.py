@@ -1,5 +1,6 @@
 """A debate's map: the whole graph as data, and any view of it as a picture."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -14,15 +15,16 @@ from rest_framework.request import Request
 from cruxmap.api import queries
 from cruxmap.api.claims import ClaimSerializer
 from cruxmap.api.debates import DEBATES, DebateSerializer
+from cruxmap.api.left_out import INCLUDE_PRIVATE, LEFT_OUT
 from cruxmap.api.links import LINKS, LinkSerializer
 from cruxmap.api.papers import PaperSerializer
 from cruxmap.api.positions import PositionSerializer
 from cruxmap.api.resource import OfDebate
 from cruxmap.claims.map import finding, picture
-from cruxmap.claims.map.loading import load
 from cruxmap.claims.map.selection import select
 from cruxmap.claims.map.view import PAIR, View
 from cruxmap.claims.reasoning.graph import Kind, Status
+from cruxmap.claims.release import picture as released
 from cruxmap.claims.scope import Scope
 from cruxmap.errors import Invalid
 
@@ -59,7 +61,7 @@ def _as_json(graph: Mapping[str, Iterable[Any]]) -> Iterator[bytes]:
 
 
 class Maps(OfDebate):
-    parameters = {"picture": _VIEW}
+    parameters = {"picture": _VIEW | INCLUDE_PRIVATE}
 
     @extend_schema(responses=MapSerializer)
     @action(detail=True)
@@ -75,12 +77,16 @@ class Maps(OfDebate):
         }
         return HttpResponse(_as_json(graph), JSONRenderer.media_type)
 
-    @extend_schema(operation_id="debates_map_svg", responses={(200, "image/svg+xml"): str})
+    @extend_schema(
+        operation_id="debates_map_svg",
+        responses={(200, "image/svg+xml"): str},
+        parameters=[LEFT_OUT],
+    )
     @action(detail=True, url_path="map.svg")
     def picture(self, request: Request, **_: Any) -> HttpResponse:
         """A view of the map as a self-contained SVG. It takes the map page's parameters."""
         debate = self.get_object()
-        argument = load(Scope(debate))
+        argument, left_out = released.argument(debate, self.query.get("include_private", False))
         for name in ("focus", "claim", "find", "essay"):
             known = argument.essays if name == "essay" else argument.claims
             if name in self.query and self.query[name] not in known:
@@ -89,4 +95,6 @@ class Maps(OfDebate):
         if "find" in self.query:
             view = finding.showing_claim(argument, view, self.query["find"])
         drawn = picture.svg(debate.question, argument, select(argument, view))
-        return HttpResponse(drawn, "image/svg+xml; charset=utf-8")
+        return HttpResponse(
+            drawn, "image/svg+xml; charset=utf-8", headers={LEFT_OUT.name: json.dumps(left_out)}
+        )

@@ -5,6 +5,10 @@ from typing import IO, Any, NamedTuple
 
 from cruxmap.batches import batched
 from cruxmap.claims import annotated, outline, selection
+from cruxmap.claims.models import Debate
+from cruxmap.claims.release import copying
+from cruxmap.claims.release import selection as leaving
+from cruxmap.claims.release.rows import LeftOut
 from cruxmap.errors import Invalid
 from cruxmap.papers import export
 from cruxmap.papers.bibliography import apa, styled
@@ -21,6 +25,7 @@ class Format(NamedTuple):
 class Written(NamedTuple):
     format: Format
     pieces: Iterator[str]
+    left_out: list[str]
 
 
 FORMATS = {name: Format(f.label, f.suffix, f.media_type) for name, f in export.FORMATS.items()} | {
@@ -35,7 +40,12 @@ def offered(choices: Mapping[str, Any]) -> dict[str, str]:
     return {name: form.label for name, form in FORMATS.items() if whole or name != "outline"}
 
 
-def write(name: str | None, choices: Mapping[str, Any], style: IO[bytes] | None = None) -> Written:
+def write(
+    name: str | None,
+    choices: Mapping[str, Any],
+    style: IO[bytes] | None = None,
+    include_private: bool = False,
+) -> Written:
     """The papers that pass the filters. Whatever is wrong is raised before the first piece.
 
     A CSL `style` takes the place of APA.
@@ -44,22 +54,39 @@ def write(name: str | None, choices: Mapping[str, Any], style: IO[bytes] | None 
     if name not in FORMATS:
         raise Invalid(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.", "format")
     chosen = selection.checked(choices)
-    keys = selection.keys(chosen, choices.get("keys"))
+    keys, values = selection.keys(chosen, choices.get("keys")), chosen.form.cleaned_data
+    papers, left_out = chosen.qs, LeftOut()
+    if not include_private:
+        papers, left_out = leaving.select_papers(papers, values["citekeys"])
     if style is not None:
         if name not in ("apa", "html"):
             raise Invalid(f"A style goes with the format apa or html, not {name}.", "format")
         source, output = style.read(styled.LARGEST_STYLE + 1), "plain" if name == "apa" else name
-        text = [styled.write(export.entries(chosen.qs, keys), source, output)]
+        text = [styled.write(export.entries(papers, keys), source, output)]
         pieces = apa.page(text) if name == "html" else iter(text)
-    elif name == "outline":
-        if not _is_whole_debate(choices):
-            raise Invalid("An outline needs a debate, and no other filter.", "debate")
-        pieces = outline.write(chosen.form.cleaned_data["debate"])
-    elif name == "annotated":
-        pieces = annotated.write(chosen.qs, chosen.form.cleaned_data)
+    elif name in export.FORMATS:
+        pieces = export.named(name).write(papers, keys)
     else:
-        pieces = export.named(name).write(chosen.qs, keys)
-    return Written(FORMATS[name], _gathered(pieces))
+        if name == "outline" and not _is_whole_debate(choices):
+            raise Invalid("An outline needs a debate, and no other filter.", "debate")
+        pieces = (
+            outline.write(values["debate"].pk)
+            if name == "outline"
+            else annotated.write(annotated.references_of(papers), values)
+        )
+        # These two also hold claims, notes and quotes.
+        if not include_private:
+            release = leaving.select(_debates(values))
+            release.left_out.drafts |= left_out.drafts
+            release.left_out.references = left_out.references
+            with copying.only(release):
+                pieces, left_out = iter(list(pieces)), release.left_out
+    return Written(FORMATS[name], _gathered(pieces), left_out.sentences())
+
+
+def _debates(values: Mapping[str, Any]) -> list[Debate]:
+    named = [values["debate"], values["position"] and values["position"].debate]
+    return [*filter(None, named)] or list(Debate.objects.active().filter(parent=None))
 
 
 def _gathered(pieces: Iterator[str]) -> Iterator[str]:

@@ -1,38 +1,22 @@
-"""Which debates are public: those that an admin has made so, and their sub-questions."""
+"""Which debates are public: those in a publication, as its own debate or as a sub-question."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 
-from cruxmap.claims.models import Debate
+from cruxmap.claims.models import Debate, Publication
 
 
 class Openness:
     """Read once, in one query."""
 
     def __init__(self) -> None:
-        # A private debate that is no part of another opens nothing, and most are such.
-        rows = Debate.objects.exclude(public=False, parent=None)
-        self._debates = rows.defer("description", "note").in_bulk()
+        self._tops: defaultdict[int, list[Debate]] = defaultdict(list)
+        rows = Publication.debates.through.objects.filter(
+            debate__withdrawn_at=None, publication__debate__withdrawn_at=None
+        )
+        for row in rows.select_related("publication__debate").defer("publication__contents"):
+            self._tops[row.debate_id].append(row.publication.debate)
 
     def through(self, debate: Debate) -> Debate | None:
-        """The highest public debate that this one is, or is a standing part of."""
-        highest = None
-        for above in self._upwards(debate):
-            if above.withdrawn_at:
-                break
-            if above.public:
-                highest = above
-        return highest
-
-    def tops(self) -> list[Debate]:
-        """The public debates that are no part of another public one."""
-        return [one for _, one in sorted(self._debates.items()) if self.through(one) == one]
-
-    def would_show(self, debate: Debate) -> bool:
-        """Whether it is public, or would be if what is withdrawn were restored."""
-        return any(above.public for above in self._upwards(debate))
-
-    def _upwards(self, debate: Debate) -> Iterator[Debate]:
-        above = self._debates.get(debate.pk)
-        while above:
-            yield above
-            above = self._debates.get(above.parent_id)
+        """The highest public debate that this one was published as, or as a part of."""
+        tops = self._tops.get(debate.pk, [])
+        return min(tops, key=lambda top: (len(self._tops[top.pk]), top.pk), default=None)

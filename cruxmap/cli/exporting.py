@@ -10,6 +10,7 @@ from cruxmap.claims.exchange import formats
 from cruxmap.claims.models import Debate
 from cruxmap.cli.arguments import PAPER_FILTERS
 from cruxmap.cli.naming import debate_named, slugs
+from cruxmap.cli.terminal import say_left_out
 from cruxmap.errors import Invalid
 
 
@@ -22,10 +23,13 @@ def export(options: Namespace) -> None:
     if name in formats.FORMATS:
         if options.style:
             raise Invalid(f"A style goes with the format apa or html, not {name}.")
-        exported = formats.export(_debate(filters), name, quotes=not options.no_quotes)
+        exported = formats.export(
+            _debate(filters), name, not options.no_quotes, options.include_private
+        )
         print(exported.text.removesuffix("\n"))
         for loss in exported.losses:
             print(loss, file=sys.stderr)
+        say_left_out(exported.left_out)
     elif options.no_quotes:
         raise Invalid(f"--no-quotes goes with these formats: {', '.join(formats.FORMATS)}.")
     else:
@@ -33,7 +37,9 @@ def export(options: Namespace) -> None:
             debate_named(filters["debate"])
         style = _style(Path(options.style)) if options.style else None
         choices = filters | {"keys": options.keys}
-        sys.stdout.writelines(bibliographies.write(name, choices, style).pieces)
+        written = bibliographies.write(name, choices, style, options.include_private)
+        sys.stdout.writelines(written.pieces)
+        say_left_out(written.left_out)
 
 
 def _style(path: Path) -> BytesIO:

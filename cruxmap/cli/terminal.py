@@ -30,3 +30,10 @@ class StatusLine:
 
     def clear(self) -> None:
         self.show("", "")
+
+
+def say_left_out(sentences: list[str]) -> None:
+    for sentence in sentences:
+        say(f"Left out: {sentence}")
+    if sentences:
+        say("--include-private puts these in.")

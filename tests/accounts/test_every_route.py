@@ -14,7 +14,7 @@ from django.urls import get_resolver, resolve
 from cruxmap.accounts import invitations, tokens
 from cruxmap.claims import example
 from cruxmap.claims.models import Action, Debate
-from cruxmap.claims.services import debates
+from cruxmap.claims.services import publications
 from cruxmap.corpus.models import Citation, Document, Passage, Source
 from cruxmap.history.models import Event
 from cruxmap.jobs.models import Job
@@ -109,7 +109,7 @@ def test_each_route_lets_in_those_it_should(caller, address, signed_in):
     else:
         client = signed_in(caller) if caller in MEMBERS else Client()
     if caller == "public":
-        debates.set_public(OWNER, Debate.objects.get(), True)
+        publications.publish(OWNER, Debate.objects.get())
     client.raise_request_exception = False
     faults = []
     for route, methods in TABLE.items():

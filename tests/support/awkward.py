@@ -8,7 +8,15 @@ from types import SimpleNamespace
 
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import User
-from cruxmap.claims.services import claims, debates, decisions, definitions, tagging, withdrawal
+from cruxmap.claims.services import (
+    claims,
+    debates,
+    decisions,
+    definitions,
+    publications,
+    tagging,
+    withdrawal,
+)
 from cruxmap.corpus import ingest, passages
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
@@ -108,5 +116,5 @@ def fill(api):
     withdrawal.withdraw(actor, tagging.tag(actor, doubt, "rebuts", no), TEXT)
     offer = {"kind": "claim", "paper": essay.citekey, "quote": MARKUP, "reason": TEXT}
     post(api, "suggestions", method="skimmer", text=f"{TEXT} 5", **offer)
-    debates.set_public(actor, debate, True)
+    publications.publish(actor, debate)
     return SimpleNamespace(debate=debate, study=study, essay=essay, page=page, claim=yes)

@@ -1,16 +1,35 @@
 """Publishing a test's debate, and reading a published site as a visitor could."""
 
+import zlib
 from urllib.parse import unquote, urlsplit
 
 import lxml.html
 
+from cruxmap.claims import bibliographies
+from cruxmap.claims.exchange import formats
+from cruxmap.claims.models import PublishedPage
+from cruxmap.claims.release import outsiders
 from cruxmap.pages.publishing import site, storing
-from cruxmap.pages.publishing.public import Public
 
 
-def publish(debate, folder, quotes=True):
-    storing.to_folder(site.files(Public(debate, quotes)), folder)
+def publish(debate, folder, quotes=True, **how):
+    storing.to_folder(site.files(outsiders.for_site(debate, quotes=quotes, **how), quotes), folder)
     return contents(folder)
+
+
+def exports(debate):
+    """What each format gives by default, and the site, by name."""
+    found = {name: formats.export(debate, name).text for name in formats.FORMATS}
+    for name in bibliographies.FORMATS:
+        found[name] = "".join(bibliographies.write(name, {"debate": debate.slug}).pieces)
+    files = (one for one in site.files(outsiders.for_site(debate)) if "static/" not in one.name)
+    return found | {f"site {one.name}": one.content.decode() for one in files}
+
+
+def public_pages():
+    pages = PublishedPage.objects.exclude(address__contains="/static/")
+    pages = pages.values_list("publication", "address", "content")
+    return {f"{pk} {address}": zlib.decompress(content).decode() for pk, address, content in pages}
 
 
 def contents(folder):

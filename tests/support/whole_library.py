@@ -16,7 +16,7 @@ def fill():
     from cruxmap.accounts import tokens
     from cruxmap.accounts.models import Attempt, Invitation, User
     from cruxmap.claims.models import Claim, Debate, Definition, Draft, Suggestion
-    from cruxmap.claims.services import decisions, definitions
+    from cruxmap.claims.services import decisions, definitions, publications
     from cruxmap.claims.suggestions import deciding
     from cruxmap.corpus.models import Source, Vector
     from cruxmap.papers.models import Answer, Notice, Pace, Round
@@ -35,6 +35,7 @@ def fill():
     draft.sources.add(Source.objects.first())
     paper = make_paper("Wasps at dusk", doi="10.5555/wasps")
     run_jobs()
+    publications.publish(OWNER, Debate.objects.first())
     editor = User.objects.create_user("editor", role="editor")
     editor.tokens.create(name="Notebook", digest=tokens.digest(TOKEN), created_at=MOMENT)
     group = Group.objects.create(name="Lab")

@@ -98,7 +98,8 @@ class Acceptance:
         if not claim:
             assert isinstance(node.record, Suggestion)
             claim = self._by_wording.get(words := node.text.casefold())
-            claim = claim or claims.create(self._actor(node.record), node.text, debate=self._debate)
+            origin = {"debate": self._debate, "drafted_from": node.record.paper}
+            claim = claim or claims.create(self._actor(node.record), node.text, **origin)
             self._by_wording[words] = claim
         self._claims[node], self._passages[node] = claim, {}
         for one in node.waiting:

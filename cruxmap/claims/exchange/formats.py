@@ -1,12 +1,16 @@
 """The formats in which a debate can be written."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from cruxmap.claims.exchange import aif, argdown, exporting, graphml, ledger, model, native, pruning
 from cruxmap.claims.exchange.conversion import Exported, counted
 from cruxmap.claims.models import Claim, Debate
+from cruxmap.claims.release import copying, selection
+from cruxmap.claims.release.rows import LeftOut
 from cruxmap.errors import Invalid
 
 
@@ -53,16 +57,35 @@ FORMATS = {
 }
 
 
-def export(debate: Debate, name: str, quotes: bool = True) -> Exported:
+class File(NamedTuple):
+    text: str
+    # What the format could not carry, and what was left out as private.
+    losses: list[str]
+    left_out: list[str]
+
+
+def export(debate: Debate, name: str, quotes: bool = True, include_private: bool = False) -> File:
     if name not in FORMATS:
         raise Invalid(f"A debate's format is one of {', '.join(FORMATS)}; not {name!r}.", "format")
-    return _Source(debate, quotes).written(FORMATS[name])
+    return _files(debate, [name], quotes, include_private)[name]
 
 
 def losses(debate: Debate) -> dict[str, list[str]]:
     """What each format would not carry of this debate."""
-    source = _Source(debate, quotes=True)
-    return {name: source.written(one).losses for name, one in FORMATS.items()}
+    return {name: file.losses for name, file in _files(debate, FORMATS, True, False).items()}
+
+
+def _files(debate: Debate, names: Iterable[str], quotes: bool, whole: bool) -> dict[str, File]:
+    release = None if whole else selection.select([debate], with_withdrawn=True)
+    left_out = release.left_out if release else LeftOut()
+    with copying.only(release) if release else nullcontext():
+        source, files = _Source(debate, quotes), {}
+        for name in names:
+            written = source.written(FORMATS[name])
+            # Only the native format would have held what a withdrawn link leads to.
+            told = replace(left_out, withdrawn=0) if FORMATS[name].write else left_out
+            files[name] = File(written.text, written.losses, told.sentences())
+    return files
 
 
 class _Source:

@@ -8,7 +8,6 @@ from anyascii import anyascii
 from django.utils.text import slugify
 
 from cruxmap.claims.models import Claim, Debate, Position
-from cruxmap.claims.openness import Openness
 from cruxmap.claims.services import checks
 from cruxmap.errors import Invalid
 from cruxmap.history import log
@@ -33,22 +32,7 @@ def edit(actor: Actor, debate: Debate, *, version: int | None = None, **values: 
         if ancestor == debate:
             raise Invalid("A debate cannot be a sub-question of itself.", "parent")
         ancestor = Debate.objects.filter(children=ancestor).first()
-    if parent := values.get("parent"):
-        openness = Openness()
-        if openness.would_show(parent) and not openness.would_show(debate):
-            message = "That would make a private debate public. An admin must make it public first."
-            raise Invalid(message, "parent")
     log.update(actor, debate, _checked(values), version=version)
-
-
-@writing()
-def set_public(actor: Actor, debate: Debate, public: bool) -> None:
-    """Let anyone read it and its sub-questions, or members only. It is for admins to call."""
-    if public:
-        checks.not_withdrawn(debate, "debate")
-    elif (top := Openness().through(debate)) and top != debate:
-        raise Invalid(f"It is public as a part of “{top}”. Make that private, or move this out.")
-    log.update(actor, debate, {"public": public}, action="published" if public else "unpublished")
 
 
 @writing()
@@ -65,14 +49,17 @@ def add_position(
         if label.strip():
             relabel(actor, same, label)
         return same
-    first_words = shorten(claim.text, 50, placeholder="…").strip("…") or claim.text[:50]
-    label = _label(label.strip() or suggested.strip() or first_words)
+    label = _label(label.strip() or suggested.strip() or opening_words(claim.text))
     return log.create(actor, Position(debate=debate, claim=claim, label=label))
 
 
 @writing()
 def relabel(actor: Actor, position: Position, label: str, *, version: int | None = None) -> None:
     log.update(actor, position, {"label": _label(label)}, version=version)
+
+
+def opening_words(text: str) -> str:
+    return shorten(text, 50, placeholder="…").strip("…") or text[:50]
 
 
 def _label(label: str) -> str:

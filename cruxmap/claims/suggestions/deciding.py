@@ -68,7 +68,7 @@ def accept(
         answered = _debate(actor, debate) if debate else None
         action.debate = made_in = answered or _debate_of(under)
         words = suggestion.text if text is None else text
-        claim = claim or claims.find_or_create(actor, words, made_in)
+        claim = claim or claims.find_or_create(actor, words, made_in, drafted_from=suggestion.paper)
         checks.not_withdrawn(claim, "claim")
         action.label = f"accepting {undo.quoted(claim)}"
         speaker, cited = speaker or suggestion.speaker, None if uncited else suggestion.cites

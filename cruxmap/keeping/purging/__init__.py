@@ -3,6 +3,7 @@
 from django.core.cache import cache
 from django.utils import timezone
 
+from cruxmap.claims.services import publications
 from cruxmap.corpus import documents, files
 from cruxmap.errors import Conflict, CruxmapError, Invalid
 from cruxmap.history import log
@@ -50,6 +51,7 @@ def _destroy(actor: Actor, extent: Extent) -> None:
     if running.filter(pk__in=extent.jobs, kind__startswith="fetch-").exists():
         raise Conflict("A text of this paper is being downloaded. Purge it when that has ended.")
     unneeded = sorted(extent.files.keys() - extent.shared.keys())
+    publications.take_down_holding(actor, extent.papers)
     rows.unquote(actor, extent)
     past.erase(extent)
     rows.destroy(extent)

@@ -7,6 +7,7 @@ from django.utils.text import get_text_list
 
 from cruxmap import folding
 from cruxmap.claims.models import Claim
+from cruxmap.claims.services import publications
 from cruxmap.corpus.models import Citation, Document, Passage
 from cruxmap.keeping.purging.extent import Extent
 from cruxmap.papers.models import Paper
@@ -57,6 +58,10 @@ def describe(extent: Extent) -> Plan:
     if stubs:
         stays.append(f"{count(len(stubs), 'unverified paper')} described by its citations.")
     goes = [f"{count(number, noun)}{rest}." for number, noun, rest in counted if number]
+    goes += [
+        f"The public copy of “{one}”, until an admin publishes that debate again."
+        for one in (publications.holding(extent.papers) if goes else ())
+    ]
     return Plan(goes, [*stays, _COPIES], claims, stubs)
 
 

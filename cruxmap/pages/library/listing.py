@@ -1,5 +1,7 @@
 """The library as a filtered list, and the same list as a bibliography."""
 
+from typing import IO
+
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -12,6 +14,7 @@ from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Debate, Position
 from cruxmap.errors import Invalid
 from cruxmap.history.paging import Pager
+from cruxmap.pages.publishing import left_out
 from cruxmap.papers.models import Paper
 
 _PER_PAGE = 40
@@ -60,7 +63,8 @@ def papers(request: HttpRequest) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest) -> HttpResponseBase:
     try:
-        return _saved(request, bibliographies.write(request.GET.get("format"), request.GET))
+        written = _write(request, request.GET.get("format"))
+        return left_out.question(request, written.left_out) or _saved(request, written)
     except Invalid as error:
         return render(request, "library/not_exported.html", {"error": error}, status=400)
 
@@ -75,11 +79,18 @@ def in_style(request: HttpRequest) -> HttpResponseBase:
             upload = request.FILES.get("style")
             if not upload:
                 raise Invalid("Choose a style: a file whose name ends in .csl.")
-            written = bibliographies.write(request.POST.get("format"), request.GET, upload)
-            return _saved(request, written)
+            return _saved(request, _write(request, request.POST.get("format"), upload))
+        if asking := left_out.question(request, _write(request, "apa").left_out):
+            return asking
     except Invalid as error:
         context["error"] = error
     return render(request, "library/style.html", context, status=400 if "error" in context else 200)
+
+
+def _write(
+    request: HttpRequest, name: str | None, style: IO[bytes] | None = None
+) -> bibliographies.Written:
+    return bibliographies.write(name, request.GET, style, left_out.includes_private(request))
 
 
 def _saved(request: HttpRequest, written: bibliographies.Written) -> StreamingHttpResponse:

@@ -9,9 +9,6 @@ from anyascii import anyascii
 from django.urls import Resolver404, resolve
 from django.utils.text import slugify
 
-from cruxmap.pages.publishing.contents import Contents
-from cruxmap.pages.publishing.public import Public
-
 _PLAIN = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")
 _LONGEST_NAME = 60
@@ -23,39 +20,13 @@ _OF_A_DEBATE = {
     "debate-bibliography": "bibliography.html",
     "debate-bib": "bibliography.bib",
 }
-_LISTED_IN = dict.fromkeys(_OF_A_DEBATE, "slugs") | {
-    "claim": "claims",
-    "link": "links",
-    "position": "positions",
-    "paper": "citekeys",
-}
+_OF_A_RECORD = ("claim", "link", "position", "paper")
 
 
 class Page(NamedTuple):
     file: str
     path: str
     query: str
-
-
-class Route(NamedTuple):
-    """A page of a kind that sites have, and the slug, id or citekey that it is about."""
-
-    name: str
-    key: str | int
-
-    def is_in(self, contents: Contents) -> bool:
-        return self.key in getattr(contents, _LISTED_IN[self.name])
-
-
-def route_of(path: str) -> Route | None:
-    try:
-        match = resolve(path)
-    except Resolver404:
-        return None
-    if match.url_name not in _LISTED_IN:
-        return None
-    [key] = match.kwargs.values()
-    return Route(match.url_name, key)
 
 
 def safe_name(key: str) -> str:
@@ -68,8 +39,8 @@ def safe_name(key: str) -> str:
 
 
 class Addresses:
-    def __init__(self, public: Public) -> None:
-        self._public = public
+    def __init__(self, slug: str) -> None:
+        self._slug = slug
         self._files: dict[str, str | None] = {}
 
     def page(self, address: str, within: str = "") -> Page | None:
@@ -90,11 +61,12 @@ class Addresses:
         return Page(file, path, "")
 
     def _file(self, path: str) -> str | None:
-        route = route_of(path)
-        if not route or not route.is_in(self._public.contents):
+        try:
+            match = resolve(path)
+        except Resolver404:
             return None
-        if route.name in _OF_A_DEBATE:
-            top = route.key == self._public.debate.slug
-            folder = "" if top else f"questions/{safe_name(str(route.key))}/"
-            return folder + _OF_A_DEBATE[route.name]
-        return f"{route.name}s/{safe_name(str(route.key))}.html"
+        name, key = match.url_name or "", "".join(map(str, match.kwargs.values()))
+        if name in _OF_A_DEBATE:
+            folder = "" if key == self._slug else f"questions/{safe_name(key)}/"
+            return folder + _OF_A_DEBATE[name]
+        return f"{name}s/{safe_name(key)}.html" if name in _OF_A_RECORD else None

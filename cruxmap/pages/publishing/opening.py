@@ -1,7 +1,8 @@
-"""The admin's switch, on a page that says what making a debate public would show."""
+"""The admin's page for publishing a debate: what would be new, and what stays behind."""
+
+from itertools import groupby
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
@@ -9,12 +10,14 @@ from django.views.decorators.http import require_http_methods
 from cruxmap.accounts import actors
 from cruxmap.accounts.access import for_admins
 from cruxmap.claims import scope
-from cruxmap.claims.models import Debate, Link
+from cruxmap.claims.models import Debate, Link, Publication
 from cruxmap.claims.openness import Openness
-from cruxmap.claims.services import debates
-from cruxmap.errors import Invalid
-from cruxmap.pages.publishing.public import Public
-from cruxmap.papers.models import Paper
+from cruxmap.claims.release import contents
+from cruxmap.claims.release.quoting import LONGEST_QUOTE
+from cruxmap.claims.release.rows import Release
+from cruxmap.claims.services import publications
+from cruxmap.errors import CruxmapError
+from cruxmap.pages.publishing import left_out
 
 
 @for_admins
@@ -22,39 +25,47 @@ from cruxmap.papers.models import Paper
 def switch(request: HttpRequest, slug: str) -> HttpResponse:
     debate = get_object_or_404(Debate.objects.active(), slug=slug)
     if request.method == "POST":
-        _set(request, debate, request.POST.get("public") == "true")
-        return redirect("debate", slug)
-    public = Public(debate)
+        return _set(request, debate)
+    preview = publications.Preview(debate, left_out.includes_private(request))
     context = {
         "debate": debate,
-        "contents": public.contents,
-        "questions": public.scope.debates[1:],
-        "quotes": len(public.quotable),
-        "longest_quote": public.longest_quote,
-        "sharing": _private_debates_sharing(public),
-        "drafts": _drafts(public),
+        "preview": preview,
+        "publication": Publication.objects.filter(debate=debate).defer("contents").first(),
+        "changes": _grouped(preview.differences),
+        "left_out": preview.release.left_out.sentences(),
+        "longest_quote": LONGEST_QUOTE,
+        "sharing": _private_debates_sharing(preview.release),
     }
     return render(request, "publishing/opening.html", context)
 
 
-def _set(request: HttpRequest, debate: Debate, public: bool) -> None:
+def _set(request: HttpRequest, debate: Debate) -> HttpResponse:
+    actor, opening = actors.of_request(request), request.POST.get("public") == "true"
     try:
-        debates.set_public(actors.of_request(request), debate, public)
-    except Invalid as error:
+        if opening:
+            whole, seen = left_out.includes_private(request), request.POST.get("seen", "")
+            publications.publish(actor, debate, include_private=whole, seen=seen)
+            messages.success(request, "Anyone can now read this debate, as it stands today.")
+        else:
+            publications.take_down(actor, debate)
+            messages.success(request, "Only members can now read it and its sub-questions.")
+    except CruxmapError as error:
         messages.error(request, str(error))
-    else:
-        now = "Anyone can now read this debate." if public else "Only members can now read it."
-        messages.success(request, now)
+        if opening:
+            return redirect(request.get_full_path())
+    return redirect("debate", debate.slug)
 
 
-def _private_debates_sharing(public: Public) -> list[Debate]:
-    claims = public.contents.claims
+def _grouped(found: list[contents.Difference]) -> list[tuple[str, str, list[str]]]:
+    order = (contents.NEW, contents.CHANGED, contents.GONE)
+    groups = groupby(sorted(found, key=lambda one: order.index(one.change)), lambda one: one[:2])
+    return [(change, kind, [one.words for one in group]) for (change, kind), group in groups]
+
+
+def _private_debates_sharing(release: Release) -> list[Debate]:
+    claims = [claim.pk for claim in release.claims]
     reached = scope.positions_reached(Link.objects.filter(source_claim__in=claims))
     positions = reached | scope.positions().filter(claim__in=claims)
     others = Debate.objects.filter(pk__in=positions.values("debate"))
     openness = Openness()
-    return [one for one in others.exclude(pk__in=public.debate_ids) if not openness.through(one)]
-
-
-def _drafts(public: Public) -> QuerySet[Paper]:
-    return Paper.objects.filter(citekey__in=public.citekeys, library_only=True)
+    return [one for one in others if one not in release.debates and not openness.through(one)]

@@ -1,34 +1,24 @@
-"""What is public, and other people's words, cut to what the page's reader may be shown."""
+"""What is public, as members' pages and the sign-in page tell of it."""
 
 from django import template
 from django.conf import settings
+from django.db.models import Q
 from django.urls import reverse
 
-from cruxmap.claims import scope
-from cruxmap.claims.models import Claim, Debate
+from cruxmap.claims.among import Among
+from cruxmap.claims.models import Claim, Debate, Publication
 from cruxmap.claims.openness import Openness
-from cruxmap.corpus.models import Passage
-from cruxmap.pages.publishing.public import Public
-from cruxmap.papers.models import Paper
+from cruxmap.claims.scope import Scope
+from cruxmap.history.log import events_of
 
 register = template.Library()
 
 
-@register.simple_tag(takes_context=True)
-def quote_of(context: template.Context, passage: Passage) -> str:
-    public: Public | None = context.get("public")
-    return public.quote(passage) if public else passage.quote
-
-
-@register.simple_tag(takes_context=True)
-def abstract_of(context: template.Context, paper: Paper) -> str:
-    public: Public | None = context.get("public")
-    return public.abstract(paper) if public else paper.abstract
-
-
 @register.simple_tag
-def public_debates() -> list[Debate]:
-    return Openness().tops()
+def public_debates() -> list[tuple[str, str]]:
+    """Each one's slug, and its question as it was published."""
+    standing = Publication.objects.filter(debate__withdrawn_at=None)
+    return list(standing.values_list("debate__slug", "question"))
 
 
 @register.filter
@@ -37,12 +27,32 @@ def public_through(debate: Debate) -> Debate | None:
 
 
 @register.filter
+def publication(debate: Debate) -> Publication | None:
+    return Publication.objects.filter(debate=debate).defer("contents").first()
+
+
+@register.filter
+def why_taken_down(debate: Debate) -> str:
+    last = events_of(debate).filter(action="unpublished").last()
+    return last.reason if last else ""
+
+
+@register.filter
+def published_parts(debate: Debate) -> list[dict[str, object]]:
+    """The public debates that show some of this private one."""
+    standing = Publication.objects.filter(debate__withdrawn_at=None)
+    if not standing.exists():
+        return []
+    scope = Scope(debate)
+    holding = Publication.claims.through.objects.filter(Among("claim", scope.claim_ids))
+    showing = standing.filter(Q(pk__in=holding.values("publication")) | Q(debate__in=scope.debates))
+    others = Debate.objects.filter(publication__in=showing)
+    return [{"debate": other, "is_part": other in scope.debates} for other in others]
+
+
+@register.filter
 def is_public(record: Debate | Claim) -> bool:
-    openness = Openness()
-    if isinstance(record, Debate):
-        return bool(openness.through(record))
-    reached = scope.positions_of(record) if openness.tops() else ()
-    return any(openness.through(position.debate) for position in reached)
+    return record.published_in.filter(debate__withdrawn_at=None).exists()
 
 
 @register.simple_tag(takes_context=True)

@@ -53,7 +53,7 @@ def flagged_decisions(claim: Claim | None = None) -> dict[str, Any]:
 
 
 @register.filter
-def readers(link: Any, public: object = None) -> dict[str, list[Attribution]]:
+def readers(link: Any) -> dict[str, list[Attribution]]:
     """A link's readings, each reader once: in their own words, by name, or the source itself."""
     found: dict[str, list[Attribution]] = {"quoted": [], "named": [], "itself": []}
     seen = set()
@@ -62,8 +62,6 @@ def readers(link: Any, public: object = None) -> dict[str, list[Attribution]]:
             found["quoted"].append(said)
             seen.add((said.paper_id, said.user, said.stance))
     for said in link.readings:
-        if public and not said.paper_id:
-            continue
         if (key := (said.paper_id, said.user, said.stance)) not in seen:
             seen.add(key)
             own = said.paper_id and said.paper_id == link.source_paper_id

@@ -6,10 +6,11 @@ from django.test import Client
 from cruxmap.accounts.models import User
 from cruxmap.claims.exchange import formats, importing
 from cruxmap.claims.models import Debate
-from cruxmap.claims.services import debates, withdrawal
-from cruxmap.errors import Invalid, Unreadable
+from cruxmap.claims.services import debates, publications, tagging, withdrawal
+from cruxmap.cli import publishing
+from cruxmap.errors import Unreadable
 from cruxmap.history.log import events_of
-from tests.support.library import OWNER, make_debate
+from tests.support.library import OWNER, make_claim, make_debate
 
 
 @pytest.fixture
@@ -69,22 +70,65 @@ def test_an_editor_cannot_use_it(debate, client):
     assert list(Debate.objects.values_list("question", "public")) == [("Why so?", False)]
 
 
-def test_a_private_debate_cannot_be_moved_into_view(debate):
-    [middle], [private] = make_debate("How?", parent=debate), make_debate("Who?")
-    [low] = make_debate("When?", parent=middle)
-    debates.set_public(OWNER, debate, True)
-    debates.edit(OWNER, low, parent=debate)
-    debates.edit(OWNER, low, parent=middle)
-    withdrawal.withdraw(OWNER, middle)
-    assert not is_open(low)
-    for parent in (debate, low):
-        with pytest.raises(Invalid, match="make a private debate public"):
-            debates.edit(OWNER, private, parent=parent)
+def test_a_debate_moved_under_a_public_one_waits_for_the_next_publication(debate):
+    [private] = make_debate("Who?")
+    publications.publish(OWNER, debate)
+    debates.edit(OWNER, private, parent=debate)
+    assert not is_open(private)
+    assert "Who?" not in Client().get("/debates/why/").text
+    publications.publish(OWNER, debate)
+    assert is_open(private)
+    withdrawal.withdraw(OWNER, private)
+    assert not is_open(private)
+
+
+def test_making_it_private_takes_its_sub_questions_along(debate):
+    [child] = make_debate("How?", parent=debate)
+    for one in (child, debate):
+        publications.publish(OWNER, one)
+    publications.take_down(OWNER, debate)
+    assert [is_open(debate), is_open(child)] == [False, False]
+    assert not Debate.objects.filter(public=True)
+
+
+def test_later_work_is_previewed_and_only_what_was_seen_is_published(debate, api, web):
+    publications.publish(OWNER, debate)
+    answer = debate.positions.get().claim
+    tagging.tag(OWNER, make_claim("A later doubt."), "rebuts", answer)
+    assert "A later doubt" not in Client().get(f"/claims/{answer.pk}/").text
+    preview = api.get("/api/v1/debates/why/preview/").json()
+    assert [(one["change"], one["words"]) for one in preview["differences"]] == [
+        ("new", "A later doubt."),
+        ("new", "“A later doubt.” rebuts “Because.”"),
+    ]
+    assert "“A later doubt.” rebuts" in web.get("/debates/why/public/").text
+
+    unseen = tagging.tag(OWNER, make_claim("An unseen doubt."), "rebuts", answer)
+    seen = {"seen": preview["digest"]}
+    assert api.post("/api/v1/debates/why/publish/", seen).status_code == 409
+    page = web.post("/debates/why/public/", {"public": "true", **seen}, follow=True).text
+    assert "Nothing was published" in page
+    assert "doubt" not in Client().get(f"/claims/{answer.pk}/").text
+    withdrawal.withdraw(OWNER, unseen)
+    assert api.post("/api/v1/debates/why/publish/", seen).status_code == 200
+    assert "A later doubt" in Client().get(f"/claims/{answer.pk}/").text
+    assert api.get("/api/v1/debates/why/preview/").json()["differences"] == []
+    assert web.get("/debates/why/changes/?since=2000-01-01").status_code == 200
+
+
+def test_a_debate_that_was_public_before_snapshots_stays_readable(debate):
+    [child] = make_debate("How?", parent=debate)
+    Debate.objects.filter(pk=debate.pk).update(public=True)
+    publishing.catch_up()
+    assert is_open(debate)
+    assert is_open(child)
+    assert "Because." in Client().get(f"/claims/{debate.positions.get().claim_id}/").text
+    assert not publications.unpublished()
 
 
 @pytest.mark.parametrize("name", ["json", "argdown", "aif"])
 def test_a_file_does_not_carry_the_switch(debate, name):
-    debates.set_public(OWNER, debate, True)
+    publications.publish(OWNER, debate)
     text = formats.export(debate, name).text
     assert "public" not in text
     copy = text.replace(debate.uid, "another").replace("Why?", "What?")

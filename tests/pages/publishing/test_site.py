@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from argparse import Namespace
 from types import SimpleNamespace
@@ -7,15 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.claims.services import debates, decisions, links, tagging
+from cruxmap.claims.release import outsiders
+from cruxmap.claims.release.quoting import LONGEST_QUOTE
+from cruxmap.claims.services import claims, debates, decisions, links, tagging
 from cruxmap.cli import publishing
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Citation
 from cruxmap.errors import Invalid
 from cruxmap.history.log import Actor
 from cruxmap.pages.publishing.addresses import safe_name
-from cruxmap.pages.publishing.public import LONGEST_QUOTE, Public
 from cruxmap.pages.publishing.storing import LIST
+from cruxmap.papers import library
 from cruxmap.papers.models import Paper
 from tests.support.library import add_file, make_claim, make_debate, make_paper
 from tests.support.sites import contents, crawl, publish
@@ -23,6 +26,7 @@ from tests.support.sites import contents, crawl, publish
 LONG = "Naps helped recall " + "in one more trial " * 20 + "but TAILWORD."
 MARKUP = '<script>alert(1)</script> href="/papers/" {{ 7 }}'
 SECRETS = ["TAILWORD", "FULLTEXT", "ELSEWHERE", "DECIDED", "USERNAME", "DRAFTWORDS", "PRIVATE"]
+SECRETS += ["My draft", "my-draft"]
 
 
 @pytest.fixture
@@ -35,13 +39,14 @@ def sleep(db):
     _, other = make_debate("ELSEWHERE asked?", "ELSEWHERE answered.")
     essay = add_file("PRIVATE-name.md", f"# On naps\n\nFULLTEXT here. {LONG} FULLTEXT.").paper
     draft = add_file("draft.md", "# My draft\n\nDRAFTWORDS are not ready.").paper
-    Paper.objects.filter(pk=draft.pk).update(library_only=True)
+    library.change(user, draft, {"library_only": True})
     Citation.objects.create(citing=draft, paper=make_paper("PRIVATE reading"))
     study = make_paper("A study", abstract=LONG, note="PRIVATE", URL="file:///PRIVATE/a.pdf")
     Paper.objects.filter(pk=study.pk).update(citekey="../Con:1/ü", tags=["PRIVATE"])
     retracted = make_paper("A retracted study", "Al Bo")
     Paper.objects.filter(pk=retracted.pk).update(retracted=True)
-    reason, quote = make_claim("Recall improves."), passages.quote(user, essay, LONG)
+    reason = claims.create(user, "Recall improves.", debate=debate)
+    quote = passages.quote(user, essay, LONG)
 
     step = tagging.tag(user, reason, "supports", yes.claim, note=MARKUP)
     tagging.tag(user, make_claim("That is only rest."), "undercuts", step)
@@ -78,7 +83,7 @@ def test_a_site_is_whole_and_gives_nothing_away(sleep, tmp_path):
     assert "Naps helped recall in one" in site[f"claims/{sleep.reason.pk}.html"]
     assert "href=&quot;/papers/&quot; {{ 7 }}" in site[f"links/{sleep.step.pk}.html"]
     assert "Asserted by On naps<" in site["index.html"]
-    assert site["bibliography.bib"].count("\n  title = ") == 4
+    assert site["bibliography.bib"].count("\n  title = ") == 3
 
 
 def test_a_sub_question_goes_without_its_parent(sleep, tmp_path):
@@ -87,11 +92,14 @@ def test_a_sub_question_goes_without_its_parent(sleep, tmp_path):
     assert not [name for name, text in site.items() if "Does sleep help" in text]
 
 
-def test_the_button_gives_what_the_command_writes(sleep, web, tmp_path):
+def test_the_button_gives_what_the_command_writes(sleep, web, tmp_path, capsys):
     slug = sleep.debate.slug
-    assert f'href="/debates/{slug}/site.zip?quotes=false"' in web.get(f"/debates/{slug}/").text
-    publishing.publish(Namespace(slug=slug, folder=tmp_path, no_quotes=True))
-    reply = web.get(f"/debates/{slug}/site.zip?quotes=false")
+    button = f"/debates/{slug}/site.zip?quotes=false"
+    assert f'href="{button}"' in web.get(f"/debates/{slug}/").text
+    publishing.publish(Namespace(slug=slug, folder=tmp_path, no_quotes=True, include_private=False))
+    assert "Left out: The private draft “My draft”" in capsys.readouterr().err
+    assert "The private draft “My draft”" in web.get(button).text
+    reply = web.get(f"{button}&include_private=false")
     archive = zipfile.ZipFile(io.BytesIO(b"".join(reply.streaming_content)))
     zipped = {n.removeprefix(f"{slug}/"): archive.read(n).decode() for n in archive.namelist()}
     assert zipped == contents(tmp_path)
@@ -125,12 +133,24 @@ def test_long_lists_keep_their_later_pages(actor, tmp_path):
         ({"catalogue": "crossref"}, True, range(280, LONGEST_QUOTE + 1)),
         ({"csl": {"abstract": "眠" * 900}}, True, range(280, LONGEST_QUOTE + 1)),
         ({"catalogue": "arxiv"}, False, range(1)),
-        ({"library_only": True}, True, range(1)),
     ],
 )
-def test_how_much_of_an_abstract_is_shown(values, quotes, shown):
-    paper = Paper(**{"csl": {"abstract": LONG}, **values})
-    assert len(Public(None, quotes).abstract(paper)) in shown
+def test_how_much_of_an_abstract_is_shown(actor, values, quotes, shown):
+    debate, position = make_debate("Is it so?", "It is.")
+    links.connect(actor, make_paper("A study", abstract=LONG), "supports", position.claim)
+    Paper.objects.update(**{"catalogue": "", **values})
+    [paper] = outsiders.for_site(debate, quotes=quotes).papers
+    assert len(paper.abstract) in shown
+
+
+def test_quotes_do_not_add_up_to_the_text(actor, tmp_path):
+    sentences = [f"Finding {n:03} holds {'so ' * 27}." for n in range(100)]
+    paper = add_file("long.md", f"# Findings\n\n{' '.join(sentences)}").paper
+    debate, position = make_debate("Is it so?", "It is.")
+    quoted = [passages.quote(actor, paper, words) for words in sentences]
+    links.connect(actor, paper, "supports", position.claim, passages=quoted)
+    site = publish(debate, tmp_path)
+    assert len(set(re.findall(r"Finding \d+ holds", "".join(site.values())))) == 20
 
 
 @given(st.sets(st.text() | st.sampled_from(["a", "A", "a.", "a/", "nul", "..", "é", "x" * 300])))

@@ -8,7 +8,17 @@ import lxml.html
 import pytest
 from django.test import Client
 
-from cruxmap.claims.services import debates, decisions, definitions, links, tagging, withdrawal
+from cruxmap.claims.models import Debate
+from cruxmap.claims.services import (
+    claims,
+    debates,
+    decisions,
+    definitions,
+    links,
+    publications,
+    tagging,
+    withdrawal,
+)
 from cruxmap.corpus import passages
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
@@ -31,14 +41,15 @@ def sleep(db):
 
     text = f"# On naps\n\nSECRET text. {LONG} SECRET use. {'More SECRET text. ' * 200}"
     essay = add_file("SECRET-file.md", text).paper
-    draft = add_file("draft.md", "# My draft\n\nSECRET words are not ready.").paper
+    draft = add_file("draft.md", "# My SECRET draft\n\nSECRET words are not ready.").paper
     library.change(USER, draft, {"library_only": True})
     Citation.objects.create(citing=draft, paper=make_paper("SECRET reading"))
     study = make_paper("A study", abstract=LONG, note="SECRET", URL="file:///SECRET.pdf")
     editing.edit(USER, study, tags=["SECRET"])
     retracted, dropped = make_paper("A retracted study", "Al Bo"), make_paper("SECRET dropped")
 
-    reason, quote = make_claim("Recall improves."), passages.quote(USER, essay, LONG)
+    reason = claims.create(USER, "Recall improves.", debate=debate)
+    quote = passages.quote(USER, essay, LONG)
     step = tagging.tag(USER, reason, "supports", yes.claim, note="An open note")
     tagging.tag(USER, make_claim("That is only rest."), "undercuts", step)
     tagging.tag(USER, make_claim("Lists are learnt faster."), "supports", reason)
@@ -66,8 +77,12 @@ def sleep(db):
         for target in (other.claim, above.claim):
             tagging.tag(USER, source, "supports", target, note="SECRET note")
     debates.add_position(USER, other.debate, reason, "SECRET label")
-    debates.set_public(USER, debate, True)
+    publications.publish(USER, debate)
     return SimpleNamespace(**locals())
+
+
+def is_published(reply):
+    return reply.wsgi_request.resolver_match is None
 
 
 def crawl(client, start):
@@ -79,7 +94,7 @@ def crawl(client, start):
         reply = client.get(address)
         assert reply.status_code == 200, address
         pages[address] = reply.text
-        if "html" in reply["Content-Type"] and getattr(reply.wsgi_request, "public", None):
+        if "html" in reply["Content-Type"] and is_published(reply):
             page = lxml.html.fromstring(reply.text)
             assert not page.xpath("//form | //*[@hx-get]"), address
             found = (urldefrag(urljoin(address, href)).url for href in page.xpath("//a/@href"))
@@ -101,7 +116,6 @@ def test_a_visitor_reads_the_debate_and_nothing_else(sleep, client):
         f"/debates/{sleep.child.slug}/cruxes/",
         f"/debates/{sleep.debate.slug}/works.bib",
         f"/links/{sleep.lost.pk}/",
-        f"/papers/{sleep.draft.citekey}/",
     } <= pages.keys()
     assert "Naps helped recall" in pages[f"/claims/{sleep.reason.pk}/"]
     assert f"/sign-in/?next=/claims/{sleep.reason.pk}/" in pages
@@ -117,7 +131,7 @@ def test_a_visitor_reads_the_debate_and_nothing_else(sleep, client):
         if re.match("/(debates|claims|links|positions|papers?|read|documents)/", address):
             assert refusal(reply, address if len(address) > 1 else "") == closed, address
     for address in pages.keys() - {"/"}:
-        if getattr(client.head(address).wsgi_request, "public", None):
+        if is_published(client.head(address)):
             assert client.post(address).status_code == 403
 
 
@@ -141,9 +155,7 @@ def test_no_parameter_shows_more_or_fails(sleep, client):
         assert client.get(address, dict.fromkeys(numbers, hidden)).text == absent.text
 
 
-@pytest.mark.parametrize(
-    "close", [withdrawal.withdraw, lambda *both: debates.set_public(*both, False)]
-)
+@pytest.mark.parametrize("close", [withdrawal.withdraw, publications.take_down])
 def test_closing_a_debate_takes_effect_at_once(sleep, client, close):
     pages = [f"/debates/{sleep.child.slug}/", f"/claims/{sleep.reason.pk}/"]
     assert "no-cache" in client.get(pages[0])["Cache-Control"]
@@ -152,11 +164,16 @@ def test_closing_a_debate_takes_effect_at_once(sleep, client, close):
     assert [client.get(page).status_code for page in pages] == [403, 403]
 
 
-def test_a_claim_in_two_public_debates_shows_both(sleep, client):
-    debates.set_public(OWNER, sleep.other.debate, True)
-    pages = crawl(client, f"/debates/{sleep.debate.slug}/")
-    assert "SECRET elsewhere?" in pages[f"/claims/{sleep.reason.pk}/"]
+def test_a_claim_in_two_public_debates_has_a_page_in_each(sleep, client):
+    publications.publish(OWNER, sleep.other.debate)
+    address = f"/claims/{sleep.reason.pk}/"
+    first = crawl(client, f"/debates/{sleep.debate.slug}/")
+    assert "Does sleep help?" in first[address]
+    pages = crawl(client, f"/debates/{sleep.other.debate.slug}/")
+    assert "SECRET elsewhere?" in pages[f"{address}?in={sleep.other.debate_id}"]
     assert not [page for page, text in pages.items() if re.search("SECRET (parent|above)", text)]
+    publications.take_down(OWNER, sleep.debate)
+    assert "Does sleep help?" not in client.get(address).text
 
 
 def test_a_member_gets_the_whole_page(sleep, web):
@@ -164,8 +181,9 @@ def test_a_member_gets_the_whole_page(sleep, web):
 
 
 def test_the_admin_is_told_what_would_be_shown(sleep, web):
+    publications.take_down(OWNER, sleep.debate)
     page = web.get(f"/debates/{sleep.debate.slug}/public/").text
-    for words in ("Do naps count?", "My draft", "with 2 private debates", "SECRET elsewhere?"):
+    for words in ("Do naps count?", "My SECRET draft", "2 private debates", "SECRET elsewhere?"):
         assert words in page
 
 
@@ -176,13 +194,13 @@ def test_quotes_do_not_add_up_to_the_text(actor):
         debate, position = make_debate(f"Question {number}?", f"Answer {number}.")
         quoted = [passages.quote(actor, paper, words) for words in sentences[number::2]]
         links.connect(actor, paper, "supports", position.claim, passages=quoted)
-        debates.set_public(actor, debate, True)
-    pages = crawl(Client(), f"/debates/{debate.slug}/")
+        publications.publish(actor, debate)
+    pages = {}
+    for debate in Debate.objects.all():
+        pages |= crawl(Client(), f"/debates/{debate.slug}/")
     assert len(set(re.findall(r"Finding \d+ holds", "".join(pages.values())))) == 20
 
 
 def test_a_visit_does_not_read_the_whole_debate_again(sleep, client, django_assert_max_num_queries):
-    client.get(f"/links/{sleep.step.pk}/")
-    with django_assert_max_num_queries(19) as made:
+    with django_assert_max_num_queries(3):
         assert client.get(f"/links/{sleep.step.pk}/").status_code == 200
-    assert not [query for query in made if "RECURSIVE" in query["sql"]]

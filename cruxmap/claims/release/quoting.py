@@ -21,14 +21,15 @@ def excerpt(text: str) -> str:
     return Truncator(text).chars(LONGEST_QUOTE)
 
 
-def within_allowance(ids: Collection[int]) -> set[int]:
-    """Those that may be quoted. The earliest are, so that a new quote displaces none."""
-    passages = Passage.objects.filter(pk__in=ids).exclude(quote="")
+def within_allowance(ids: Collection[int], quoted: Collection[int] = ()) -> set[int]:
+    """Those that may be quoted: those `quoted` elsewhere already, and then the earliest."""
+    passages = Passage.objects.filter(pk__in={*ids, *quoted}).exclude(quote="")
     texts = Document.objects.filter(current=True, paper__in=passages.values("paper"))
     lengths = dict(texts.values_list("paper", Length("text")))
     spent: Counter[int] = Counter()
     allowed = set()
-    for id, paper, quote in passages.order_by("id").values_list("pk", "paper", "quote"):
+    rows = passages.values_list("pk", "paper", "quote")
+    for id, paper, quote in sorted(rows, key=lambda row: (row[0] not in quoted, row[0])):
         cost = len(excerpt(quote))
         if not spent[paper] or spent[paper] + cost <= _allowance(lengths.get(paper)):
             spent[paper] += cost
