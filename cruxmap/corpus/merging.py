@@ -4,7 +4,6 @@ A preprint and its article differ in wording and in pages. So the texts and pass
 the absorbed paper in `merged_from`, and a quote is cited as that.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q
@@ -16,7 +15,7 @@ from cruxmap.history.log import Actor
 from cruxmap.history.moves import Moves
 from cruxmap.papers import merging
 from cruxmap.papers.models import Identifier, Paper
-from cruxmap.papers.record import ARXIV, DOI, URL, WorkId
+from cruxmap.papers.record import ARXIV, DOI, URL
 
 
 def on_papers_merged(moves: Moves, kept: Paper, absorbed: Paper, **_: Any) -> None:
@@ -59,14 +58,6 @@ def on_papers_parted(actor: Actor, papers: list[Paper], **_: Any) -> None:
         Citation.objects.filter(~Q(citing=paper), document__paper=paper).update(citing=paper)
         _note_text(paper)
         passages.bring_home(actor, paper)
-
-
-def version_named(paper: Paper, works: Iterable[WorkId]) -> Paper | None:
-    """The merged version that a new text is of, by what it says it is, as in arXiv's stamp."""
-    for work in works:
-        if held := paper.identifiers.filter(**work._asdict()).first():
-            return held.merged_from
-    return None
 
 
 def _is_another_version(kept: Paper, absorbed: Paper) -> bool:

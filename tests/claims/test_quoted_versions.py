@@ -11,12 +11,11 @@ from cruxmap.claims.exchange import exporting, ledger, native, versions
 from cruxmap.claims.exchange.importing import import_file
 from cruxmap.claims.services import tagging
 from cruxmap.corpus import documents, passages
-from cruxmap.corpus.merging import version_named
 from cruxmap.corpus.models import Document, Passage
 from cruxmap.corpus.readers.reading import Reading
 from cruxmap.papers import editing, library, merging
 from cruxmap.papers.models import Identifier
-from cruxmap.papers.record import ARXIV, DOI, WorkId
+from cruxmap.papers.record import ARXIV, WorkId
 from tests.claims.exchange.test_formats import empty_library
 from tests.claims.services.test_merging import merge
 from tests.claims.test_bibliographies import text
@@ -26,8 +25,8 @@ from tests.support.library import OWNER, make_debate, make_paper
 NAMED = "Roy 2020, arXiv:2001.00001"
 
 
-def give_text(paper, words):
-    reading = Reading("pdf", f"A title.\n\n{words}", pages=(0, 10))
+def give_text(paper, words, *works):
+    reading = Reading("pdf", f"A title.\n\n{words}", pages=(0, 10), identifiers=works)
     documents.attach(OWNER, paper, reading, "a.pdf", words[:20])
     paper.refresh_from_db()
 
@@ -74,8 +73,8 @@ def test_later_quotes_are_of_the_text_that_they_are_from(made):
     give_text(made.article, "Fifteen owls took part.")
     assert passages.quote(OWNER, made.article, "Fifteen owls").source_name == "Roy 2022"
     assert Passage.objects.get(pk=made.passage.pk).source_name == NAMED
-    assert version_named(made.article, [WorkId(ARXIV, "2001.00001")]).citekey == "roy2020ears"
-    assert version_named(made.article, [WorkId(DOI, "10.5555/ears")]) is None
+    give_text(made.article, "Thirteen owls were tried.", WorkId(ARXIV, "2001.00001"))
+    assert passages.quote(OWNER, made.article, "Thirteen owls").source_name == NAMED
 
 
 def test_a_file_with_a_guessed_record_is_no_version(db):
