@@ -44,7 +44,8 @@ def surroundings(chunks: Iterable[int]) -> dict[int, tuple[int, str]]:
 
 def crossed(query: terms.Query, chunks: Iterable[int]) -> list[int]:
     """Those of these chunks that a phrase runs into or out of, with the rest of the query near."""
-    around, found, seen = surroundings(chunks), [], set()
+    around, found = surroundings(chunks), []
+    seen: set[tuple[int | None, int]] = set()
     rows = Chunk.objects.filter(pk__in=around).order_by("document", "start")
     for pk, document, start, end in rows.values_list("pk", "document", "start", "end"):
         at, text = around[pk]
