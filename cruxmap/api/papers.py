@@ -189,7 +189,7 @@ class Papers(OfPaper, WithHistory):
         """Its full citations, and where they differ from the records."""
         audit = report.audit(self.get_object())
         report.load_identifiers(audit.works)
-        return Response(AuditSerializer(audit).data)
+        return Response(AuditSerializer(audit, context={"request": request}).data)
 
     @extend_schema(responses=MentionSerializer(many=True))
     @action(detail=True, url_path="cited-by")

@@ -6,6 +6,7 @@ The token goes to that server alone: no redirect is followed and no address in a
 import json
 import os
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -98,6 +99,9 @@ class Connection:
             raise self._error(self._silence(error)) from None
         if reply.status_code >= 300:
             raise self._refusal(reply)
+        if left_out := json.loads(reply.headers.get("Cruxmap-Left-Out", "[]")):
+            told = f"Left out, unless you pass include_private=True: {' '.join(left_out)}"
+            warnings.warn(told, stacklevel=4)
         return reply
 
     def _content(self, reply: requests.Response) -> Any:

@@ -15,8 +15,8 @@ _Row = dict[str, Any]
 _RECORDED = "uid version created_at withdrawn_at"
 _COLUMNS = {
     "papers": "citekey title authors year venue kind sides paths abstract tags arxiv_id doi url "
-    f"has_full_text full_text placeholder verified retracted library_only private csl id {_RECORDED} "
-    "notices",
+    "has_full_text full_text placeholder verified retracted library_only private csl id "
+    f"{_RECORDED} notices",
     "claims": "id text status scope limitations falsified_by revisit_when definitions "
     f"merged_into {_RECORDED}",
     "links": "id kind source_paper source_claim target_claim target_link basis in_force defeated "
@@ -32,8 +32,8 @@ _COLUMNS = {
 _NAMES_BY_DTYPE = {
     "Int64": "id version year claim merged_into source_claim target_claim target_link entry page "
     "statuses_moved positions_touched claims_moved",
-    "boolean": "has_full_text placeholder verified retracted library_only private in_force defeated "
-    "possibly_verbal dismissed public",
+    "boolean": "has_full_text placeholder verified retracted library_only private in_force "
+    "defeated possibly_verbal dismissed public",
     "datetime64[us, UTC]": "created_at withdrawn_at",
     "object": "authors sides paths tags csl definitions quotes passages attributions positions "
     "candidates findings effects notices",

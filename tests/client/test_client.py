@@ -8,7 +8,9 @@ import pytest
 
 from cruxmap.accounts import tokens
 from cruxmap.client import Client, ClientError
+from cruxmap.corpus.citations import review
 from tests.support.argument import argue
+from tests.support.library import OWNER, add_file
 
 TABLES = ("papers", "claims", "links", "debates", "positions", "citations")
 
@@ -159,3 +161,12 @@ def test_importing_it_loads_neither_django_nor_the_extras():
     loaded = set(done.stdout.split())
     assert "cruxmap.client" in loaded
     assert not loaded & {"django", "pandas", "networkx"}
+
+
+def test_what_is_left_out_as_private_is_said(library):
+    draft = add_file("draft.md", "# My grant\n\nIt is not ready for anybody to read.").paper
+    review.set_private(OWNER, draft, True)
+    with pytest.warns(UserWarning, match="The private draft “My grant”"):
+        assert "grant" not in library.bibliography()
+    assert "grant" in library.bibliography(include_private=True)
+    assert list(library.papers().private) == [True]

@@ -8,12 +8,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cruxmap.accounts.models import User
-from cruxmap.claims.models import Action, Claim, Link, Suggestion
-from cruxmap.claims.services import definitions, tagging, undo
+from cruxmap.claims.models import Action, Claim, Link, PublishedPage, Suggestion
+from cruxmap.claims.services import definitions, publications, tagging, undo
 from cruxmap.claims.suggestions import deciding, offering
 from cruxmap.cli import purging as command
 from cruxmap.corpus import documents, files, full_text, ingest, passages, readers
-from cruxmap.corpus.citations import review, storing
+from cruxmap.corpus.citations import storing
 from cruxmap.corpus.models import Chunk, Document, Passage, Vector
 from cruxmap.corpus.search import word_index
 from cruxmap.errors import Conflict, CruxmapError, Invalid
@@ -89,7 +89,7 @@ def test_no_word_remains_and_the_argument_stands(store, web):
     claim, repeated = position.claim, make_claim("Their faces gather the sound for them.")
     link, kept = quote(essay, f"find {MARK} mice", claim), quote(other, "find moths", claim)
     sense = definitions.create(OWNER, "hunter", "One that hunts.", essay, f"a {MARK} hunter")
-    review.dismiss(OWNER, essay.citations.first())
+    assert web.post(f"/api/v1/citations/{essay.citations.first().pk}/dismiss/").status_code == 200
     offered = offering.offer_claim("rule", essay, MARK, f"second {MARK} study", score=1)
     offering.offer_link("rule", offered, "supports", claim, score=1, reason=MARK)
     deciding.accept(OWNER, offered, text="Owls never miss.")
@@ -99,11 +99,13 @@ def test_no_word_remains_and_the_argument_stands(store, web):
     digests |= set(Chunk.objects.values_list("digest", flat=True))
     Vector.objects.bulk_create(Vector(digest=digest, data=b"") for digest in digests)
     statuses = list(Claim.objects.values_list("pk", "status"))
+    publications.publish(OWNER, debate, include_private=True)
     gone = [reverse("passage", args=[link.passages.get().pk])]
     gone += [reverse("document-file", args=[text.pk]) for text in essay.documents.all()]
     assert tables_holding(MARK) >= {
         *(f"corpus_{name}" for name in ("document", "passage", "citation", "chunk", "words")),
         *("corpus_source", "claims_suggestion", "history_event", "jobs_job"),
+        *("claims_action", "claims_publication"),
     }
 
     address = reverse("paper-purge", args=[essay.citekey])
@@ -115,6 +117,7 @@ def test_no_word_remains_and_the_argument_stands(store, web):
     assert "purged the texts" in web.post(address, {"citekey": essay.citekey}, follow=True).text
 
     assert_gone(store)
+    assert not PublishedPage.objects.exists()
     assert stored(store) == {other.documents.get().file_hash}
     assert set(Vector.objects.values_list("digest")) == set(Chunk.objects.values_list("digest"))
     assert list(Claim.objects.values_list("pk", "status")) == statuses

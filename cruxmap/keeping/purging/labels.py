@@ -1,4 +1,4 @@
-"""Taking the words of a paper's suggestions out of the labels of actions.
+"""Taking the words of a paper's suggestions and citations out of the labels of actions.
 
 The actions stay, since one may have accepted other papers' suggestions too. What they noted of
 the purged suggestions is deleted with those.
@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from cruxmap.claims.models import Action, Suggestion, SuggestionChange
 from cruxmap.claims.services.action_labels import quoted
+from cruxmap.history.models import Event
 from cruxmap.keeping.purging.extent import Extent
 
 _LABEL = "work on a text that has been purged"
@@ -31,4 +32,7 @@ def erase(extent: Extent) -> None:
     # Undo deleted the suggestions that such an action made, so nothing says whose words they had.
     undone = Q(undone_at__isnull=False, debate__drafts__sources__in=extent.sources)
     about = Q(pk__in=naming) | Q(pk__in=changes.values("action")) | undone
+    citing = Q(object_id__in=extent.papers) | Q(before__citation__in=extent.citations)
+    decided = Event.objects.filter(citing, object_type="paper", action="citation")
+    about |= Q(batch__in=decided.values("batch"))
     Action.objects.filter(about).update(label=_LABEL)

@@ -15,7 +15,6 @@ from cruxmap.pages import paging, undo
 from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving_action
-from cruxmap.pages.publishing.public import public_of
 
 _PER_PAGE = 25
 _LISTS = ("supports", "rebuts", "qualifies", "onward", "uncounted")
@@ -46,9 +45,6 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
         return redirect("claim", id)
     positions = scope.positions_of(claim)
     readings = summaries.attributions().filter(claim=claim)
-    if public := public_of(request):
-        positions = positions.filter(debate__in=public.debate_ids)
-        readings = readings.exclude(paper=None)
     context = {
         "claim": claim,
         "details": [
@@ -88,7 +84,6 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
 
 def _lists(request: HttpRequest, claim: Claim) -> dict[str, object]:
     """The page's lists of links. They turn their pages together."""
-    public = public_of(request)
     near = Link.objects.active().filter(
         Q(target_claim=claim) | Q(source_claim=claim, in_force=True)
     )
@@ -96,18 +91,12 @@ def _lists(request: HttpRequest, claim: Claim) -> dict[str, object]:
     ranked = near.order_by(*summaries.STRONGEST_FIRST)
     for counts, *fields in ranked.values_list("in_force", *Arrow._fields):
         link = Arrow(*fields)
-        if not public or link.id in public.link_ids:
-            inward = link.kind if counts else "uncounted"
-            lists["onward" if link.source_claim == claim.pk else inward].append(link)
+        inward = link.kind if counts else "uncounted"
+        lists["onward" if link.source_claim == claim.pk else inward].append(link)
     decisions = claim.decisions.filter(withdrawn_at=None).order_by("-needs_review", "-id")
-    decision_count = 0 if public else decisions.count()
-    page, rows = paging.together(request, _PER_PAGE, decision_count, *map(len, lists.values()))
+    page, rows = paging.together(request, _PER_PAGE, decisions.count(), *map(len, lists.values()))
     ids = [link.id for found in lists.values() for link in found[rows]]
-    read = (
-        public.with_evidence(ids)
-        if public
-        else summaries.with_evidence(Link.objects.filter(pk__in=ids))
-    )
+    read = summaries.with_evidence(Link.objects.filter(pk__in=ids))
     shown = {link.pk: link for link in read}
     context: dict[str, object] = {"page": page, "decisions": decisions[rows]}
     for name, found in lists.items():

@@ -21,6 +21,7 @@ from cruxmap.errors import Invalid
 from cruxmap.pages.debates import additions, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving
+from cruxmap.pages.publishing import left_out
 from cruxmap.pages.reasons import stakes
 
 
@@ -94,9 +95,12 @@ def download(request: HttpRequest, slug: str) -> HttpResponse:
     debate = get_object_or_404(Debate.objects.active(), slug=slug)
     name = request.GET.get("format", "json")
     try:
-        exported = formats.export(debate, name, quotes=request.GET.get("quotes") != "false")
+        quotes, whole = request.GET.get("quotes") != "false", left_out.includes_private(request)
+        exported = formats.export(debate, name, quotes, whole)
     except Invalid as error:
         return show_formats(request, slug, str(error))
+    if question := left_out.question(request, exported.left_out):
+        return question
     chosen = formats.FORMATS[name]
     headers = {"Content-Disposition": content_disposition_header(True, slug + chosen.suffix)}
     return HttpResponse(exported.text, content_type=chosen.media_type, headers=headers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -12,7 +12,6 @@ from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.services import links
 from cruxmap.pages.debates import additions, summaries
 from cruxmap.pages.debates.editing import edit_page, text_field
-from cruxmap.pages.publishing.public import Public, public_of
 
 
 class _NoteForm(forms.Form):
@@ -28,8 +27,6 @@ class _PaperLinkForm(_NoteForm):
 
 
 def show(request: HttpRequest, id: int) -> HttpResponse:
-    if public := public_of(request):
-        return _show_publicly(request, id, public)
     link = get_object_or_404(summaries.with_evidence(Link.objects.all()), pk=id)
     adding = additions.Additions(
         request,
@@ -45,14 +42,6 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     remarks = summaries.with_evidence(Link.objects.counting().filter(target_link=link))
     context = _contents(link, remarks) | {"forms": adding.forms}
     return render(request, "debates/link.html", context, status=adding.status)
-
-
-def _show_publicly(request: HttpRequest, id: int, public: Public) -> HttpResponse:
-    if id not in public.link_ids:
-        raise Http404
-    [link] = public.with_evidence([id])
-    remarks = public.with_evidence(remark.pk for remark in vars(link)["remarks"])
-    return render(request, "debates/link.html", _contents(link, remarks))
 
 
 def _contents(link: Link, remarks: Iterable[Link]) -> dict[str, object]:

@@ -20,8 +20,6 @@ from cruxmap.pages.debates.picker import ClaimPickerForm
 from cruxmap.pages.forms import saving
 from cruxmap.pages.library import bearing, citations, margin
 from cruxmap.pages.library.finding import paper_or_404
-from cruxmap.pages.publishing.bibliography import as_bibtex
-from cruxmap.pages.publishing.public import Public, public_of
 from cruxmap.papers import export
 from cruxmap.papers.models import Paper
 
@@ -35,8 +33,6 @@ class _TagForm(ClaimPickerForm):
 def show(request: HttpRequest, citekey: str) -> HttpResponse:
     paper = paper_or_404(citekey)
     prefetch_related_objects([paper], "identifiers")
-    if public := public_of(request):
-        return _record(request, paper, public)
     form = _TagForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         actor, kind = actors.of_request(request), form.cleaned_data["kind"]
@@ -64,21 +60,6 @@ def show(request: HttpRequest, citekey: str) -> HttpResponse:
         "origin": full_text.origin(paper),
     }
     return render(request, "library/paper.html", context, status=400 if form.errors else 200)
-
-
-def _record(request: HttpRequest, paper: Paper, public: Public) -> HttpResponse:
-    """Its record, and what it bears on in the debates that are shown."""
-    links = public.with_evidence(paper.links.values_list("pk", flat=True))
-    said = [one for one in bearing.assertions(paper) if one.claim_id in public.contents.claims]
-    routes = [one for one in bearing.routes(paper) if one.position.debate_id in public.debate_ids]
-    context = {
-        "links": _page(request, "links", links),
-        "assertions": _page(request, "assertions", said),
-        "stands": _page(request, "stands", routes, bearing.stands),
-        "paper": paper,
-        "bibtex": as_bibtex([paper]).strip(),
-    }
-    return render(request, "library/paper.html", context)
 
 
 def _page(request: HttpRequest, name: str, rows: Any, read: Callable[[Any], Any] = list) -> object:

@@ -21,12 +21,13 @@ from cruxmap.claims.map.selection import Selection, select
 from cruxmap.claims.map.view import View, read_id
 from cruxmap.claims.models import Claim, Debate
 from cruxmap.claims.reasoning.graph import Kind, Status
+from cruxmap.claims.release import picture as released
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus import search
 from cruxmap.pages.map import answers
 from cruxmap.pages.map.outline import rows
 from cruxmap.pages.map.panel import Panel
-from cruxmap.pages.publishing import maps
+from cruxmap.pages.publishing import left_out, maps
 from cruxmap.pages.publishing.public import public_of
 
 _MATCHES = 8
@@ -43,6 +44,9 @@ def show(request: HttpRequest, slug: str, outline: bool = False) -> HttpResponse
     view = selection.view
     if found := _found(request, scope):
         return _go(request, finding.showing_claim(argument, replace(view, claim=found), found))
+    if "refilter" in request.GET:
+        # The pins as they were sent, as the new filters may have closed the way to some.
+        return _go(request, finding.refiltered(argument, replace(view, pinned=asked.pinned)))
     panel = Panel(request, Claim.objects.get(pk=view.claim)) if view.claim else None
     if panel and (added := panel.save()):
         answers.announce(request, added)
@@ -79,7 +83,9 @@ def matches(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, slug: str) -> HttpResponse:
     scope = _scope(slug)
-    argument = load(scope)
+    argument, lacking = released.argument(scope.debate, left_out.includes_private(request))
+    if question := left_out.question(request, lacking):
+        return question
     selection = select(argument, replace(View.read(request.GET.dict()), claim=None))
     return HttpResponse(
         picture.svg(scope.debate.question, argument, selection),
@@ -126,7 +132,7 @@ def _controls(argument: Argument, selection: Selection) -> dict[str, object]:
         "statuses": [status.value for status in Status],
         "kinds": [kind.value for kind in Kind],
         "unfiltered": replace(view, essay="", status="", kind=""),
-        "refiltered": View(view.focus, claim=view.claim),
+        "refiltered": View(view.focus, pinned=view.pinned, claim=view.claim),
         "closed": replace(view, claim=None),
         "from_the_top": view.focused_on(None),
         "more_positions": selection.more(selection.middle),

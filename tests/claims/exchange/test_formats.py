@@ -48,7 +48,8 @@ def unordered(file):
 
 
 def test_version_1_opens_and_loses_nothing(hedges):
-    written, given = json.loads(formats.export(hedges, "json").text), json.loads(VERSION_1)
+    written = json.loads(formats.export(hedges, "json", include_private=True).text)
+    given = json.loads(VERSION_1)
     del given["note"]
     assert written == given
     statuses = dict(Claim.objects.values_list("uid", "status"))
@@ -98,7 +99,7 @@ def test_without_quotes_no_format_holds_a_papers_words(hedges, name):
 
 @pytest.mark.parametrize("name", [name for name in formats.FORMATS if name != "json"])
 def test_other_formats_leave_out_what_does_not_count_and_say_so(hedges, name):
-    exported = formats.export(hedges, name)
+    exported = formats.export(hedges, name, include_private=True)
     assert not [words for words in ("hide cats", "field mice", "Wait a") if words in exported.text]
     assert exported.losses[-1].endswith(
         ": 1 sub-question, 2 positions, 1 claim, 2 links, 2 papers, 1 attribution, "
@@ -182,7 +183,7 @@ def test_the_page_and_the_api_give_each_format_with_its_losses(hedges, web, api)
         assert f'{download}?format={name}"' in page
         reply = api.get(f"/api/v1/debates/hedges/export/?format={name}")
         assert json.loads(reply["Cruxmap-Losses"]) == exported.losses
-        for response in (reply, web.get(f"{download}?format={name}")):
+        for response in (reply, web.get(f"{download}?format={name}&include_private=false")):
             assert (response.text, response["Content-Type"]) == (exported.text, one.media_type)
             assert f'"hedges{one.suffix}"' in response["Content-Disposition"]
     for refusal in (
