@@ -15,6 +15,7 @@ from cruxmap.papers import citekeys, names
 from cruxmap.papers.models import Identifier, Paper
 from cruxmap.papers.record import (
     ARXIV,
+    DOI,
     FORMER_KEY,
     Csl,
     Record,
@@ -133,7 +134,13 @@ def improve(actor: Actor, paper: Paper, record: Record) -> None:
         Identifier.objects.create(paper=paper, scheme=FORMER_KEY, value=paper.citekey)
         changes["citekey"] = citekeys.first_free(citekeys.propose(csl), is_taken)
     change(actor, paper, changes)
-    add_identifiers(actor, paper, record.identifiers)
+    add_identifiers(actor, paper, (w for w in record.identifiers if not is_overruled(paper, w)))
+
+
+def is_overruled(paper: Paper, work: WorkId) -> bool:
+    """Whether this is a DOI other than the one that a person gave the paper."""
+    is_other = work.scheme == DOI and work.value != str(paper.csl.get("DOI", "")).lower()
+    return is_other and "DOI" in paper.corrected
 
 
 def combined(paper: Paper, record: Record, replaces: bool) -> Csl:

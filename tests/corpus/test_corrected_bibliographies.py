@@ -69,6 +69,14 @@ def test_a_key_leaves_the_work_whose_doi_the_entry_gave_by_mistake():
     assert (paper.citekey, paper.doi) == ("roy20", "10.5555/right")
 
 
+def test_a_doi_that_was_corrected_in_the_library_does_not_come_back():
+    bring(entry(doi="10.5555/wrong", **FIRST))
+    editing.edit(OWNER, Paper.objects.get(), doi="10.5555/right")
+    source = bring(entry(doi="10.5555/wrong", year="2021", **FIRST))
+    assert "DOI “10.5555/right”, not “10.5555/wrong”" in told(source)
+    assert library.by_identifier(WorkId(DOI, "10.5555/wrong")) is None
+
+
 def ris(title, year):
     return f"TY  - JOUR\nAU  - Roy, Mia\nTI  - {title}\nPY  - {year}\nER  - \n"
 

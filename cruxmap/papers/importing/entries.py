@@ -276,7 +276,9 @@ class _Batch:
             "corrected": sorted({*paper.corrected, *(one.field for one in applied)} - {ARXIV}),
             "tags": list(dict.fromkeys((*paper.tags, *entry.tags))),
         }
-        works += self._lacking(entry, paper)
+        takes_doi = any(one.field == "DOI" for one in applied)
+        lacking = self._lacking(entry, paper)
+        works += (work for work in lacking if takes_doi or not library.is_overruled(paper, work))
         if works or any(getattr(paper, name) != value for name, value in changes.items()):
             changes["imported"] = corrections.remembering(paper, entry, self._reason)
             log.update(self._actor, paper, changes, reason=self._reason)
