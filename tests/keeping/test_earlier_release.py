@@ -34,6 +34,18 @@ with archive.opened(Path("backup.zip")) as old:
     with transaction.atomic():
         loading.load(old)
 """
+# It is in no archive, so that left it empty.
+WORD_INDEX = """
+from cruxmap.startup import open_library
+open_library()
+from cruxmap.corpus.search import indexing
+indexing.index_words_afresh()
+"""
+
+
+def run_python(installation, code):
+    command = [sys.executable, "-c", code]
+    subprocess.run(command, env=installation.environment, cwd=installation.folder, check=True)
 
 
 @pytest.fixture
@@ -65,14 +77,12 @@ def test_it_opens_whole(installation, earlier, tmp_path, what):
         installation.run("restore", "backup.zip")
     else:
         if connection.vendor == "postgresql":
-            command = [sys.executable, "-c", AS_IT_WAS]
-            subprocess.run(command, env=installation.environment, cwd=tmp_path, check=True)
+            run_python(installation, AS_IT_WAS)
         migrations = installation.sql("SELECT count(*) FROM django_migrations")
         installation.run("backup", "before.zip")
         assert installation.sql("SELECT count(*) FROM django_migrations") == migrations
         if connection.vendor == "postgresql":
-            # The word index is in no archive, so AS_IT_WAS left it empty.
-            installation.run("reindex")
+            run_python(installation, WORD_INDEX)
     _, base, _ = installation.serve()
 
     def ask(route, token="token"):
