@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from cruxmap.cli import publishing
 from cruxmap.cli.terminal import say
 from cruxmap.corpus import holdings
 from cruxmap.keeping import backup as saving
@@ -48,6 +49,7 @@ def restore(options: Namespace) -> None:
             "Postgres cannot store NUL or half a surrogate pair, so each became U+FFFD "
             f"(values changed: {done.changed_values:,})."
         )
+    publishing.catch_up()
     when = f"{done.manifest.made_at:%Y-%m-%d %H:%M} UTC"
     say(f"Restored the library as it was at {when} ({_contents(done.manifest)}).")
     say("The accounts and tokens are now the backup's, and everybody has to sign in again.")

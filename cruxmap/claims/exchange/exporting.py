@@ -12,11 +12,12 @@ from typing import Any
 from django.db.models import Q
 
 from cruxmap.claims import reach, scope
-from cruxmap.claims.exchange import integrity, model
+from cruxmap.claims.exchange import integrity, model, versions
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services.claims import DETAILS
 from cruxmap.corpus.models import Citation, Passage
 from cruxmap.history.models import Recorded
+from cruxmap.papers import privacy
 from cruxmap.papers.models import Paper
 from cruxmap.papers.record import ENTRY, FORMER_KEY
 
@@ -47,6 +48,7 @@ class _Export:
         for said in Attribution.objects.filter(about).select_related("passage"):
             self.said[said.claim_id, said.link_id].append(said)
         ids = self._paper_ids()
+        self.drafts = set(Paper.objects.filter(privacy.private()).values_list("pk", flat=True))
         self.papers = Paper.objects.prefetch_related("identifiers").in_bulk(ids)
         self.cites: dict[int, set[str]] = defaultdict(set)
         citations = Citation.objects.filter(citing__in=ids, paper__in=ids)
@@ -86,6 +88,8 @@ class _Export:
             identifiers=[model.Identifier.model_construct(**work._asdict()) for work in works],
             versions=[model.Identifier.model_construct(scheme=s, value=v) for s, v in row.versions],
             library_only=row.library_only,
+            # That says so already, and to earlier releases too.
+            private=row.pk in self.drafts and not row.library_only,
             cites=sorted(self.cites[row.pk]),
             **_fields(row, *plain),
         )
@@ -154,7 +158,8 @@ class _Export:
         words = ("quote", "prefix", "suffix") if self.quotes and row.quote else ("fingerprint",)
         # Some PDF readers copy the highlighted words into the comment.
         names = ("page", "highlighted", *words, *(["comment"] if self.quotes else []))
-        return model.Passage(paper=paper, **{name: getattr(row, name) for name in names})
+        values = {name: getattr(row, name) for name in names}
+        return model.Passage(paper=paper, version=versions.described(row), **values)
 
     def _citekey(self, pk: int | None) -> str | None:
         return self.papers[pk].citekey if pk else None

@@ -45,9 +45,9 @@ def differences(old: Contents, new: Contents) -> list[Difference]:
 
 
 def _entries(release: Release) -> Iterator[tuple[str, int, str, Any]]:
-    claims = {claim.pk: claim.text for claim in release.claims}
-    papers = {paper.pk: paper.short_name for paper in release.papers}
-    links = {link.pk: link for link in release.links}
+    claims: dict[int | None, str] = {claim.pk: claim.text for claim in release.claims}
+    papers: dict[int | None, str] = {paper.pk: paper.short_name for paper in release.papers}
+    links: dict[int | None, Link] = {link.pk: link for link in release.links}
 
     def step(link: Link) -> str:
         source = papers.get(link.source_paper_id) or f"“{claims[link.source_claim_id]}”"

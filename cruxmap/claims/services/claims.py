@@ -13,7 +13,7 @@ DETAILS = ("scope", "limitations", "falsified_by", "revisit_when")
 
 @writing()
 def create(actor: Actor, text: str, **values: Any) -> Claim:
-    """A new claim, with any of `DETAILS`, `definitions`, `debate` and `uid`."""
+    """A new claim, with any of `DETAILS`, `definitions`, `debate`, `drafted_from` and `uid`."""
     definitions = values.pop("definitions", ())
     claim = log.create(actor, Claim(**_checked({"text": text, **values})))
     if definitions:
@@ -22,13 +22,13 @@ def create(actor: Actor, text: str, **values: Any) -> Claim:
 
 
 @writing()
-def find_or_create(actor: Actor, text: str, debate: Debate | None = None) -> Claim:
+def find_or_create(actor: Actor, text: str, debate: Debate | None = None, **values: Any) -> Claim:
     """For a claim typed where one could also be picked: the same words are the same claim."""
     words = f" {' '.join(folding.words(text))} "
     typed = folding.one_line(text).casefold().rstrip(".")
     alike = Claim.objects.active().filter(search_text=words)
     same = next((claim for claim in alike if claim.text.casefold().rstrip(".") == typed), None)
-    return same or create(actor, text, debate=debate)
+    return same or create(actor, text, debate=debate, **values)
 
 
 @writing()

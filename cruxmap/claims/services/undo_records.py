@@ -95,7 +95,7 @@ def _revert_edits(actor: Actor, change: NetChange) -> None:
 
 
 def _revert_parent(actor: Actor, change: NetChange) -> None:
-    """Through the service, which refuses a circle, and to make a private debate public."""
+    """Through the service, which refuses a circle."""
     if isinstance(change.record, Debate) and "parent" in change.edited:
         try:
             debates.edit(actor, change.record, parent=_loaded(change, "parent"))

@@ -15,6 +15,7 @@ from cruxmap.pages import paging, undo
 from cruxmap.pages.debates import additions, picker, summaries
 from cruxmap.pages.debates.editing import edit_page, form_page, text_field
 from cruxmap.pages.forms import saving_action
+from cruxmap.pages.publishing.public import links_with_evidence
 
 _PER_PAGE = 25
 _LISTS = ("supports", "rebuts", "qualifies", "onward", "uncounted")
@@ -96,8 +97,7 @@ def _lists(request: HttpRequest, claim: Claim) -> dict[str, object]:
     decisions = claim.decisions.filter(withdrawn_at=None).order_by("-needs_review", "-id")
     page, rows = paging.together(request, _PER_PAGE, decisions.count(), *map(len, lists.values()))
     ids = [link.id for found in lists.values() for link in found[rows]]
-    read = summaries.with_evidence(Link.objects.filter(pk__in=ids))
-    shown = {link.pk: link for link in read}
+    shown = links_with_evidence(request, ids)
     context: dict[str, object] = {"page": page, "decisions": decisions[rows]}
     for name, found in lists.items():
         context[name] = {

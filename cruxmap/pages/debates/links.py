@@ -1,17 +1,16 @@
 """A link's page: one step of an argument, its evidence, and what is said against it."""
 
-from collections.abc import Iterable
-
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from cruxmap.claims.models import Link
 from cruxmap.claims.reasoning.graph import Basis, Kind
 from cruxmap.claims.services import links
-from cruxmap.pages.debates import additions, summaries
+from cruxmap.pages.debates import additions
 from cruxmap.pages.debates.editing import edit_page, text_field
+from cruxmap.pages.publishing.public import links_with_evidence
 
 
 class _NoteForm(forms.Form):
@@ -27,7 +26,8 @@ class _PaperLinkForm(_NoteForm):
 
 
 def show(request: HttpRequest, id: int) -> HttpResponse:
-    link = get_object_or_404(summaries.with_evidence(Link.objects.all()), pk=id)
+    if not (link := links_with_evidence(request, [id]).get(id)):
+        raise Http404
     adding = additions.Additions(
         request,
         {
@@ -39,18 +39,17 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     )
     if adding.add_to(link):
         return redirect("link", id)
-    remarks = summaries.with_evidence(Link.objects.counting().filter(target_link=link))
-    context = _contents(link, remarks) | {"forms": adding.forms}
-    return render(request, "debates/link.html", context, status=adding.status)
-
-
-def _contents(link: Link, remarks: Iterable[Link]) -> dict[str, object]:
-    return {
+    ids = [remark.pk for remark in vars(link)["remarks"]]
+    read = links_with_evidence(request, ids)
+    remarks = [read[pk] for pk in ids if pk in read]
+    context = {
+        "forms": adding.forms,
         "link": link,
         "readings": vars(link)["readings"],
         "undercuts": [remark for remark in remarks if remark.kind == Kind.UNDERCUTS],
         "premises": [remark for remark in remarks if remark.kind == Kind.UNDERPINS],
     }
+    return render(request, "debates/link.html", context, status=adding.status)
 
 
 def edit(request: HttpRequest, id: int) -> HttpResponse:

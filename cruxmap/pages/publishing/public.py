@@ -4,6 +4,7 @@ Templates see it as `public`, and leave out their controls. It hides no record: 
 from a copy of the library that holds only what may be shown (claims/release/).
 """
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,9 +12,10 @@ from django.http import HttpRequest
 
 from cruxmap.claims.map.argument import Argument
 from cruxmap.claims.map.loading import load
-from cruxmap.claims.models import Debate
+from cruxmap.claims.models import Debate, Link
 from cruxmap.claims.release.quoting import LONGEST_QUOTE
 from cruxmap.claims.scope import Scope
+from cruxmap.pages.debates import summaries
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,18 @@ class Public:
     @cached_property
     def argument(self) -> Argument:
         return load(Scope(self.debate))
+
+    @cached_property
+    def links(self) -> dict[int, Link]:
+        """Read once for the whole site, as each is on several pages."""
+        return {link.pk: link for link in summaries.with_evidence(Link.objects.all())}
+
+
+def links_with_evidence(request: HttpRequest, ids: Collection[int]) -> Mapping[int, Link]:
+    """At least those of these ids that exist."""
+    if public := public_of(request):
+        return public.links
+    return {link.pk: link for link in summaries.with_evidence(Link.objects.filter(pk__in=ids))}
 
 
 def public_of(request: HttpRequest) -> Public | None:

@@ -70,7 +70,7 @@ def served(release: Release, taken: Collection[str]) -> Iterator[publications.Pa
         return quote(page.path or address(page)) + (f"?{query}" if query else "")
 
     for page, content in _Crawl(release, absolute, quotes=True, live=True).pages():
-        slug = resolve(page.path).kwargs.get("slug") if page.path else None
+        slug = resolve(page.path).kwargs.get("slug", "") if page.path else ""
         kind = _TYPES.get(posixpath.splitext(page.file)[1]) or mimetypes.guess_type(page.file)[0]
         yield publications.Page(
             address(page), debates.get(slug, top), f"{kind}; charset=utf-8", content
