@@ -127,6 +127,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "cruxmap.pages.publishing.visiting.serve_published",
     "cruxmap.accounts.middleware.require_sign_in",
+    "cruxmap.pages.debates.working_in.remember_debate",
 ]
 # Makes a public debate's pages. Named here, as the service that stores them knows no templates.
 PUBLISHED_PAGES = "cruxmap.pages.publishing.site.served"

@@ -12,6 +12,7 @@ from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
 from cruxmap import limits
+from cruxmap.claims.models import Debate
 from cruxmap.errors import Invalid
 from cruxmap.papers import library
 from cruxmap.papers.models import Paper
@@ -86,6 +87,16 @@ class Slug(serializers.SlugRelatedField[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(Text().run_validation(data))
+
+
+class MadeIn(Slug):
+    def __init__(self) -> None:
+        super().__init__(
+            queryset=Debate.objects.active(),
+            required=False,
+            allow_null=True,
+            help_text="The debate that it is made in. While that is private, so is this.",
+        )
 
 
 @extend_schema_field(str)

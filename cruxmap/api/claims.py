@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cruxmap.api import queries
-from cruxmap.api.bodies import Body, Change, Id, Text, optional_text
+from cruxmap.api.bodies import Body, Change, Id, MadeIn, Text, optional_text
 from cruxmap.api.events import WithHistory
 from cruxmap.api.resource import RECORDED, Shown
 from cruxmap.api.senses import SensesUsed
@@ -42,7 +42,7 @@ class MergeInto(Body):
     into = Id(queryset=Claim.objects.all(), help_text="The claim to keep.")
 
 
-class NewClaim(Body):
+class _Editable(Body):
     text = Text()
     scope = optional_text()
     limitations = optional_text()
@@ -51,7 +51,11 @@ class NewClaim(Body):
     definitions = Id(queryset=Definition.objects.active(), many=True, required=False)
 
 
-class ClaimChange(NewClaim, Change):
+class NewClaim(_Editable):
+    debate = MadeIn()
+
+
+class ClaimChange(_Editable, Change):
     pass
 
 

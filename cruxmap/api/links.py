@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from cruxmap.api import queries
 from cruxmap.api.attributions import ATTRIBUTIONS, AttributionSerializer
-from cruxmap.api.bodies import Body, Change, Citekey, Id, Text, one_of, optional_text
+from cruxmap.api.bodies import Body, Change, Citekey, Id, MadeIn, Text, one_of, optional_text
 from cruxmap.api.events import WithHistory
 from cruxmap.api.passages import PASSAGES, PassageSerializer
 from cruxmap.api.resource import RECORDED, Shown
@@ -84,6 +84,7 @@ class NewLink(Body):
     basis = serializers.ChoiceField(_BASES, required=False, allow_blank=True, allow_null=True)
     quote = optional_text(allow_null=True, help_text="Words of the paper's text or abstract.")
     note = optional_text()
+    debate = MadeIn()
 
 
 class LinkChange(Change):
@@ -95,6 +96,7 @@ class NewAnswer(Body):
     how = serializers.ChoiceField(answering.WAYS)
     claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
     text = optional_text(help_text="The answer's words, in place of `claim`.")
+    debate = MadeIn()
 
 
 class _Filters(filters.FilterSet):  # type: ignore[misc]
@@ -140,6 +142,7 @@ class Links(WithHistory):
                 passage=passages.quote(self.actor, source, quote) if quote else None,
                 basis=values.get("basis") or "",
                 note=values.get("note", ""),
+                debate=values.get("debate"),
             )
         return self.made_or_found(link)
 
@@ -170,9 +173,9 @@ class Links(WithHistory):
     def answer(self, request: Request, **_: Any) -> Response:
         """Answer this objection: `wrong` rebuts its claim, `does-not-follow` undercuts the link."""
         objection, values = self.get_object(), NewAnswer.read(request)
-        claim = one_of(values, "claim", "text")
+        claim, debate = one_of(values, "claim", "text"), values.get("debate")
         with writing():
             if isinstance(claim, str):
-                claim = claims.find_or_create(self.actor, claim)
-            link = answering.answer(self.actor, objection, values["how"], claim)
+                claim = claims.find_or_create(self.actor, claim, debate)
+            link = answering.answer(self.actor, objection, values["how"], claim, debate)
         return self.made_or_found(link)

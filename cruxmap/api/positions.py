@@ -62,7 +62,7 @@ class Positions(Withdrawable):
         claim = one_of(values, "claim", "text")
         with writing():
             if isinstance(claim, str):
-                claim = claims.find_or_create(self.actor, claim)
+                claim = claims.find_or_create(self.actor, claim, values["debate"])
             label = values.get("label", "")
             position = debates.add_position(self.actor, values["debate"], claim, label)
         return self.made_or_found(position)

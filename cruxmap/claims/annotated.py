@@ -7,6 +7,7 @@ from typing import Any
 from cruxmap.claims import cited, scope
 from cruxmap.claims.models import Link, Position
 from cruxmap.claims.survey import HEADINGS, Section, Survey
+from cruxmap.corpus import locators
 from cruxmap.corpus.models import Passage
 from cruxmap.papers import export
 from cruxmap.papers.bibliography import apa, markdown
@@ -91,7 +92,7 @@ def _quote(passage: Passage, paper: Paper) -> str:
     is_checked = passage.state == Passage.State.EXACT
     where = (
         "" if passage.cited_as == paper else f"in {markdown.text(passage.source_name)}",
-        f"p. {passage.page}" if passage.page else "",
+        locators.written({page}) if (page := locators.of(passage)) else "",
         "" if is_checked or not passage.quote else "not confirmed in the current text",
     )
     place = f" ({', '.join(filter(None, where))})" if any(where) else ""

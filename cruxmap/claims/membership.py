@@ -12,8 +12,8 @@ from cruxmap.corpus.models import Citation
 from cruxmap.papers.models import Paper
 
 
-def debates_of(record: Debate | Claim | Link | Paper) -> list[Debate]:
-    """Newest first. A sub-question is left out when the question above it is there."""
+def debates_of(record: Debate | Claim | Link | Paper, nested: bool = False) -> list[Debate]:
+    """Newest first. Unless `nested`, a sub-question is left out when one above it is there."""
     if isinstance(record, Debate):
         ids: set[int | None] = {record.pk}
     elif isinstance(record, Claim):
@@ -31,8 +31,8 @@ def debates_of(record: Debate | Claim | Link | Paper) -> list[Debate]:
                 return True
         return False
 
-    outermost = [id for id in ids if id and not is_under_another(id)]
-    return list(standing.filter(Among("pk", outermost)).order_by("-id"))
+    kept = [id for id in ids if id and (nested or not is_under_another(id))]
+    return list(standing.filter(Among("pk", kept)).order_by("-id"))
 
 
 def placed(within: Scope) -> list[int]:

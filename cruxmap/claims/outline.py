@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from cruxmap.claims.models import Attribution, Debate, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.survey import HEADINGS, Section, Survey
+from cruxmap.corpus import locators
 from cruxmap.corpus.models import Passage
 from cruxmap.papers.bibliography import markdown
 from cruxmap.papers.models import Paper
@@ -75,20 +76,19 @@ def _points(survey: Survey, links: list[Link]) -> Iterator[str]:
 
 
 def _citations(cited: _Cited) -> str:
-    pages: defaultdict[Paper, set[int]] = defaultdict(set)
+    pages: defaultdict[Paper, set[locators.Locator]] = defaultdict(set)
     for paper, passages in cited:
         own = [p for p in passages if p.paper_id == paper.pk and not p.withdrawn_at]
         if not own:
             pages.setdefault(paper, set())
         for passage in own:
             # A page is only good in the version that was quoted.
-            pages[passage.merged_from or paper].update(filter(None, [passage.page]))
-    keys = [_citation(paper, sorted(pages[paper])) for paper in pages if not paper.placeholder]
+            pages[passage.merged_from or paper].update(filter(None, [locators.of(passage)]))
+    keys = [_citation(paper, pages[paper]) for paper in pages if not paper.placeholder]
     # A paper that waits for its record is in no .bib, so citing it would leave a gap.
     waiting = [f"({markdown.text(str(p))}, awaiting its record)" for p in pages if p.placeholder]
     return " ".join([f"[{'; '.join(keys)}]"] * bool(keys) + waiting)
 
 
-def _citation(paper: Paper, pages: list[int]) -> str:
-    locator = f", {'pp.' if len(pages) > 1 else 'p.'} {', '.join(map(str, pages))}" if pages else ""
-    return markdown.citation(paper.citekey) + locator
+def _citation(paper: Paper, pages: set[locators.Locator]) -> str:
+    return markdown.citation(paper.citekey) + (f", {locators.written(pages)}" if pages else "")

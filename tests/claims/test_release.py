@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 from django.test import Client
+from lxml import html
 
 from cruxmap.claims import bibliographies
 from cruxmap.claims.exchange import formats, importing
-from cruxmap.claims.models import Claim
+from cruxmap.claims.models import Claim, Link
 from cruxmap.claims.release import selection
 from cruxmap.claims.services import (
     claims,
@@ -115,6 +116,34 @@ def test_an_objection_made_in_a_private_debate_stays_there(sleep):
     assert Claim.objects.get(pk=sleep.answer.pk).status == "contested"
     page = Client().get(f"/claims/{sleep.answer.pk}/").text
     assert ("Supported" in page, "Contested" in page) == (True, False)
+
+
+@pytest.mark.parametrize("came_from", ["a-secret-question", "does-sleep-help", None])
+def test_a_shared_claims_page_adds_to_the_debate_that_one_came_from(sleep, web, came_from):
+    [other] = make_debate("A SECRET question?")
+    debates.add_position(OWNER, other, sleep.answer)
+    publications.publish(OWNER, sleep.debate)
+    if came_from:
+        web.get(f"/debates/{came_from}/map/")
+    address = f"/claims/{sleep.answer.pk}/"
+    [form] = html.fromstring(web.get(address).text).xpath("//form[.//*[@id='claim-made-in']]")
+    web.post(
+        address, dict(form.form_values()) | {"claim_text": "A SECRET doubt.", "kind": "rebuts"}
+    )
+    objection = Link.objects.last()
+    web.post(f"/links/{objection.pk}/answer/", {"claim_text": "A SECRET reply.", "how": "wrong"})
+    made = [*Link.objects.filter(kind="rebuts"), *Claim.objects.filter(text__contains="SECRET")]
+    assert [one.debate.slug for one in made] == [came_from or other.slug] * 4
+    assert bool(leaks(sleep.debate)) == (came_from == sleep.debate.slug)
+
+
+def test_the_api_says_where_a_thing_is_made(sleep, api):
+    made_in = {"debate": make_debate("Another question?")[0].slug}
+    claim = api.post("/api/v1/claims/", {"text": "A SECRET doubt.", **made_in}).json()
+    for source in ({"source_claim": claim["id"]}, {"source_paper": sleep.study.citekey, **made_in}):
+        link = {"kind": "rebuts", "target_claim": sleep.answer.pk, "note": "SECRET", **source}
+        assert api.post("/api/v1/links/", link).status_code == 201
+    assert leaks(sleep.debate) == []
 
 
 def test_one_link_does_not_expose_a_private_debate(sleep):

@@ -65,7 +65,7 @@ def only(release: Release) -> Iterator[None]:
 def _tables(release: Release) -> list[list[Any]]:
     papers = [*release.papers, *release.absorbed]
     ids = [paper.pk for paper in papers]
-    wording = set(Document.derived) - {"merged_from"}
+    wording = set(Document.derived) - {"merged_from", "pages"}
     kept = [field.attname for field in Document._meta.concrete_fields if field.name not in wording]
     texts = Document.objects.filter(Among("paper", ids)).values(*kept)
     citations = Citation.objects.filter(Among("citing", ids), Among("paper", ids))

@@ -19,6 +19,7 @@ from cruxmap.corpus import passages
 from cruxmap.corpus.models import Passage
 from cruxmap.history.log import Actor
 from cruxmap.pages import undo
+from cruxmap.pages.debates import working_in
 from cruxmap.pages.debates.editing import text_field
 from cruxmap.pages.debates.picker import ClaimPickerForm, PaperPickerForm
 from cruxmap.pages.forms import saving_action
@@ -35,8 +36,8 @@ class _Tag(Addition):
 
 class ClaimAsSource(ClaimPickerForm, _Tag):
     def add(self, actor: Actor, subject: Claim | Link, debate: Debate | None = None) -> Link:
-        kind = self.cleaned_data["kind"]
-        return tagging.tag(actor, self.chosen(actor), kind, subject, debate=debate)
+        kind, debate = self.cleaned_data["kind"], debate or working_in.posted(self, subject)
+        return tagging.tag(actor, self.chosen(actor, debate), kind, subject, debate=debate)
 
 
 class _QuotedPaper(PaperPickerForm):
@@ -50,7 +51,8 @@ class _QuotedPaper(PaperPickerForm):
 class PaperAsSource(_QuotedPaper, _Tag):
     def add(self, actor: Actor, subject: Claim | Link) -> Link:
         paper, kind = self.cleaned_data["paper"], self.cleaned_data["kind"]
-        return tagging.tag(actor, paper, kind, subject, passage=self.passage(actor))
+        passage, debate = self.passage(actor), working_in.posted(self, subject)
+        return tagging.tag(actor, paper, kind, subject, passage=passage, debate=debate)
 
 
 class Saying(_QuotedPaper, Addition):

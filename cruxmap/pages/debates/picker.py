@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from cruxmap import folding
 from cruxmap.claims import similarity
-from cruxmap.claims.models import Claim
+from cruxmap.claims.models import Claim, Debate
 from cruxmap.claims.services import claims
 from cruxmap.corpus import search
 from cruxmap.errors import Invalid
@@ -35,14 +35,15 @@ class ClaimPickerForm(forms.Form):
         if not given and not {"claim", "claim_text"} & set(self.errors):
             self.add_error("claim_text", "Pick a claim, or type a new one.")
 
-    def chosen(self, actor: Actor) -> Claim:
+    def chosen(self, actor: Actor, debate: Debate | None = None) -> Claim:
         """The picked claim, or the typed one, made if new. Call it inside `saving(form)`."""
         picked: Claim | None = self.cleaned_data["claim"]
         if picked:
             return picked
-        # With several debates or none, any choice would be a guess.
-        debates = options.debates_of(self.data.get("page_subject", ""))
-        debate = debates[0] if len(debates) == 1 else None
+        if not debate:
+            # With several debates or none, any choice would be a guess.
+            debates = options.debates_of(self.data.get("page_subject", ""))
+            debate = debates[0] if len(debates) == 1 else None
         try:
             return claims.find_or_create(actor, self.cleaned_data["claim_text"], debate=debate)
         except Invalid as error:

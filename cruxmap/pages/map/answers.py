@@ -14,6 +14,7 @@ from cruxmap.claims.reasoning.graph import OBJECTIONS
 from cruxmap.claims.services import answering
 from cruxmap.history.log import Actor
 from cruxmap.pages import undo
+from cruxmap.pages.debates import working_in
 from cruxmap.pages.debates.picker import ClaimPickerForm
 from cruxmap.pages.forms import next_address, saving_action
 
@@ -36,9 +37,9 @@ class AnswerForm(ClaimPickerForm):
         error_messages={"required": "Say whether it is wrong or doesn’t follow."},
     )
 
-    def add(self, actor: Actor, objection: Link, debate: Debate | None = None) -> Link:
+    def add(self, actor: Actor, objection: Link, debate: Debate | None) -> Link:
         how = self.cleaned_data["how"]
-        return answering.answer(actor, objection, how, self.chosen(actor), debate)
+        return answering.answer(actor, objection, how, self.chosen(actor, debate), debate)
 
 
 def answer(request: HttpRequest, id: int) -> HttpResponse:
@@ -47,7 +48,7 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
     if form.is_valid():
         actor = actors.of_request(request)
         with saving_action(form, actor) as action:
-            added = form.add(actor, link)
+            added = form.add(actor, link, working_in.debate_for(link, working_in.slug_of(request)))
         if not form.errors:
             target = reverse("claim" if link.target_claim_id else "link", args=[link.target.pk])
             page = next_address(request, target)

@@ -3,7 +3,9 @@
 from django import template
 from django.template import Context
 
+from cruxmap.claims import membership
 from cruxmap.claims.models import Claim, Debate, Link, Suggestion
+from cruxmap.pages.debates import working_in
 from cruxmap.papers.models import Paper
 
 register = template.Library()
@@ -19,3 +21,18 @@ def page_subject(context: Context) -> str:
         if isinstance(record, Debate | Claim | Link | Paper):
             return f"{record._meta.model_name}:{record.pk}"
     return ""
+
+
+@register.inclusion_tag("debates/pieces/made_in.html", takes_context=True)
+def made_in(context: Context, record: Claim | Link, id: str) -> dict[str, object]:
+    """The field for the debate of what is added to this. It shows only if there is a choice."""
+    request = context["request"]
+    # A page has several such forms.
+    known = vars(request).setdefault("made_in", {})
+    if record not in known:
+        chosen = working_in.debate_for(record, working_in.slug_of(request))
+        debates = membership.debates_of(record)
+        if len(debates) > 1 and chosen and chosen not in debates:
+            debates.insert(0, chosen)
+        known[record] = {"chosen": chosen, "debates": debates}
+    return {"id": id, **known[record]}
