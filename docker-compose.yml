@@ -1,4 +1,4 @@
-# Cruxmap on Postgres, with Celery workers over Redis. See docs/server.md.
+# Cruxmap on Postgres, with Celery workers over Redis. See docs/deployment.md.
 
 x-logging: &logging
   driver: json-file

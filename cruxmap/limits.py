@@ -1,4 +1,4 @@
-"""How much a file may ask of Cruxmap. docs/limits.md says what happens past each limit."""
+"""How much a file may ask of Cruxmap. docs/configuration.md says what happens past each limit."""
 
 import re
 from itertools import accumulate

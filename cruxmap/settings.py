@@ -1,4 +1,4 @@
-"""Django settings. What a user may change comes from the environment: see docs/settings.md."""
+"""Django settings. What a user may change comes from the environment: see docs/configuration.md."""
 
 import hashlib
 from datetime import timedelta
@@ -80,7 +80,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *environment.items("ALLOWED_
 ALLOWED_HOSTS += [environment.host_of(URL)] if URL else []
 CSRF_TRUSTED_ORIGINS = [URL] if URL else []
 
-# Server mode: an https address means that a proxy ends TLS. See docs/proxy.md.
+# Server mode: an https address means that a proxy ends TLS. See docs/deployment.md.
 _TLS = URL.startswith("https://")
 PROXY = environment.text("PROXY", "127.0.0.1") if _TLS else ""
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _TLS

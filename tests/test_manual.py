@@ -9,7 +9,7 @@ from cruxmap.cli.arguments import parser
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SETTINGS = (ROOT / "docs" / "settings.md").read_text("utf-8")
+SETTINGS = (ROOT / "docs" / "configuration.md").read_text("utf-8")
 
 
 def prose(page):

@@ -1,1 +1,1 @@
-"""How fast Cruxmap is on a lab's library: `make bench`. See docs/speed.md."""
+"""How fast Cruxmap is on a lab's library: `make bench`. See docs/benchmarks.md."""

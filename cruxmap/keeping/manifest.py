@@ -1,4 +1,4 @@
-"""What an archive says about itself. docs/backup.md describes the format."""
+"""What an archive says about itself. docs/maintenance.md describes the format."""
 
 from datetime import datetime
 from typing import Annotated

@@ -21,7 +21,7 @@ OURS = ("web", "worker", "beat")
 
 
 def documented():
-    table = (ROOT / "docs/settings.md").read_text()
+    table = (ROOT / "docs/configuration.md").read_text()
     names = "".join(re.findall(r"^\| (`CRUXMAP_[^|]*)", table, re.MULTILINE))
     return set(re.findall(r"CRUXMAP_\w+", names))
 

@@ -22,7 +22,7 @@ def nginx(tmp_path):
     how = "req -x509 -newkey rsa -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
     files = ["-keyout", tmp_path / "key.pem", "-out", certificate]
     subprocess.run([program("openssl"), *how.split(), *files], check=True, capture_output=True)
-    [block] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/proxy.md").read_text(), re.S)
+    [block] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.S)
     block = block.replace("443", f"127.0.0.1:{outer}", 1).replace(":8000", f":{inner}")
     block = block.replace("/etc/ssl/cruxmap", str(tmp_path))
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

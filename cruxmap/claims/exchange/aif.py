@@ -1,4 +1,4 @@
-"""The Argument Interchange Format, as JSON (docs/map-formats.md).
+"""The Argument Interchange Format, as JSON (docs/formats.md).
 
 AIF knows statements (I), inferences (RA) and conflicts (CA). What it has no word for, such as that
 a statement is a paper, goes under a key of our own, so that an export reads back as it was.

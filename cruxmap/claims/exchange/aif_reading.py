@@ -1,4 +1,4 @@
-"""What an AIF graph says, in claims and links (docs/map-formats.md)."""
+"""What an AIF graph says, in claims and links (docs/formats.md)."""
 
 import heapq
 import json

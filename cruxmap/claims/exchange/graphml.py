@@ -1,4 +1,4 @@
-"""GraphML, for NetworkX, Gephi and yEd (docs/map-formats.md).
+"""GraphML, for NetworkX, Gephi and yEd (docs/formats.md).
 
 No edge can end on an edge. So a link that another link points at becomes a node, with an edge in
 from its source and an edge out to its target. Every other link is one edge.

@@ -1,4 +1,4 @@
-"""Kialo's text export: theses, and under each claim its Pros and Cons (docs/map-formats.md)."""
+"""Kialo's text export: theses, and under each claim its Pros and Cons (docs/formats.md)."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The epistemic ledger's single Markdown file (docs/map-formats.md).
+"""The epistemic ledger's single Markdown file (docs/formats.md).
 
 A ledger's ids are permanent, and an export remembers nothing of the one before. So an id is made
 from the record's own, not counted. Every claim is a hypothesis; a supported one is also promoted to

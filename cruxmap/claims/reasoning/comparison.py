@@ -1,4 +1,4 @@
-"""Where two essays agree and where they clash (docs/comparing.md)."""
+"""Where two essays agree and where they clash (docs/debates.md)."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Whether a paper can decide between rival positions (docs/comparing.md).
+"""Whether a paper can decide between rival positions (docs/debates.md).
 
 Evidence that two positions both predict is no reason to prefer either, however strong it is. So a
 paper is judged by how differently it bears on the rivals, not by how much it supports one.

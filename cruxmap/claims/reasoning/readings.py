@@ -1,4 +1,4 @@
-"""Papers that two essays read in opposite ways (docs/comparing.md).
+"""Papers that two essays read in opposite ways (docs/debates.md).
 
 An essay's reading of a paper is where its own links lead from that paper. Two readings are
 opposite when one puts the paper for a claim and the other puts it against the same claim. The rule
