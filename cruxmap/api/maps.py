@@ -73,7 +73,7 @@ class Maps(OfDebate):
             "links": LINKS.filter(pk__in=within.links()).iterator(_ROWS_AT_A_TIME),
             "positions": within.positions,
             "papers": within.papers().prefetch_related("identifiers__notices"),
-            "debates": DEBATES.filter(pk__in=[debate.pk for debate in within.debates]),
+            "debates": DEBATES.filter(pk__any=[debate.pk for debate in within.debates]),
         }
         return HttpResponse(_as_json(graph), JSONRenderer.media_type)
 

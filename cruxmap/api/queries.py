@@ -96,7 +96,7 @@ def debate(members: Callable[[Debate], Any]) -> filters.Filter:
     return record(
         Debate.objects.active(),
         "slug",
-        method=lambda rows, _, one: rows.filter(pk__in=members(one)),
+        method=lambda rows, _, one: rows.filter(pk__any=members(one)),
     )
 
 

@@ -56,7 +56,7 @@ class DebateReasons(OfDebate):
         """Every contested claim below its positions, ranked by what settling it would change."""
         outlook = Outlook(self.get_object())
         ranked = outlook.cruxes()
-        claims = Claim.objects.filter(pk__in=[crux.claim for crux in ranked])
+        claims = Claim.objects.filter(pk__any=[crux.claim for crux in ranked])
         context = {"positions": outlook.positions, "texts": dict(claims.values_list("pk", "text"))}
         return self.unpaged(ranked, shapes.CruxSerializer, **context)
 
@@ -66,7 +66,7 @@ class DebateReasons(OfDebate):
         """Unanswered objections, and claims on one paper or none, the nearest a position first."""
         outlook = Outlook(self.get_object())
         spots = [s for s in outlook.weak_spots() if s.kind == self.query.get("kind", s.kind)]
-        papers = Paper.objects.filter(pk__in={spot.paper for spot in spots})
+        papers = Paper.objects.filter(pk__any={spot.paper for spot in spots})
         citekeys = dict(papers.values_list("pk", "citekey"))
         return self.paged(
             spots, shapes.WeakSpotSerializer, positions=outlook.all_positions, citekeys=citekeys

@@ -58,7 +58,7 @@ def _positions(chosen: Mapping[str, Any]) -> list[Position]:
     if chosen["position"]:
         positions = positions.filter(pk=chosen["position"].pk)
     elif chosen["debate"]:
-        positions = positions.filter(debate__in=scope.Scope(chosen["debate"]).debates)
+        positions = positions.filter(debate__any=scope.Scope(chosen["debate"]).debates)
     return list(positions)
 
 

@@ -80,7 +80,7 @@ class Essays:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._voices = voices.voices(scope.attributions())
-        self.listed = list(Paper.objects.filter(pk__in=self._voices).order_by("id"))
+        self.listed = list(Paper.objects.filter(pk__any=self._voices).order_by("id"))
 
     def compare(self, first: Paper | None = None, second: Paper | None = None) -> Comparison:
         """An essay that is not given is chosen so that the two clash the most."""
@@ -126,7 +126,7 @@ class Essays:
             }
         both = (used[pair[0].pk] & used[pair[1].pk]) - {None, pair[0].pk, pair[1].pk}
         opposed = {one.paper for one in oppositions(self._scope.arrows, self._of(pair))}
-        papers = Paper.objects.active().filter(pk__in=both).order_by("citekey")
+        papers = Paper.objects.active().filter(pk__any=both).order_by("citekey")
         shared = [SharedPaper(paper, paper.pk in opposed) for paper in papers]
         return sorted(shared, key=lambda one: not one.read_both_ways)
 

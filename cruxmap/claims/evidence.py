@@ -45,7 +45,7 @@ def table(positions: list[Position]) -> list[Row]:
     ids = {id for _, found in columns for papers in found.values() for id in papers}
     rows = [
         Row(paper, [_cell(paper.pk, *column) for column in columns])
-        for paper in Paper.objects.filter(pk__in=ids)
+        for paper in Paper.objects.filter(pk__any=ids)
     ]
     return sorted(rows, key=lambda row: (evidence.rank(row.marks), row.paper.citekey))
 

@@ -12,7 +12,6 @@ from django.utils import timezone
 from django.utils.text import get_text_list
 
 from cruxmap.claims import example_in_use, standing
-from cruxmap.claims.among import Among
 from cruxmap.claims.exchange import identity, model, native, shelving
 from cruxmap.claims.exchange.importing import import_records
 from cruxmap.claims.models import (
@@ -113,34 +112,34 @@ def remove(actor: Actor) -> Kept:
         definitions = _found(
             identity.find(Definition, d.id, term=d.term, sense=d.sense) for d in content.definitions
         )
-        shipped_links = Link.objects.filter(uid__in=[link.id for link in content.links])
+        shipped_links = Link.objects.filter(uid__any=[link.id for link in content.links])
         links = list(shipped_links.values_list("pk", flat=True))
-        papers = Paper.objects.filter(uid__in=[shelving.uid_of(one) for one in content.papers])
+        papers = Paper.objects.filter(uid__any=[shelving.uid_of(one) for one in content.papers])
         needed = example_in_use.find(debates, claims, links)
         going = set(debates) - needed.debates
         # A sub-question that stays would be out of sight under a withdrawn parent.
-        for own in Debate.objects.active().filter(parent__in=going).exclude(pk__in=going):
+        for own in Debate.objects.active().filter(parent__any=going).exclude(pk__any=going):
             log.update(actor, own, {"parent": None}, reason=_REASON)
-        positions = Position.objects.filter(debate__in=debates)
-        _withdraw(actor, Debate.objects.filter(pk__in=going))
-        _withdraw(actor, positions.exclude(Among("pk", needed.positions)))
-        _withdraw(actor, Link.objects.filter(pk__in=set(links) - needed.links))
-        _withdraw(actor, Claim.objects.filter(pk__in=set(claims) - needed.claims))
+        positions = Position.objects.filter(debate__any=debates)
+        _withdraw(actor, Debate.objects.filter(pk__any=going))
+        _withdraw(actor, positions.exclude(pk__any=needed.positions))
+        _withdraw(actor, Link.objects.filter(pk__any=set(links) - needed.links))
+        _withdraw(actor, Claim.objects.filter(pk__any=set(claims) - needed.claims))
         # Each step leaves standing what the next one has to keep.
-        in_use = Claim.objects.active().filter(definitions__in=definitions).values("definitions")
-        _withdraw(actor, _unused(Definition.objects.filter(pk__in=definitions), in_use))
+        in_use = Claim.objects.active().filter(definitions__any=definitions).values("definitions")
+        _withdraw(actor, _unused(Definition.objects.filter(pk__any=definitions), in_use))
         for paper in _spare_papers(papers):
             editing.withdraw(actor, paper, _REASON)
         standing.refresh(actor, Link.objects.all())
         left: dict[str, QuerySet[Any]] = {
             "position": _shipped_positions(),
-            "claim": Claim.objects.filter(pk__in=claims),
+            "claim": Claim.objects.filter(pk__any=claims),
             "link": shipped_links,
-            "definition": Definition.objects.filter(pk__in=definitions),
+            "definition": Definition.objects.filter(pk__any=definitions),
             "paper": papers,
         }
         return Kept(
-            [one.question for one in Debate.objects.active().filter(pk__in=debates)],
+            [one.question for one in Debate.objects.active().filter(pk__any=debates)],
             {kind: rows.filter(withdrawn_at=None).count() for kind, rows in left.items()},
         )
 
@@ -171,7 +170,7 @@ def _found(results: Iterable[tuple[Recorded | None, str]]) -> list[int]:
 def _withdraw(actor: Actor, rows: QuerySet[_R]) -> None:
     """All at once. No decision is to be flagged, as the claims that one rests on stay."""
     ids = list(rows.filter(withdrawn_at=None).values_list("pk", flat=True))
-    going = rows.model._default_manager.filter(pk__in=ids)
+    going = rows.model._default_manager.filter(pk__any=ids)
     going.update(withdrawn_at=timezone.now(), version=F("version") + 1)
     Event.objects.bulk_create(
         log.event(actor, "withdrawn", row, before={"withdrawn_at": None}, reason=_REASON)
@@ -184,7 +183,7 @@ def _unused(rows: QuerySet[_R], *uses: Iterable[Mapping[str, Any]]) -> QuerySet[
     kept = example_in_use.touched(rows.model)
     for use in uses:
         kept.update(pk for row in use for pk in row.values() if pk)
-    return rows.filter(withdrawn_at=None).exclude(pk__in=kept)
+    return rows.filter(withdrawn_at=None).exclude(pk__any=kept)
 
 
 def _spare_papers(shipped: QuerySet[Paper]) -> QuerySet[Paper]:
@@ -199,6 +198,6 @@ def _spare_papers(shipped: QuerySet[Paper]) -> QuerySet[Paper]:
         links.values("source_paper", "passages__paper"),
         Definition.objects.active().values("source"),
         Attribution.objects.active()
-        .filter(Q(claim__in=claims) | Q(link__in=links))
+        .filter(Q(claim__any=claims) | Q(link__any=links))
         .values("paper"),
     )

@@ -10,7 +10,6 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from cruxmap.claims import reach
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import (
     Attribution,
     Claim,
@@ -42,23 +41,23 @@ def find(debates: list[int], claims: list[int], links: list[int]) -> InUse:
     """Given the ids of the example's records."""
     live_claims, live_links = Claim.objects.active(), Link.objects.active()
     attributions = Attribution.objects.active().filter(
-        Q(Among("pk", touched(Attribution))) | ~Q(user="")
+        Q(pk__any=touched(Attribution)) | ~Q(user="")
     )
     own_links = live_links.filter(
-        ~Q(pk__in=links) | Q(Among("pk", touched(Link) | _ids(attributions, "link")))
+        ~Q(pk__any=links) | Q(pk__any=touched(Link) | _ids(attributions, "link"))
     )
     marked = touched(Claim) | _ids(attributions, "claim") | _ids(drafted(), *_ENDS)
     marked |= _ids(Claim.objects.exclude(merged_into=None), "merged_into")
-    own_claims = live_claims.filter(~Q(pk__in=claims) | Q(Among("pk", marked)))
+    own_claims = live_claims.filter(~Q(pk__any=claims) | Q(pk__any=marked))
 
     # What was made in another debate is seen there, wherever else it leads.
-    here = Q(debate=None) | Q(debate__in=debates)
-    worked_on = _ids(own_claims.filter(here, pk__in=claims), "pk")
-    starts = Q(pk__in=own_links.filter(here)) | Q(Among("source_claim", worked_on))
+    here = Q(debate=None) | Q(debate__any=debates)
+    worked_on = _ids(own_claims.filter(here, pk__any=claims), "pk")
+    starts = Q(pk__in=own_links.filter(here)) | Q(source_claim__any=worked_on)
     paths = reach.onwards(Link.objects.counting().filter(starts))
     reached = worked_on | _ids(paths, "target_claim")
     positions = Position.objects.active().filter(
-        ~Q(debate__in=debates) | Q(Among("pk", touched(Position))) | Q(Among("claim", reached))
+        ~Q(debate__any=debates) | Q(pk__any=touched(Position)) | Q(claim__any=reached)
     )
     kept_debates = touched(Debate) | _ids(Draft.objects.all(), "debate")
     for rows in (positions, own_claims, own_links):
@@ -69,7 +68,7 @@ def find(debates: list[int], claims: list[int], links: list[int]) -> InUse:
         kept_links |= aimed_at
     kept_claims = _ids(own_claims, "pk") | _ids(positions, "claim")
     kept_claims |= _ids(Decision.objects.active(), "claims") | _ids(_among(kept_links), *_ENDS)
-    bearing = Q(Among("pk", kept_links)) | Q(Among("target_claim", kept_claims))
+    bearing = Q(pk__any=kept_links) | Q(target_claim__any=kept_claims)
     behind = reach.upwards(Link.objects.counting().filter(bearing))
     return InUse(
         debates=kept_debates,
@@ -95,7 +94,7 @@ def drafted() -> QuerySet[Suggestion]:
 
 
 def _among(links: set[int]) -> QuerySet[Link]:
-    return Link.objects.filter(Among("pk", links))
+    return Link.objects.filter(pk__any=links)
 
 
 def _ids(rows: QuerySet[Any], *fields: str) -> set[int]:

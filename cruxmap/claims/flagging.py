@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Claim, Decision
 from cruxmap.claims.reasoning.graph import Status
 from cruxmap.history import log
@@ -68,7 +67,7 @@ def after_moves(actor: Actor, moves: Iterable[Event], cause: Event | None) -> No
         and move.object_id != back
     }
     followed = _followed.get() or {}
-    rows = [row for row in _resting(claim__in=demoted) if _key(row) not in followed]
+    rows = [row for row in _resting(claim__any=demoted) if _key(row) not in followed]
     _flag(actor, [(row, *demoted[row.claim_id], cause) for row in rows])
 
 
@@ -90,7 +89,7 @@ def following_merges(actor: Actor) -> Iterator[None]:
     finally:
         _followed.reset(outer)
     flags = []
-    for row in _resting(decision__in={pk for pk, _ in followed}).select_related("claim"):
+    for row in _resting(decision__any={pk for pk, _ in followed}).select_related("claim"):
         if (one := followed.get(_key(row))) and not row.claim.withdrawn_at:
             lost = [was for was in one.statuses if is_demotion(was, row.claim.status)]
             flags += [(row, was, row.claim.status, one.cause) for was in lost[:1]]
@@ -139,5 +138,5 @@ def _flag(actor: Actor, moves: list[tuple[Any, str, str, Event | None]]) -> None
         flags.append(flag)
     if flags:
         Event.objects.bulk_create(flags)
-        flagged = Among("pk", {flag.object_id for flag in flags})
+        flagged = Q(pk__any={flag.object_id for flag in flags})
         Decision.objects.filter(flagged).update(needs_review=True)

@@ -72,7 +72,7 @@ def missing(debate: Debate) -> list[Gap]:
     papers = {paper.pk: paper for paper in Scope(debate).papers().prefetch_related(None)}
     # Negated, so that SQLite starts from the papers and not from an index that most rows match.
     matched = Q(entry__isnull=False) | Q(paper__isnull=False)
-    unmatched = Citation.objects.shown().filter(citing__in=papers).exclude(matched)
+    unmatched = Citation.objects.shown().filter(citing__any=papers).exclude(matched)
     groups = _by_work(list(starmap(Unmatched, unmatched.values_list(*Unmatched._fields))))
     drafts = set(Paper.objects.filter(privacy.private()).values_list("pk", flat=True))
     gaps = [_gap(group, papers, drafts) for group in groups]

@@ -134,7 +134,7 @@ def _extended(grounds: Grounds, changes: list[_Change]) -> Grounds:
     added = [change.object_id for change in changes if change.adds_to(grounds)]
     if not added:
         return grounds
-    found = reach.upwards(Link.objects.counting().filter(pk__in=added)).arrows()
+    found = reach.upwards(Link.objects.counting().filter(pk__any=added)).arrows()
     new = [link for link in found if link.id not in grounds.link_ids]
     return Grounds(grounds.claims, sorted([*grounds.arrows, *new]))
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from django.db.models import Q, QuerySet
 
 from cruxmap.claims import reach, scope
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Debate, Draft, Link, LinkQuerySet
 from cruxmap.claims.scope import Scope
 from cruxmap.corpus.models import Citation
@@ -32,7 +31,7 @@ def debates_of(record: Debate | Claim | Link | Paper, nested: bool = False) -> l
         return False
 
     kept = [id for id in ids if id and (nested or not is_under_another(id))]
-    return list(standing.filter(Among("pk", kept)).order_by("-id"))
+    return list(standing.filter(pk__any=kept).order_by("-id"))
 
 
 def placed(within: Scope) -> list[int]:
@@ -51,8 +50,8 @@ def placed(within: Scope) -> list[int]:
 
 def unplaced(within: Scope) -> QuerySet[Claim]:
     """The claims made in the debate that lead to none of its positions."""
-    made = Claim.objects.active().filter(debate__in=within.debates)
-    return made.exclude(Among("pk", within.claim_ids))
+    made = Claim.objects.active().filter(debate__any=within.debates)
+    return made.exclude(pk__any=within.claim_ids)
 
 
 def _of_paper(paper: Paper) -> set[int | None]:
@@ -60,17 +59,17 @@ def _of_paper(paper: Paper) -> set[int | None]:
         paper=paper, citing__kind=Paper.Kind.ESSAY, citing__withdrawn_at=None
     )
     papers = {paper.pk, *citing.values_list("citing", flat=True)}
-    said = Attribution.objects.active().filter(paper__in=papers)
+    said = Attribution.objects.active().filter(paper__any=papers)
     claims = said.filter(claim__isnull=False, claim__withdrawn_at=None)
-    links = Link.objects.filter(Q(source_paper__in=papers) | Q(pk__in=said.values("link")))
-    drafted = Draft.objects.filter(sources__paper__in=papers).values_list("debate", flat=True)
+    links = Link.objects.filter(Q(source_paper__any=papers) | Q(pk__in=said.values("link")))
+    drafted = Draft.objects.filter(sources__paper__any=papers).values_list("debate", flat=True)
     return {*drafted, *_reached(set(claims.values_list("claim", flat=True)), links)}
 
 
 def _reached(claims: set[int], links: LinkQuerySet) -> set[int | None]:
     """The debates whose positions these lead to, or in which a claim on the way was made."""
-    starts = Link.objects.counting().filter(Q(Among("source_claim", claims)) | Q(pk__in=links))
+    starts = Link.objects.counting().filter(Q(source_claim__any=claims) | Q(pk__in=links))
     reached = {*claims, *reach.onwards(starts).values_list("target_claim", flat=True)}
-    answered = scope.positions().filter(Among("claim", reached)).values_list("debate", flat=True)
-    made_in = Claim.objects.filter(Among("pk", reached)).values_list("debate", flat=True)
+    answered = scope.positions().filter(claim__any=reached).values_list("debate", flat=True)
+    made_in = Claim.objects.filter(pk__any=reached).values_list("debate", flat=True)
     return {*answered, *made_in}

@@ -1,14 +1,11 @@
-from collections.abc import Iterator
 from typing import Any, Self
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import F, Q
-from django.db.models.query import ModelIterable
 from django.utils import timezone
 
 from cruxmap import folding
-from cruxmap.claims.among import Among
 from cruxmap.claims.reasoning.graph import Arrow, Basis, Kind, Status
 from cruxmap.corpus.models import Document, Passage, Source
 from cruxmap.history.models import Recorded, RecordedQuerySet
@@ -162,31 +159,6 @@ class Position(Recorded):
         return self.label
 
 
-class _WithEnds(ModelIterable):  # type: ignore[type-arg]
-    """Gives links with their ends, and with the ends of any link that they point at.
-
-    It takes three plain queries. `select_related` would need seven joins, which take longer to
-    build and plan than these take to run.
-    """
-
-    def __iter__(self) -> Iterator["Link"]:
-        links: list[Link] = list(super().__iter__())
-        if links:
-            steps = _attach(links, Link, "target_link")
-            _attach(links + steps, Paper, "source_paper")
-            _attach(links + steps, Claim, "source_claim", "target_claim")
-        return iter(links)
-
-
-def _attach(links: list["Link"], table: Any, *ends: str) -> list[Any]:
-    ids = {link.serializable_value(end) for link in links for end in ends}
-    found = {row.pk: row for row in table.objects.filter(Among("pk", ids)).order_by()}
-    for link in links:
-        for end in ends:
-            link._state.fields_cache[end] = found.get(link.serializable_value(end))
-    return list(found.values())
-
-
 class LinkQuerySet(RecordedQuerySet["Link"]):
     def counting(self) -> Self:
         return self.filter(in_force=True)
@@ -196,9 +168,8 @@ class LinkQuerySet(RecordedQuerySet["Link"]):
 
     def with_ends(self) -> Self:
         """With all that is needed to put each link into words."""
-        links = self.all()
-        links._iterable_class = _WithEnds
-        return links
+        ends = ("source_paper", "source_claim", "target_claim")
+        return self.select_related(*ends, *(f"target_link__{end}" for end in ends))
 
 
 class Link(Recorded):

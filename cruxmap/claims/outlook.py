@@ -60,7 +60,7 @@ class Outlook:
     def papers(self) -> dict[int, Paper]:
         """The papers that give evidence in the debate or its sub-questions."""
         ids = {link.source_paper for link in self._scope.arrows}
-        return {paper.pk: paper for paper in Paper.objects.filter(pk__in=ids).order_by("citekey")}
+        return {paper.pk: paper for paper in Paper.objects.filter(pk__any=ids).order_by("citekey")}
 
     def cruxes(self) -> list[Crux]:
         return grounds.of(self.positions).cruxes
@@ -73,7 +73,7 @@ class Outlook:
 
         def compute() -> dict[int, list[what_if.Year]]:
             arrows = grounds.of(claims).arrows
-            papers = Paper.objects.filter(pk__in={link.source_paper for link in arrows})
+            papers = Paper.objects.filter(pk__any={link.source_paper for link in arrows})
             return what_if.timeline(arrows, claims, dict(papers.values_list("pk", "year")))
 
         return remembered("timeline", claims, compute)
@@ -87,7 +87,7 @@ class Outlook:
         before = what_if.outcome(*graph)
         after = what_if.outcome(*graph, gone) if gone else before
         changed = [id for id, status in before.statuses.items() if after.statuses[id] != status]
-        claims = Claim.objects.filter(pk__in=changed)
+        claims = Claim.objects.filter(pk__any=changed)
         return Scenario(
             [paper for id, paper in self.papers.items() if id in gone],
             [

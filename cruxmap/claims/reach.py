@@ -28,7 +28,7 @@ _DOWN = "far.source_claim_id = near.target_claim_id OR far.id = near.target_link
 
 def behind(claims: Iterable[int]) -> LinkQuerySet:
     """Every link in force that bears on these claims, however indirectly."""
-    return upwards(Link.objects.counting().filter(target_claim__in=claims))
+    return upwards(Link.objects.counting().filter(target_claim__any=claims))
 
 
 def ever_behind(claims: Iterable[int], since: datetime) -> LinkQuerySet:
@@ -36,7 +36,7 @@ def ever_behind(claims: Iterable[int], since: datetime) -> LinkQuerySet:
     stood = Link.objects.filter(Q(withdrawn_at=None) | Q(withdrawn_at__gte=since))
     counts = "far.withdrawn_at IS NULL OR far.withdrawn_at >= %s"
     time = connection.ops.adapt_datetimefield_value(since)
-    return _walk(stood.filter(target_claim__in=claims), _UP, counts, time)
+    return _walk(stood.filter(target_claim__any=claims), _UP, counts, time)
 
 
 def upwards(links: LinkQuerySet) -> LinkQuerySet:

@@ -53,7 +53,7 @@ def describe(within: scope.Scope, found: Sequence[Opposition]) -> list[BothWays]
     papers = Paper.objects.in_bulk({one.paper for one in found} | {r.essay for r in readings})
     claims = Claim.objects.in_bulk({id for one in found for id in (one.claim, *one.other_claims)})
     drawn = {link.target_claim_id for link in links.values()}
-    words = voices.Words(Attribution.objects.filter(Q(link__in=links) | Q(claim__in=drawn)))
+    words = voices.Words(Attribution.objects.filter(Q(link__any=links) | Q(claim__any=drawn)))
 
     def described(reading: reasoning.Reading) -> Reading:
         path = [links[link.id] for link in reading.path]
@@ -86,14 +86,14 @@ def debate_showing(paper: Paper) -> Debate | None:
     if not voices.of_essays(Attribution.objects.filter(link__source_paper=paper)).exists():
         return None
     onwards = reach.onwards(paper.links.filter(in_force=True))
-    speakers = voices.voices(Attribution.objects.filter(link__in=onwards))
+    speakers = voices.voices(Attribution.objects.filter(link__any=onwards))
     found = reasoning.oppositions(onwards.arrows(), speakers.values())
     at_issue = [
         id for one in found if one.paper == paper.pk for id in (one.claim, *one.other_claims)
     ]
     if not at_issue:
         return None
-    further = reach.onwards(Link.objects.counting().filter(source_claim__in=at_issue))
-    reached = Q(claim__in=at_issue) | Q(claim__in=further.values("target_claim"))
+    further = reach.onwards(Link.objects.counting().filter(source_claim__any=at_issue))
+    reached = Q(claim__any=at_issue) | Q(claim__in=further.values("target_claim"))
     first = scope.positions().filter(reached).select_related("debate").order_by("debate_id").first()
     return first.debate if first else None

@@ -6,7 +6,6 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 
 from cruxmap.claims import grounds, reach
-from cruxmap.claims.among import Among
 from cruxmap.claims.grounds import Grounds
 from cruxmap.claims.models import Attribution, Claim, Debate, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow
@@ -28,7 +27,7 @@ def positions_of(claim: Claim) -> QuerySet[Position]:
     """The positions that the claim is, or bears on."""
     onwards = reach.onwards(Link.objects.counting().filter(source_claim=claim))
     reached = [claim.pk, *onwards.values_list("target_claim", flat=True)]
-    return positions().filter(Among("claim", reached)).select_related("debate")
+    return positions().filter(claim__any=reached).select_related("debate")
 
 
 def family(root: Debate, among: QuerySet[Debate]) -> list[Debate]:
@@ -52,7 +51,7 @@ class Scope:
 
     @cached_property
     def positions(self) -> list[Position]:
-        return list(positions().filter(debate__in=self.debates).select_related("claim", "debate"))
+        return list(positions().filter(debate__any=self.debates).select_related("claim", "debate"))
 
     @cached_property
     def leading_positions(self) -> list[Position]:
@@ -72,19 +71,19 @@ class Scope:
         return self.grounds.claim_ids
 
     def links(self) -> LinkQuerySet:
-        return Link.objects.filter(Among("pk", self.grounds.link_ids))
+        return Link.objects.filter(pk__any=self.grounds.link_ids)
 
     def claims(self) -> QuerySet[Claim]:
-        return Claim.objects.filter(Among("pk", self.claim_ids))
+        return Claim.objects.filter(pk__any=self.claim_ids)
 
     def attributions(self) -> QuerySet[Attribution]:
-        about = Q(Among("claim", self.claim_ids)) | Q(Among("link", self.grounds.link_ids))
+        about = Q(claim__any=self.claim_ids) | Q(link__any=self.grounds.link_ids)
         return Attribution.objects.active().filter(about, paper__withdrawn_at=None)
 
     def papers(self) -> PaperQuerySet:
         """The papers that give evidence or speak in the debate, and the works its essays cite."""
         ids = {arrow.source_paper for arrow in self.arrows if arrow.source_paper}
         ids.update(self.attributions().exclude(paper=None).values_list("paper", flat=True))
-        cited = Citation.objects.shown().filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
+        cited = Citation.objects.shown().filter(citing__any=ids, citing__kind=Paper.Kind.ESSAY)
         ids.update(cited.exclude(paper=None).values_list("paper", flat=True))
-        return Paper.objects.listed().filter(Among("pk", ids))
+        return Paper.objects.listed().filter(pk__any=ids)

@@ -114,7 +114,7 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
     def _position(self, papers: PaperQuerySet, name: str, position: Any) -> PaperQuerySet:
         side, reader = self.form.cleaned_data["side"], self.form.cleaned_data["reader"]
         found = sides.paths(position, reader)
-        return papers.filter(pk__in={pk for s in found if side in ("", s) for pk in found[s]})
+        return papers.filter(pk__any={pk for s in found if side in ("", s) for pk in found[s]})
 
     def _with_position(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
         return papers
@@ -123,7 +123,7 @@ class PaperFilter(filters.FilterSet):  # type: ignore[misc]
         return papers.filter(pk__in=Citation.objects.shown().filter(citing=citing).values("paper"))
 
     def _among(self, papers: PaperQuerySet, name: str, ids: Collection[int]) -> PaperQuerySet:
-        return papers.filter(pk__in=list(ids))
+        return papers.filter(pk__any=list(ids))
 
     def _has_full_text(self, papers: PaperQuerySet, name: str, value: str) -> PaperQuerySet:
         keep = papers.filter if value == "true" else papers.exclude
@@ -163,7 +163,7 @@ def _asked(given: list[str]) -> dict[int, list[str]]:
     """The papers that lists of citekeys name, with those keys. A key may itself hold a comma."""
     parts = {value: [key.strip() for key in value.split(",")] for value in given}
     wanted = {*given, *(key for keys in parts.values() for key in keys)}
-    known = dict(Paper.objects.active().filter(citekey__in=wanted).values_list("citekey", "pk"))
+    known = dict(Paper.objects.active().filter(citekey__any=wanted).values_list("citekey", "pk"))
     keys = [key for value in given for key in ([value] if value in known else parts[value]) if key]
     if not keys:
         raise forms.ValidationError("No paper was chosen. Tick some, or give their citekeys.")

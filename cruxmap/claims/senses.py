@@ -16,7 +16,7 @@ def named() -> Senses:
 def definitions(scope: Scope) -> QuerySet[Definition]:
     """Those that its claims use, and those that no claim uses yet, which any debate may take up."""
     uses = Claim.definitions.through.objects.filter(claim__withdrawn_at=None)
-    here = uses.filter(claim__in=scope.claim_ids)
+    here = uses.filter(claim__any=scope.claim_ids)
     return Definition.objects.filter(
         Q(pk__in=here.values("definition")) | ~Q(pk__in=uses.values("definition"))
     )

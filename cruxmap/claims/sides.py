@@ -3,7 +3,6 @@
 from django.db.models import Exists, OuterRef, Q
 
 from cruxmap.claims import grounds
-from cruxmap.claims.among import Among
 from cruxmap.claims.grounds import Grounds
 from cruxmap.claims.models import Attribution, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
@@ -25,7 +24,7 @@ def paths(position: Position, reader: str = "") -> dict[Side, dict[int, tuple[Ar
 
 def followed(behind: Grounds, reader: str) -> LinkQuerySet:
     """All of these links, or one reader's."""
-    links = Link.objects.filter(Among("pk", behind.link_ids))
+    links = Link.objects.filter(pk__any=behind.link_ids)
     return links.filter(_read_by(reader)) if reader else links
 
 

@@ -12,9 +12,7 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q
 
-from cruxmap.batches import batched
 from cruxmap.claims import flagging, reach
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Claim, Link, LinkQuerySet
 from cruxmap.claims.reasoning.graph import Arrow
 from cruxmap.claims.reasoning.status import Evaluation, Standing, evaluate
@@ -31,7 +29,7 @@ OUT_OF_FORCE = (
     | Exists(Claim.objects.filter(_WITHDRAWN, pk=OuterRef("target_claim")))
     | Exists(Paper.objects.filter(_WITHDRAWN | Q(retracted=True), pk=OuterRef("source_paper")))
 )
-_BATCH = 5000
+_MOST_AFFECTED = 5000
 _deferring = ContextVar("deferring", default=False)
 _collected: ContextVar[set[int] | None] = ContextVar("collected", default=None)
 
@@ -47,11 +45,13 @@ def refresh(actor: Actor, changed: LinkQuerySet) -> None:
         collected.update(changed.values_list("pk", flat=True))
         return
     affected = dict(reach.onwards(changed).values_list("pk", "target_claim"))
-    if len(affected) > _BATCH:
+    if len(affected) > _MOST_AFFECTED:
         _refresh_everything(actor)
         return
     open_links, open_claims = set(affected), set(filter(None, affected.values()))
-    feeding = Q(pk__in=open_links) | Q(target_claim__in=open_claims) | Q(target_link__in=open_links)
+    feeding = (
+        Q(pk__any=open_links) | Q(target_claim__any=open_claims) | Q(target_link__any=open_links)
+    )
     rows = Link.objects.counting().filter(feeding).order_by()
     columns = (*Arrow._fields, "live", "firm", "source_claim__live", "source_claim__firm")
     arrows, fixed_links, fixed_claims = [], {}, {}
@@ -61,7 +61,10 @@ def refresh(actor: Actor, changed: LinkQuerySet) -> None:
             fixed_links[arrow.id] = Standing(live, firm)
         if arrow.source_claim and arrow.source_claim not in open_claims:
             fixed_claims[arrow.source_claim] = Standing(source_live, source_firm)
-    claims, links = Claim.objects.filter(pk__in=open_claims), Link.objects.filter(pk__in=open_links)
+    claims, links = (
+        Claim.objects.filter(pk__any=open_claims),
+        Link.objects.filter(pk__any=open_links),
+    )
     _store(actor, evaluate(arrows, fixed_claims, fixed_links), claims, links)
 
 
@@ -89,7 +92,7 @@ def together(actor: Actor) -> Iterator[None]:
         finally:
             _collected.reset(outer)
         if changed:
-            refresh(actor, Link.objects.filter(Among("pk", changed)))
+            refresh(actor, Link.objects.filter(pk__any=changed))
 
 
 def _refresh_everything(actor: Actor) -> None:
@@ -108,13 +111,11 @@ def _store(actor: Actor, evaluation: Evaluation, claims: Any, links: LinkQuerySe
             if now[0] != status:
                 was[pk] = status
     for (live, firm, defeated), ids in link_changes.items():
-        for batch in batched(ids, _BATCH):
-            Link.objects.filter(pk__in=batch).update(live=live, firm=firm, defeated=defeated)
+        Link.objects.filter(pk__any=ids).update(live=live, firm=firm, defeated=defeated)
     for (status, live, firm), ids in claim_changes.items():
-        for batch in batched(ids, _BATCH):
-            Claim.objects.filter(pk__in=batch).update(status=status, live=live, firm=firm)
-    for batch in batched(list(was), _BATCH):
-        _log_moves(actor, list(Claim.objects.filter(pk__in=batch)), was)
+        Claim.objects.filter(pk__any=ids).update(status=status, live=live, firm=firm)
+    if was:
+        _log_moves(actor, list(Claim.objects.filter(pk__any=was)), was)
 
 
 def _log_moves(actor: Actor, claims: list[Claim], was: dict[int, str]) -> None:

@@ -54,7 +54,7 @@ class Survey:
     def sections(self) -> Iterator[Section]:
         voices = defaultdict(list)
         said = Attribution.objects.active().filter(
-            claim__in=[position.claim_id for position in self._positions],
+            claim__any=[position.claim_id for position in self._positions],
             paper__isnull=False,
             paper__withdrawn_at=None,
         )

@@ -17,7 +17,7 @@ from cruxmap.history.models import Event
 
 def unreviewed(decisions: list[int]) -> list[Event]:
     """These decisions' flags that were neither reviewed nor taken back, oldest first."""
-    events = Event.objects.filter(object_type="decision", object_id__in=decisions)
+    events = Event.objects.filter(object_type="decision", object_id__any=decisions)
     flags: dict[int, Event] = {}
     for event in events.filter(action__in=("flagged", "unflagged", "reviewed")):
         if event.action == "flagged":
@@ -39,7 +39,7 @@ def on_action_saved(instance: Action, **_: Any) -> None:
         return
     undone = Action.objects.exclude(undone_at=None).values("batch")
     # By its cause and not its own batch, as undoing a review raises copies of flags.
-    causes = Event.objects.filter(pk__in=[flag.snapshot["cause"] for flag in flags])
+    causes = Event.objects.filter(pk__any=[flag.snapshot["cause"] for flag in flags])
     gone = set(causes.filter(batch__in=undone).values_list("pk", flat=True))
     actor = Actor(instance.actor, batch=Event.objects.latest("id").batch)
     for pk in sorted({flag.object_id for flag in flags if flag.snapshot["cause"] in gone}):
@@ -60,7 +60,7 @@ def _is_spent(decision: Decision, flag: Event) -> bool:
     """Whether its claim has recovered, or it is a copy of a flag that was taken back."""
     events = log.events_of(decision)
     taken = [pk for event in events.filter(action="unflagged") for pk in event.snapshot["flags"]]
-    for earlier in events.filter(pk__in=taken):
+    for earlier in events.filter(pk__any=taken):
         if all(earlier.snapshot[name] == flag.snapshot[name] for name in ("moved", "cause")):
             return True
     held = _in_its_place(decision, flag)
@@ -78,7 +78,7 @@ def _in_its_place(decision: Decision, flag: Event) -> QuerySet[Claim]:
     ]
     while claim.merged_into:
         claim = claim.merged_into
-    return decision.claims.filter(pk__in=[*ids, claim.pk])
+    return decision.claims.filter(pk__any=[*ids, claim.pk])
 
 
 def _take_back(actor: Actor, decision: Decision, flags: list[Event], *, others: bool) -> None:

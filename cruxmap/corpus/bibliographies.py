@@ -32,7 +32,7 @@ def shelve(job: Job, source: Source, parsed: Parsed) -> None:
                 _attach(paper, held[0])
         if asks:
             kept = [outcome.paper.pk for outcome in outcomes if outcome.paper]
-            lookup.complete(Paper.objects.listed().filter(pk__in=kept))
+            lookup.complete(Paper.objects.listed().filter(pk__any=kept))
 
     actor = Actor(source.added_by, IMPORT, source.batch)
     for done in entries.add(actor, parsed, f"From {source.name}.", follow_up):

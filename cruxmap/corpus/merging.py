@@ -48,7 +48,7 @@ def on_papers_parted(actor: Actor, papers: list[Paper], **_: Any) -> None:
     for paper in papers:
         still_merged = [pk for pk, kept in survivors.items() if kept == paper.pk]
         for table in (Document, Passage):
-            rows = table.objects.filter(paper=paper).exclude(merged_from__in=still_merged)
+            rows = table.objects.filter(paper=paper).exclude(merged_from__any=still_merged)
             rows.update(merged_from=None)
     for paper in papers:
         texts = list(paper.documents.exclude(format=Document.ABSTRACT))
@@ -85,4 +85,4 @@ def _note_text(paper: Paper) -> None:
         row.update(full_text=held.STORED if text.text else held.UNREADABLE)
     else:
         lost = [held.STORED] if paper.arxiv_id else [held.STORED, held.PENDING, held.UNREADABLE]
-        row.filter(full_text__in=lost).update(full_text=held.NONE)
+        row.filter(full_text__any=lost).update(full_text=held.NONE)

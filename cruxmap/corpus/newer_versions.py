@@ -28,9 +28,9 @@ _REVISED_FIELDS = ("title", "author", "abstract")
 
 def look_for(job: Job, arxiv: "Arxiv", works: list[Identifier]) -> None:
     records = arxiv.fetch([work.value for work in works])
-    texts = Document.objects.filter(current=True, paper__in=[work.paper_id for work in works])
+    texts = Document.objects.filter(current=True, paper__any=[work.paper_id for work in works])
     file_names = dict(texts.values_list("paper", "file_name"))
-    earlier = Notice.objects.filter(identifier__in=works).order_by("arxiv_version")
+    earlier = Notice.objects.filter(identifier__any=works).order_by("arxiv_version")
     noted = dict(earlier.values_list("identifier", "arxiv_version"))
     for work in works:
         record, known = records.get(work.value), noted.get(work.pk, 0)

@@ -161,7 +161,7 @@ def proposals(rows: Iterable[Passage]) -> dict[int, Passage]:
     """For each passage that has one, its likely place in the current text, as an unsaved copy."""
     rows = [passage for passage in rows if passage.state == Passage.State.REVIEW]
     found = {}
-    for text in Document.objects.filter(current=True, paper__in={p.paper_id for p in rows}):
+    for text in Document.objects.filter(current=True, paper__any={p.paper_id for p in rows}):
         haystack = anchors.Haystack(text.text)
         for passage in (p for p in rows if p.paper_id == text.paper_id):
             state, start, end = _locate(haystack, passage)
@@ -247,7 +247,7 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _seek(actor: Actor, paper: Paper, rows: list[Passage]) -> None:
-    unplaced = paper.passages.filter(pk__in=[row.pk for row in rows], document=None)
+    unplaced = paper.passages.filter(pk__any=[row.pk for row in rows], document=None)
     texts = paper.documents.order_by("-current", "-id")
     for text in texts:
         for passage, changes in places(text, unplaced.all()):

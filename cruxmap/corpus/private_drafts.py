@@ -57,7 +57,7 @@ def on_paper_changed(actor: Actor, paper: Paper, fields: set[str], **_: Any) -> 
 def made_private(actor: Actor, since: int) -> QuerySet[Paper]:
     """The papers that have been made private for their words since this event."""
     events = Event.objects.filter(pk__gt=since, batch=actor.batch, action=MADE_PRIVATE)
-    return Paper.objects.filter(pk__in=list(events.values_list("object_id", flat=True)))
+    return Paper.objects.filter(pk__any=list(events.values_list("object_id", flat=True)))
 
 
 def _copied_draft(document: Document, by_setting: bool) -> Paper | None:
@@ -83,7 +83,7 @@ def _spread(actor: Actor, draft: Paper) -> None:
     for text in _texts(Paper.objects.filter(pk=draft.pk)):
         wording = Wording(text.text)
         found = word_index.documents_holding(list(_phrases(text.text))) | waiting
-        for pk in list(others.filter(pk__in=found).values_list("pk", flat=True)):
+        for pk in list(others.filter(pk__any=found).values_list("pk", flat=True)):
             # Asked again, as each paper that turns private may take others with it.
             other = others.filter(pk=pk).first()
             if other and _is_copy(other, Wording(other.text), text, wording):
@@ -117,7 +117,7 @@ def _published(stretches: list[list[str]]) -> set[Run]:
     longest = sorted(stretches, key=len, reverse=True)[:_MOST_SOURCES]
     phrases = [phrase for words in longest for phrase in list(_phrases(" ".join(words)))[:3]]
     papers = Paper.objects.filter(_PUBLISHED).exclude(private=True)
-    found = _texts(papers).filter(pk__in=word_index.documents_holding(phrases))
+    found = _texts(papers).filter(pk__any=word_index.documents_holding(phrases))
     return {run for text in found[:_MOST_SOURCES] for run in Wording(text.text).runs}
 
 

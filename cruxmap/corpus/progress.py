@@ -34,7 +34,7 @@ def since(start: datetime | None) -> Progress:
     # Read first: a job that ends during the other queries must not hide those that it queued.
     busy = under_way.exists()
     done, total = counts(start)
-    held_up = jobs.exclude(state=Job.State.DONE).exclude(pk__in=under_way)
+    held_up = jobs.exclude(state=Job.State.DONE).exclude(pk__any=under_way)
     running = list(under_way.filter(state=Job.State.RUNNING))
     return Progress(done, total, running, list(held_up), busy)
 

@@ -1,10 +1,10 @@
 from django.apps import AppConfig
 
-from cruxmap.history import long_lists
+from cruxmap.history import lookups
 
 
 class HistoryConfig(AppConfig):
     name = "cruxmap.history"
 
     def ready(self) -> None:
-        long_lists.allow()
+        lookups.register()

@@ -13,13 +13,11 @@ from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.db.models import Model, QuerySet
 
-from cruxmap.batches import batched
 from cruxmap.history import log
 from cruxmap.history.log import Actor
 from cruxmap.history.models import Recorded
 
 Move = dict[str, Any]
-_BATCH = 5000
 
 
 class Moves:
@@ -68,9 +66,8 @@ def undo(actor: Actor, made: list[Move], reason: str) -> None:
         table, ids = apps.get_model(move["table"]), move["ids"]
         rows = table._default_manager
         if not issubclass(table, Recorded):
-            for batch in batched(ids, _BATCH):
-                rows.filter(pk__in=batch, **move["new"]).update(**move["old"])
-        elif record := rows.filter(pk__in=ids).first():
+            rows.filter(pk__any=ids, **move["new"]).update(**move["old"])
+        elif record := rows.filter(pk__any=ids).first():
             _take_back(actor, record, move, reason)
 
 
@@ -81,7 +78,7 @@ def _take_back(actor: Actor, record: Recorded, move: Move, reason: str) -> None:
         log.set_related(actor, record, move["field"], [*held.all(), *removed])
         return
     if "added" in move:
-        others = getattr(record, move["field"]).exclude(pk__in=move["added"])
+        others = getattr(record, move["field"]).exclude(pk__any=move["added"])
         log.set_related(actor, record, move["field"], list(others))
         return
     values = {

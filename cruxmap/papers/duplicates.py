@@ -57,7 +57,7 @@ def better_first(first: Paper, second: Paper) -> tuple[Paper, Paper]:
 
 def _twins(pairs: list[tuple[int, int]]) -> Iterator[_Twins]:
     works = library.works_of({pk for pair in pairs for pk in pair})
-    rows = _COMPARED.filter(pk__in=works).values_list("pk", "kind", "csl", "catalogue", "versions")
+    rows = _COMPARED.filter(pk__any=works).values_list("pk", "kind", "csl", "catalogue", "versions")
     kinds, records = {}, {}
     for pk, kind, csl, catalogue, versions in rows:
         others = tuple(WorkId(*work) for work in versions)
@@ -89,7 +89,7 @@ def _candidates(changed: set[int]) -> set[tuple[int, int]]:
 
 def _alike(crowds: list[set[int]], changed: set[int]) -> set[tuple[int, int]]:
     """The pairs in each crowd whose titles share a word that is rare there, and much else."""
-    titles = dict(_COMPARED.filter(pk__in=set().union(*crowds)).values_list("pk", "title"))
+    titles = dict(_COMPARED.filter(pk__any=set().union(*crowds)).values_list("pk", "title"))
     pairs = set()
     for crowd in crowds:
         words = {pk: {word[:5] for word in folding.words(titles.get(pk, ""))} for pk in crowd}

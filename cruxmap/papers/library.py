@@ -46,7 +46,7 @@ def by_identifier(work: WorkId) -> Paper | None:
 def works_of(papers: Iterable[int]) -> dict[int, list[WorkId]]:
     """The identifiers of these papers, at a small part of the cost of prefetching them."""
     works: dict[int, list[WorkId]] = {pk: [] for pk in papers}
-    rows = Identifier.objects.filter(paper__in=works).values_list("paper", "scheme", "value")
+    rows = Identifier.objects.filter(paper__any=works).values_list("paper", "scheme", "value")
     for pk, scheme, value in rows:
         works[pk].append(WorkId(scheme, value))
     return works

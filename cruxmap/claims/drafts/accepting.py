@@ -28,7 +28,7 @@ _Stance, _Speaker = Attribution.Stance, Suggestion.Speaker
 def decide(actor: Actor, suggestions: Iterable[Suggestion], state: str, **made: Any) -> None:
     if state == Suggestion.State.ACCEPTED:
         made["batch"] = actor.batch
-    rows = Suggestion.objects.filter(pk__in=[one.pk for one in suggestions])
+    rows = Suggestion.objects.filter(pk__any=[one.pk for one in suggestions])
     rows.update(state=state, decided_by=actor.name, decided_at=timezone.now(), **made)
 
 

@@ -26,7 +26,9 @@ class Citations:
 
     def __init__(self, documents: Iterable[int | None]) -> None:
         self._at: defaultdict[int | None, dict[Place, Citation]] = defaultdict(dict)
-        rows = Citation.objects.filter(document__in=set(documents) - {None}).order_by("start", "id")
+        rows = Citation.objects.filter(document__any=set(documents) - {None}).order_by(
+            "start", "id"
+        )
         rows = rows.only(*_FIELDS, *_FLAGS).prefetch_related("paper")
         for citation in rows:
             known, place = self._at[citation.document_id], Place(citation.start, 0)

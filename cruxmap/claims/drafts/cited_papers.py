@@ -60,7 +60,7 @@ def _follow(suggestion: Suggestion, claim: Claim, papers: list[Paper], pending: 
         return
     made = Event.objects.filter(batch=actor.batch, action="created", object_type="link")
     own = held.filter(pk__in=made.values("object_id"), withdrawn_at=None)
-    for one in own.filter(cited.is_unchecked()).exclude(source_paper__in=papers):
+    for one in own.filter(cited.is_unchecked()).exclude(source_paper__any=papers):
         quoted = one.attributions.filter(withdrawn_at=None).values_list("passage__fingerprint")
         if set(quoted) == {(suggestion.fingerprint,)}:
             withdrawal.withdraw(actor, one, "The essay's citation was corrected.")

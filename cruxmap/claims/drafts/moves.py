@@ -342,7 +342,7 @@ def _is_same(pair: Pair) -> bool:
 
 def _mark_read(rows: Iterable[Row]) -> None:
     ids = [one.pk for row in rows for one in row.node.suggestions]
-    Suggestion.objects.filter(pk__in=ids).update(read=True)
+    Suggestion.objects.filter(pk__any=ids).update(read=True)
 
 
 def _side(side: str) -> str:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from cruxmap.claims import grounds
-from cruxmap.claims.among import Among
 from cruxmap.claims.drafts.citations import Citations
 from cruxmap.claims.models import Attribution, Claim, Debate, Position, Suggestion
 from cruxmap.claims.reasoning.graph import OBJECTIONS, Arrow, Kind
@@ -236,7 +235,7 @@ class Outline:
     @cached_property
     def _attributed(self) -> defaultdict[int, list[Quote]]:
         said = Attribution.objects.active().filter(
-            Among("claim", self.nodes), paper__withdrawn_at=None, passage__start__isnull=False
+            claim__any=self.nodes, paper__withdrawn_at=None, passage__start__isnull=False
         )
         places = ("passage__document", "passage__start", "passage__quote")
         rows = list(said.values_list("claim", "paper", *places))
@@ -255,7 +254,7 @@ class Outline:
         arrows = {*self.scope.arrows, *(grounds.of(apart).arrows if apart else ())}
         self._arrows = sorted(arrows, key=lambda arrow: arrow.id)
         ids = {*self.scope.claim_ids, *apart, *(arrow.source_claim for arrow in arrows)}
-        for claim in Claim.objects.active().filter(Among("pk", ids)):
+        for claim in Claim.objects.active().filter(pk__any=ids):
             self.nodes[claim.pk] = Node(claim)
 
     def _resolve(self, pk: int | None) -> Node | None:

@@ -80,7 +80,7 @@ def _works(outline: Outline, nodes: list[Node]) -> dict[Node, set[object]]:
         }
         for node in nodes
     }
-    rows = Citation.objects.filter(pk__in=set().union(*unsettled.values()))
+    rows = Citation.objects.filter(pk__any=set().union(*unsettled.values()))
     likeliest = {
         pk: _keys(Candidate.from_json(candidates[0]).record)
         for pk, candidates in rows.values_list("pk", "candidates")

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.drafting import essay
 from cruxmap.claims.drafts import cited_papers
 from cruxmap.claims.drafts.citations import Citations, Place, work_of
@@ -45,7 +44,7 @@ def backers(outline: Outline, nodes: Iterable[Node]) -> dict[Node, list[Backer]]
     nodes = set(nodes)
     linked = Paper.objects.in_bulk({a.source_paper for n in nodes for a in outline.paper_links(n)})
     ids = (arrow.id for node in nodes for arrow in outline.paper_links(node))
-    unchecked = citation_checks.unchecked(Link.objects.filter(Among("pk", ids)))
+    unchecked = citation_checks.unchecked(Link.objects.filter(pk__any=ids))
     only_cited, found = set(unchecked.values_list("pk", flat=True)), {}
     for node in nodes:
         own: dict[object, Backer] = {}

@@ -19,7 +19,7 @@ def place(
     if any(step.node is row.node for step in parent.path):
         raise Invalid("A claim cannot go under itself, or under one of its own reasons.", "under")
     if row.parent and (row.parent.node, row.kind) == (parent.node, kind) and not _is_remark(row):
-        Suggestion.objects.filter(pk__in=[edge.pk for edge in row.edges]).update(confident=True)
+        Suggestion.objects.filter(pk__any=[edge.pk for edge in row.edges]).update(confident=True)
         return
     is_against = parent.is_against != (kind in OBJECTIONS)
     is_own = outline.speakers(row) & outline.speakers(parent)
@@ -113,7 +113,7 @@ def _lift(actor: Actor, row: Row) -> None:
     if row.link:
         withdrawal.withdraw(actor, Link.objects.get(pk=row.link.id))
     if row.kind == POSITION:
-        waiting = Suggestion.objects.filter(pk__in=[edge.pk for edge in row.edges])
+        waiting = Suggestion.objects.filter(pk__any=[edge.pk for edge in row.edges])
         waiting.update(kind=Suggestion.CLAIM)
     else:
         accepting.decide(actor, row.edges, _State.REJECTED)
@@ -124,7 +124,7 @@ def _is_spare(outline: Outline, node: Node) -> bool:
     assert node.claim
     rivalries = [row.link.id for row in node.rows if row.link and row.is_rival]
     uses = (
-        node.claim.links_out.filter(in_force=True).exclude(pk__in=rivalries),
+        node.claim.links_out.filter(in_force=True).exclude(pk__any=rivalries),
         node.claim.positions.filter(withdrawn_at=None),
         node.claim.decisions.filter(withdrawn_at=None),
     )
@@ -152,7 +152,7 @@ def _change_sides(actor: Actor, outline: Outline, top: Row) -> None:
     for row in top.branch():
         if not (row.link and (claim := row.node.claim)) or row.node.is_position:
             continue
-        said = Attribution.objects.active().filter(paper__in=essays)
+        said = Attribution.objects.active().filter(paper__any=essays)
         stance = Attribution.Stance.CONCEDES if row.is_against else Attribution.Stance.ASSERTS
         for old in said.filter(claim=claim, stance=stance):
             withdrawal.withdraw(actor, old)

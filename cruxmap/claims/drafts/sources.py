@@ -104,8 +104,10 @@ def add(debate: Debate, sources: Iterable[Source]) -> None:
 def progress_of(debate: Debate) -> Progress:
     sources = list(Source.objects.filter(drafts__debate=debate).select_related("paper").distinct())
     unread = [str(s.pk) for s in sources if not (s.paper or s.error or s.entries is not None)]
-    own = Q(kind=tasks.KIND, key__in=[str(pk) for pk in debate.drafts.values_list("pk", flat=True)])
-    own |= Q(kind__in=Source.JOBS, key__in=unread)
+    own = Q(
+        kind=tasks.KIND, key__any=[str(pk) for pk in debate.drafts.values_list("pk", flat=True)]
+    )
+    own |= Q(kind__in=Source.JOBS, key__any=unread)
     # Read before the rest, so that a job which ends meanwhile is not missed with its results.
     active = list(queue.under_way().filter(own | Q(kind="look-up")).values_list("kind", flat=True))
     drafted = set(Suggestion.objects.filter(draft__debate=debate).values_list("paper", flat=True))
@@ -121,7 +123,9 @@ def progress_of(debate: Debate) -> Progress:
         outcome = Outcome(source, paper, error, is_drafted, is_latest, is_repeat)
         outcomes[paper or source.name] = outcome
     papers = [one.paper for one in outcomes.values() if one.paper]
-    cited = Citation.objects.shown().full().filter(citing__in=papers, citing__kind=Paper.Kind.ESSAY)
+    cited = (
+        Citation.objects.shown().full().filter(citing__any=papers, citing__kind=Paper.Kind.ESSAY)
+    )
     pending = cited.filter(state=Citation.State.PENDING).count()
     needs_look_up = bool(pending) or any(paper.wants_record for paper in papers)
     stuck = Job.objects.filter(own | Q(kind="look-up") if needs_look_up else own)

@@ -33,7 +33,7 @@ class _Export:
     def __init__(self, root: Debate, quotes: bool) -> None:
         self.quotes = quotes
         self.debates = scope.family(Debate.objects.get(pk=root.pk), Debate.objects.all())
-        self.positions = list(Position.objects.filter(debate__in=self.debates))
+        self.positions = list(Position.objects.filter(debate__any=self.debates))
         answers = {position.claim_id for position in self.positions}
         behind = reach.ever_behind(answers, _EVER)
         self.links = behind.prefetch_related("passages").in_bulk()
@@ -41,17 +41,17 @@ class _Export:
         claims = answers | {pk for link in self.links.values() if (pk := link.source_claim_id)}
         self.claims = Claim.objects.prefetch_related("definitions").in_bulk(claims)
         used = {d.pk for claim in self.claims.values() for d in claim.definitions.all()}
-        self.definitions = list(Definition.objects.filter(pk__in=used).select_related("passage"))
-        self.decisions = Decision.objects.filter(claims__in=claims).distinct()
+        self.definitions = list(Definition.objects.filter(pk__any=used).select_related("passage"))
+        self.decisions = Decision.objects.filter(claims__any=claims).distinct()
         self.said: dict[tuple[int | None, int | None], list[Attribution]] = defaultdict(list)
-        about = Q(claim__in=claims) | Q(link__in=links)
+        about = Q(claim__any=claims) | Q(link__any=links)
         for said in Attribution.objects.filter(about).select_related("passage"):
             self.said[said.claim_id, said.link_id].append(said)
         ids = self._paper_ids()
         self.drafts = set(Paper.objects.filter(privacy.private()).values_list("pk", flat=True))
         self.papers = Paper.objects.prefetch_related("identifiers").in_bulk(ids)
         self.cites: dict[int, set[str]] = defaultdict(set)
-        citations = Citation.objects.filter(citing__in=ids, paper__in=ids)
+        citations = Citation.objects.filter(citing__any=ids, paper__any=ids)
         for citing, cited in citations.values_list("citing", "paper"):
             if citing != cited:
                 self.cites[citing].add(self.papers[cited].citekey)
@@ -74,7 +74,7 @@ class _Export:
         named += [definition.source_id for definition in self.definitions]
         named += [d.passage.paper_id for d in self.definitions if d.passage]
         ids = {pk for pk in named if pk}
-        cited = Citation.objects.filter(citing__in=ids, citing__kind=Paper.Kind.ESSAY)
+        cited = Citation.objects.filter(citing__any=ids, citing__kind=Paper.Kind.ESSAY)
         return ids | set(cited.exclude(paper=None).values_list("paper", flat=True))
 
     def _paper(self, row: Paper) -> model.Paper:

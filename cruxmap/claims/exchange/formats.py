@@ -98,7 +98,7 @@ class _Source:
 
     @cached_property
     def statuses(self) -> dict[str, str]:
-        claims = Claim.objects.filter(uid__in=[claim.id for claim in self.standing.claims])
+        claims = Claim.objects.filter(uid__any=[claim.id for claim in self.standing.claims])
         return dict(claims.values_list("uid", "status"))
 
     def written(self, one: Format) -> Exported:

@@ -11,7 +11,6 @@ from typing import Any
 from django.db.models import Case, Q, QuerySet, When
 
 from cruxmap.claims import reach, scope
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Link, Position
 from cruxmap.claims.record import telling
 from cruxmap.claims.record.histories import (
@@ -53,15 +52,15 @@ class Extent:
     def __init__(self, debate: Debate, since: datetime = BEGINNING) -> None:
         stood = Q(withdrawn_at=None) | Q(withdrawn_at__gte=since)
         family = [one.pk for one in scope.family(debate, Debate.objects.filter(stood))]
-        self.debates = Debate.objects.filter(pk__in=family)
-        self.positions = Position.objects.filter(stood, debate__in=family)
+        self.debates = Debate.objects.filter(pk__any=family)
+        self.positions = Position.objects.filter(stood, debate__any=family)
         answers = list(self.positions.values_list("claim", flat=True))
         sources = dict(reach.ever_behind(answers, since).values_list("pk", "source_claim"))
-        self.links = Link.objects.filter(Among("pk", sources))
-        self.claims = Claim.objects.filter(Among("pk", {*answers, *sources.values()}))
+        self.links = Link.objects.filter(pk__any=sources)
+        self.claims = Claim.objects.filter(pk__any={*answers, *sources.values()})
 
     def decisions(self) -> QuerySet[Decision]:
-        resting = Decision.objects.filter(claims__in=self.claims)
+        resting = Decision.objects.filter(claims__any=self.claims)
         return Decision.objects.filter(pk__in=resting.values("pk"))
 
 
@@ -97,7 +96,7 @@ def _events_of(extent: Extent) -> list[Q]:
     of_links = Attribution.objects.filter(link__in=extent.links)
     named = {*extent.links.values_list("source_paper", flat=True)}
     named.update(*(said.values_list("paper", flat=True) for said in (of_claims, of_links)))
-    papers = Paper.objects.filter(Among("pk", named))
+    papers = Paper.objects.filter(pk__any=named)
     by_a_person = Q(action="edited", method="")
     return [
         about(extent.debates),

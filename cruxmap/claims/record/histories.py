@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
 from cruxmap.claims import unflagging
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Decision, Link, Position
 from cruxmap.claims.record import telling
 from cruxmap.claims.record.telling import CONSEQUENCES, Line
@@ -29,7 +28,7 @@ def about(rows: QuerySet[Any]) -> Q:
 def any_of(events: QuerySet[Event], *conditions: Q) -> QuerySet[Event]:
     """Each is asked apart, and once: joined by OR, they make a database read the whole history."""
     first, *rest = (events.filter(one).order_by().values_list("pk") for one in conditions)
-    return Event.objects.filter(Among("pk", (pk for (pk,) in first.union(*rest))))
+    return Event.objects.filter(pk__any=[pk for (pk,) in first.union(*rest)])
 
 
 def made_in_this_batch() -> Exists:
@@ -103,7 +102,7 @@ def _around(subject: Subject) -> list[Q]:
             causes = list(events_of(subject).filter(COMING_AND_GOING))
             moved = Q(
                 action="status",
-                batch__in=[cause.batch for cause in causes if cause.method not in IN_BULK],
+                batch__any=[cause.batch for cause in causes if cause.method not in IN_BULK],
                 snapshot__cause__in=[cause.pk for cause in causes],
             )
             texts = about(documents.versions(subject)) & Q(action__in=("created", MADE_CURRENT))

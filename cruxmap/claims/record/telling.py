@@ -177,7 +177,7 @@ def _bulk(event: Event) -> str:
 def _tallies(among: QuerySet[Event], events: Sequence[Event]) -> dict[object, str]:
     """For each import, the end of its sentence: ", which added 2 claims and 1 link"."""
     batches = {event.batch for event in events if event.method in IN_BULK}
-    rows = among.filter(batch__in=batches, action__in=_DONE, object_type__in=_COUNTED).order_by()
+    rows = among.filter(batch__any=batches, action__in=_DONE, object_type__in=_COUNTED).order_by()
     counts = rows.values_list("batch", "action", "object_type").annotate(n=Count("id"))
     things: dict[object, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for batch, action, kind, n in sorted(counts, key=lambda row: (row[1], _COUNTED.index(row[2]))):

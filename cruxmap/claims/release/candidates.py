@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import Q
 
 from cruxmap.claims import reach
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.release.rows import Pairs
 from cruxmap.corpus.models import Passage
@@ -20,23 +19,23 @@ _EVER = datetime.min.replace(tzinfo=UTC)
 class Candidates:
     def __init__(self, debates: list[Debate], with_withdrawn: bool) -> None:
         self.debates, self.with_withdrawn = debates, with_withdrawn
-        self.positions = list(self.rows(Position, Q(debate__in=debates)))
+        self.positions = list(self.rows(Position, Q(debate__any=debates)))
         answers = {position.claim_id for position in self.positions}
         self.links = self.rows(Link, Q(pk__in=reach.ever_behind(answers, _EVER))).in_bulk()
         ids = {*answers, *(link.source_claim_id for link in self.links.values())}
-        self.claims = self.rows(Claim, Among("pk", ids)).in_bulk()
-        about = Q(Among("claim", self.claims)) | Q(Among("link", self.links))
+        self.claims = self.rows(Claim, Q(pk__any=ids)).in_bulk()
+        about = Q(claim__any=self.claims) | Q(link__any=self.links)
         self.said = list(self.rows(Attribution, about))
         self.quoted = pairs(Link.passages, "link", "passage", self.links)
         self.defined = pairs(Claim.definitions, "claim", "definition", self.claims)
-        senses = Among("pk", (sense for _, sense in self.defined))
+        senses = Q(pk__any=[sense for _, sense in self.defined])
         self.definitions = self.rows(Definition, senses).in_bulk()
         quotes = [passage for _, passage in self.quoted]
         quotes += [row.passage_id for row in (*self.said, *self.definitions.values())]
-        self.passages = self.rows(Passage, Among("pk", quotes)).in_bulk()
-        resting = Decision.objects.filter(Among("claims", self.claims)).distinct()
+        self.passages = self.rows(Passage, Q(pk__any=quotes)).in_bulk()
+        resting = Decision.objects.filter(claims__any=self.claims).distinct()
         self.decisions = resting.in_bulk() if with_withdrawn else {}
-        named = Among("pk", self.papers_named(self.links.values(), self.said, self.passages))
+        named = Q(pk__any=self.papers_named(self.links.values(), self.said, self.passages))
         gone = Paper.objects.filter(named).exclude(withdrawn_at=None)
         self.gone_papers = set() if with_withdrawn else set(gone.values_list("pk", flat=True))
 
@@ -66,4 +65,4 @@ class Candidates:
 
 
 def pairs(field: Any, owner: str, held: str, ids: Iterable[int]) -> Pairs:
-    return list(field.through.objects.filter(Among(owner, ids)).values_list(owner, held))
+    return list(field.through.objects.filter(**{f"{owner}__any": ids}).values_list(owner, held))

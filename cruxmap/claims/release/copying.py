@@ -12,7 +12,6 @@ from django.db import connection
 from django.db.models import Model
 
 from cruxmap.claims import cited, standing
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Claim, Decision, Link
 from cruxmap.claims.release.rows import Pairs, Release
 from cruxmap.corpus.models import Citation, Document
@@ -67,13 +66,13 @@ def _tables(release: Release) -> list[list[Any]]:
     ids = [paper.pk for paper in papers]
     wording = set(Document.derived) - {"merged_from", "pages"}
     kept = [field.attname for field in Document._meta.concrete_fields if field.name not in wording]
-    texts = Document.objects.filter(Among("paper", ids)).values(*kept)
-    citations = Citation.objects.filter(Among("citing", ids), Among("paper", ids))
+    texts = Document.objects.filter(paper__any=ids).values(*kept)
+    citations = Citation.objects.filter(citing__any=ids, paper__any=ids)
     chosen = Event.objects.filter(object_type="link", reason=cited.CHOSEN)
-    chosen = chosen.filter(Among("object_id", (link.pk for link in release.links)))
+    chosen = chosen.filter(object_id__any=[link.pk for link in release.links])
     tables: list[list[Any]] = [
         papers,
-        list(Identifier.objects.filter(Among("paper", ids))),
+        list(Identifier.objects.filter(paper__any=ids)),
         [Document(**values | {"file_name": "", "file_hash": "", "notice": ""}) for values in texts],
         [Citation(**values) for values in citations.order_by().values(*_OF_A_CITATION).distinct()],
         *(release.passages, release.debates, release.definitions, release.claims),

@@ -5,7 +5,6 @@ Ask only of what would otherwise leave: whatever is found private is noted as le
 
 from collections.abc import Iterable, Iterator
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Claim, Debate, Decision, Link, Position
 from cruxmap.claims.openness import Openness
 from cruxmap.claims.release import private_words
@@ -35,9 +34,9 @@ class Guard:
         self._private_words = private_words.find(_texts(found), self._drafts.values())
         openness = Openness()
         self._own = {debate.pk for debate in found.debates}
-        others = others.exclude(pk__in=self._own)
+        others = others.exclude(pk__any=self._own)
         self._closed = {debate.pk: debate for debate in others if not openness.through(debate)}
-        theirs = Position.objects.active().filter(Among("claim", found.claims))
+        theirs = Position.objects.active().filter(claim__any=found.claims)
         held = theirs.filter(debate__withdrawn_at=None).values_list("claim", "debate")
         opened = {claim for claim, debate in held if debate not in self._closed}
         # The claims that are positions of closed debates, and of no other.

@@ -23,7 +23,7 @@ def excerpt(text: str) -> str:
 
 def within_allowance(ids: Collection[int], quoted: Collection[int] = ()) -> set[int]:
     """Those that may be quoted: those `quoted` elsewhere already, and then the earliest."""
-    passages = Passage.objects.filter(pk__in={*ids, *quoted}).exclude(quote="")
+    passages = Passage.objects.filter(pk__any={*ids, *quoted}).exclude(quote="")
     texts = Document.objects.filter(current=True, paper__in=passages.values("paper"))
     lengths = dict(texts.values_list("paper", Length("text")))
     spent: Counter[int] = Counter()

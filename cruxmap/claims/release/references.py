@@ -15,10 +15,10 @@ def only_in_drafts() -> Q:
     drafts, paper = Paper.objects.filter(privacy.private()), OuterRef("pk")
     citations = Citation.objects.filter(paper=paper)
     other_grounds = (
-        citations.exclude(citing__in=drafts),
+        citations.exclude(citing__any=drafts),
         Source.objects.filter(paper=paper),
         Event.objects.filter(object_type="paper", object_id=paper, method__in=IN_BULK),
-        Link.objects.active().filter(source_paper=paper).exclude(attributions__paper__in=drafts),
+        Link.objects.active().filter(source_paper=paper).exclude(attributions__paper__any=drafts),
     )
     bare = Q(verified=False, catalogue="", imported__isnull=True, private=None)
     return Q(bare, Exists(citations), *(~Exists(rows) for rows in other_grounds))

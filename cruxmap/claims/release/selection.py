@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from django.db.models import Q
 
 from cruxmap.claims import scope
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Debate, Decision, Link
 from cruxmap.claims.release import references
 from cruxmap.claims.release.candidates import Candidates, pairs
@@ -27,7 +26,7 @@ def select(
     restored. Even then, what only a withdrawn link leads to stays behind.
     """
     among = Debate.objects.all() if with_withdrawn else Debate.objects.active()
-    tops = Debate.objects.filter(pk__in=[root.pk for root in roots])
+    tops = Debate.objects.filter(pk__any=[root.pk for root in roots])
     debates = {one.pk: one for top in tops for one in scope.family(top, among)}
     release = Release(list(debates.values()))
     found = Candidates(release.debates, with_withdrawn)
@@ -41,11 +40,11 @@ def select_papers(papers: PaperQuerySet, named: Collection[int]) -> tuple[PaperQ
     """A list of references, without what is private in it and was not asked for by its key."""
     if not Paper.objects.filter(privacy.private()).exists():
         return papers, LeftOut()
-    others = papers.exclude(pk__in=list(named))
+    others = papers.exclude(pk__any=list(named))
     drafts = set(others.filter(privacy.private()))
     cited = set(others.filter(references.only_in_drafts())) - drafts
     left_out = LeftOut(drafts, references=len(cited))
-    return papers.exclude(Among("pk", (one.pk for one in drafts | cited))), left_out
+    return papers.exclude(pk__any=[one.pk for one in drafts | cited]), left_out
 
 
 def _graph(release: Release, found: Candidates, guard: Guard) -> None:
@@ -147,14 +146,14 @@ def _papers(release: Release, found: Candidates, guard: Guard) -> None:
     named = found.papers_named(release.links, release.attributions, quoted)
     named |= {one.source_id for one in release.definitions}
     citations = Citation.objects.all() if found.with_withdrawn else Citation.objects.shown()
-    cited = citations.filter(Among("citing", named), citing__kind=Paper.Kind.ESSAY)
-    works = {*Paper.objects.filter(Among("pk", named))}
+    cited = citations.filter(citing__any=named, citing__kind=Paper.Kind.ESSAY)
+    works = {*Paper.objects.filter(pk__any=named)}
     works |= {*found.rows(Paper, Q(pk__in=cited.values("paper")))}
     layer = release.papers = sorted(
         (one for one in works if not guard.is_draft(one.pk)), key=lambda one: one.pk
     )
     while layer:
-        merged = Paper.objects.filter(Among("merged_into", (one.pk for one in layer)))
+        merged = Paper.objects.filter(merged_into__any=[one.pk for one in layer])
         layer = [one for one in merged if one not in works and not guard.is_draft(one.pk)]
         release.absorbed += layer
 

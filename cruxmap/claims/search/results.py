@@ -73,7 +73,7 @@ class Search:
         if not (named := identified.papers(self._query)):
             return []
         among = Paper.objects.all() if self._among_papers is None else self._among_papers
-        records = Chunk.objects.filter(paper__in=among.filter(pk__in=named, withdrawn_at=None))
+        records = Chunk.objects.filter(paper__in=among.filter(pk__any=named, withdrawn_at=None))
         rows = records.filter(document=None).order_by("paper").values_list("paper", "pk")
         return [Found(paper, 1.0, True, (chunk,)) for paper, chunk in rows]
 

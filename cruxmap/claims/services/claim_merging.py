@@ -124,5 +124,5 @@ def _built_on(duplicate: Claim) -> list[Claim]:
 
 def _refresh(actor: Actor, made: list[moves.Move], *claims: Claim) -> None:
     moved = [pk for table, pk in moves.touched(made) if table == Link._meta.label_lower]
-    near = Q(pk__in=moved) | Q(source_claim__in=claims) | Q(target_claim__in=claims)
+    near = Q(pk__any=moved) | Q(source_claim__any=claims) | Q(target_claim__any=claims)
     standing.refresh(actor, Link.objects.filter(near))

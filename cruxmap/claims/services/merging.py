@@ -43,9 +43,9 @@ def on_papers_parted(actor: Actor, papers: list[Paper], **_: Any) -> None:
 
 def _refresh(actor: Actor, papers: list[Paper]) -> None:
     """Evaluate the papers' links and, however deep, the links aimed at them."""
-    ids = layer = set(Link.objects.filter(source_paper__in=papers).values_list("pk", flat=True))
+    ids = layer = set(Link.objects.filter(source_paper__any=papers).values_list("pk", flat=True))
     while layer:
-        aimed = Link.objects.filter(target_link__in=layer)
+        aimed = Link.objects.filter(target_link__any=layer)
         layer = set(aimed.values_list("pk", flat=True)) - ids
         ids = ids | layer
-    standing.refresh(actor, Link.objects.filter(pk__in=ids))
+    standing.refresh(actor, Link.objects.filter(pk__any=ids))

@@ -88,7 +88,7 @@ def of_batch(batch: UUID) -> list[NetChange]:
         told[event.object_type][event.object_id].append(event)
     changes = []
     for kind, table in TABLES.items():
-        rows = table.objects.filter(pk__in=list(told[kind])).order_by("-pk")
+        rows = table.objects.filter(pk__any=list(told[kind])).order_by("-pk")
         for record in rows.prefetch_related(*(many.name for many in table._meta.many_to_many)):
             own = told[kind][record.pk]
             changes.append(change := NetChange(record, own[0].time))

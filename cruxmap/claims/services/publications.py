@@ -89,7 +89,7 @@ def publish(
 def take_down(actor: Actor, debate: Debate) -> None:
     """Leave nothing of it or its sub-questions public."""
     family = scope.family(debate, Debate.objects.all())
-    holding = Publication.objects.filter(debates__in=family).exclude(debate__in=family)
+    holding = Publication.objects.filter(debates__any=family).exclude(debate__any=family)
     if other := holding.first():
         raise Invalid(
             f"It is public as a part of “{other}”. Make that private, "
@@ -102,7 +102,7 @@ def holding(papers: Collection[int]) -> QuerySet[Publication]:
     """The publications that show any of these papers."""
     shown = Publication.objects.values_list("pk", "contents__paper")
     keys = set(map(str, papers))
-    return Publication.objects.filter(pk__in=[pk for pk, held in shown if keys.intersection(held)])
+    return Publication.objects.filter(pk__any=[pk for pk, held in shown if keys.intersection(held)])
 
 
 @writing()
@@ -149,6 +149,6 @@ def _store(actor: Actor, preview: Preview, pages: list[Page]) -> None:
 
 
 def _remove(actor: Actor, debates: list[Debate], reason: str = "") -> None:
-    Publication.objects.filter(debate__in=debates).delete()
+    Publication.objects.filter(debate__any=debates).delete()
     for debate in debates:
         log.update(actor, debate, {"public": False}, action="unpublished", reason=reason)

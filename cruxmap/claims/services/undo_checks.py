@@ -51,7 +51,7 @@ def unchanged_since(change: NetChange) -> None:
             raise _edited(record, name)
     if change.created:
         for many in record._meta.many_to_many:
-            given = many.related_model.objects.filter(pk__in=list(change.related[many.name]))
+            given = many.related_model.objects.filter(pk__any=list(change.related[many.name]))
             if set(getattr(record, many.name).all()) != set(given):
                 raise _edited(record, many.name)
 
@@ -59,14 +59,14 @@ def unchanged_since(change: NetChange) -> None:
 def nothing_builds_on(changes: list[NetChange]) -> None:
     """Call it once these records are withdrawn: whatever still stands on them is later work."""
     claims = {change.record.pk: change for change in changes if isinstance(change.record, Claim)}
-    for other in Claim.objects.filter(merged_into__in=list(claims)):
+    for other in Claim.objects.filter(merged_into__any=list(claims)):
         kept = claims[other.serializable_value("merged_into")]
         if kept.created or (other.withdrawn_at and other.withdrawn_at > kept.time):
             raise refusal(other, f"has been merged into {name_of(kept.record)} since")
     for table, dependents in _DEPENDENTS.items():
         own = {change.record.pk: change for change in changes if isinstance(change.record, table)}
         for dependent, field in dependents if own else ():
-            rows = dependent.objects.active().filter(**{f"{field}__in": list(own)})
+            rows = dependent.objects.active().filter(**{f"{field}__any": list(own)})
             for pk, base, made in rows.values_list("pk", field, "created_at"):
                 # What stood on a restored record before it was withdrawn is earlier work.
                 if own[base].created or made > own[base].time:

@@ -112,8 +112,8 @@ def _revert_related(actor: Actor, change: NetChange, skip: set[tuple[str, int, i
             continue
         record.refresh_from_db()
         held = getattr(record, name)
-        lost = held.model.objects.filter(pk__in=[pk for pk, gained in own.items() if not gained])
-        rows = [*held.exclude(pk__in=list(own)), *lost]
+        lost = held.model.objects.filter(pk__any=[pk for pk, gained in own.items() if not gained])
+        rows = [*held.exclude(pk__any=list(own)), *lost]
         if name == "claims" and not rows:
             raise undo_checks.refusal(record, "has been edited since, and would rest on no claim")
         log.set_related(actor, record, name, rows)

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.db.models import Max, Q, QuerySet
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Action, Claim, Suggestion, SuggestionChange
 from cruxmap.claims.services.action_labels import quoted
 from cruxmap.errors import Conflict
@@ -30,7 +29,7 @@ class Snapshot:
 
     def changes(self, action: Action) -> list[SuggestionChange]:
         # By id, since a row that changed may no longer match the query.
-        kept = _read(Suggestion.objects.filter(Among("pk", self._before)))
+        kept = _read(Suggestion.objects.filter(pk__any=self._before))
         made = _read(self._rows.filter(pk__gt=self._last_id))
         changes = [
             SuggestionChange(action=action, suggestion_id=pk, before=None, after=values)
@@ -66,7 +65,7 @@ def check(action: Action, changes: list[SuggestionChange]) -> None:
 def _later_work(change: SuggestionChange, differing: set[str]) -> str:
     suggestion = change.suggestion
     named = [change.after[name] for name in differing if name.endswith("claim_id")]
-    if merged := Claim.objects.filter(pk__in=named).exclude(merged_into=None).first():
+    if merged := Claim.objects.filter(pk__any=named).exclude(merged_into=None).first():
         kept = quoted(merged.merged_into)
         return f"The claim {quoted(merged)} has been merged into {kept} since."
     name = f"The suggestion {quoted(suggestion)}"
@@ -81,11 +80,11 @@ def revert(changes: list[SuggestionChange]) -> None:
             _restore(change)
     made = [change.suggestion_id for change in changes if change.before is None]
     for end in ("source_suggestion", "target_suggestion"):
-        others = Suggestion.objects.filter(**{f"{end}__in": made}).exclude(pk__in=made)
+        others = Suggestion.objects.filter(**{f"{end}__any": made}).exclude(pk__any=made)
         if other := others.first():
             needed = getattr(other, end)
             raise Conflict(f"The later suggestion {quoted(other)} builds on {quoted(needed)}.")
-    Suggestion.objects.filter(pk__in=made).delete()
+    Suggestion.objects.filter(pk__any=made).delete()
 
 
 def _restore(change: SuggestionChange) -> None:

@@ -99,7 +99,7 @@ def of(claim: Claim) -> Evidence:
     # Read first: a job that ends during the other queries must still be shown as under way.
     state = progress(claim)
     found = {one.key(claim): one for one in closest(claim)}
-    done = Job.objects.filter(kind=_WEIGH, key__in=found, state=Job.State.DONE)
+    done = Job.objects.filter(kind=_WEIGH, key__any=found, state=Job.State.DONE)
     read = set(done.values_list("key", flat=True))
     offered = claim.suggestions.filter(source_paper__isnull=False).values_list("paper", "quote")
     left = {key: one for key, one in found.items() if not _holds_any(one, list(offered))}

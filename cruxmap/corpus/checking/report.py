@@ -122,7 +122,7 @@ def of(essay: Paper) -> list[Discussed]:
         return []
     said = _said(document)
     papers = Paper.objects.active().exclude(pk=essay.pk).in_bulk(said)
-    held = Document.objects.filter(paper__in=papers, current=True).exclude(text="")
+    held = Document.objects.filter(paper__any=papers, current=True).exclude(text="")
     texts = {
         text.paper_id: text for text in held.only("paper", "format", "text", "pages", "sections")
     }
@@ -148,7 +148,7 @@ class Skipped(NamedTuple):
 def skipped(essay: Paper, discussed: list[Discussed]) -> Skipped:
     cited = essay.citations.shown()
     checked = [essay.pk, *(one.paper.pk for one in discussed)]
-    left = Paper.objects.filter(pk__in=cited.values("paper")).exclude(pk__in=checked)
+    left = Paper.objects.filter(pk__in=cited.values("paper")).exclude(pk__any=checked)
     without_text: list[Paper] = []
     undiscussed: list[Paper] = []
     for paper in left.prefetch_related("identifiers"):

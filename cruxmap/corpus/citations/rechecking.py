@@ -31,7 +31,7 @@ def on_paper_changed(
         paper.citations.update(requested=False)
     listed = [one.pk for one in (paper, *others) if not one.withdrawn_at]
     if listed and fields & {"csl", "verified", "identifiers", "withdrawn_at"}:
-        Paper.objects.filter(pk__in=listed, is_news=False).update(is_news=True)
+        Paper.objects.filter(pk__any=listed, is_news=False).update(is_news=True)
         enqueue("recheck", "", "Comparing new papers with the library")
 
 
@@ -47,7 +47,7 @@ def run(job: Job) -> None:
         # A paper that changes meanwhile is still news.
         changed = Event.objects.filter(pk__gt=last, object_type="paper").values("object_id")
         for some in batched(news, _AT_ONCE):
-            batch = Paper.objects.filter(pk__in=[paper.pk for paper in some])
+            batch = Paper.objects.filter(pk__any=[paper.pk for paper in some])
             findings.refresh(batch)
             # Nobody has asked for a look-up, so nothing is sent.
             resolving.Resolver(actor, Recollection()).resolve(_fitting(batch), job.report)
@@ -59,14 +59,14 @@ def _fitting(papers: PaperQuerySet) -> list[Citation]:
     titles = dict(papers.values_list("pk", "title_key"))
     works = [work for held in library.works_of(titles).values() for work in held]
     named = (
-        unsettled.filter(title_key__in=set(titles.values()) - {""})
-        | unsettled.filter(arxiv_id__in=[work.value for work in works if work.scheme == ARXIV])
-        | unsettled.filter(doi__in=[work.value for work in works if work.scheme == DOI])
-        | unsettled.filter(paper__in=titles)
+        unsettled.filter(title_key__any=set(titles.values()) - {""})
+        | unsettled.filter(arxiv_id__any=[work.value for work in works if work.scheme == ARXIV])
+        | unsettled.filter(doi__any=[work.value for work in works if work.scheme == DOI])
+        | unsettled.filter(paper__any=titles)
     )
     found = {citation.pk: citation for citation in named}
     # An essay's citations are few and loose enough to compare by their words.
-    loose = list(unsettled.filter(citing__kind=Paper.Kind.ESSAY).exclude(pk__in=named))
+    loose = list(unsettled.filter(citing__kind=Paper.Kind.ESSAY).exclude(pk__any=named))
     texts = papers.values_list("search_text", flat=True) if loose else ()
     subjects = [vocabulary.stems(text) for text in texts]
     has_address = any(work.scheme == URL for work in works)

@@ -77,7 +77,7 @@ def with_finding(citations: CitationQuerySet, kind: str) -> CitationQuerySet:
         return citations.full().filter(paper__retracted=True)
     flagged = Citation.objects.exclude(findings=[]).order_by().values_list("pk", "findings")
     return citations.filter(
-        pk__in=[pk for pk, stored in flagged if any(one["kind"] == kind for one in stored)]
+        pk__any=[pk for pk, stored in flagged if any(one["kind"] == kind for one in stored)]
     )
 
 

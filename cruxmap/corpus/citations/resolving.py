@@ -89,7 +89,7 @@ class Resolver:
         ahead = {one.pk: self._judge(one) for one in batch if not _is_quick(one)}
         with writing():
             # A person may have settled one, or a new text replaced it, since they were listed.
-            listed = open_ones().filter(pk__in=[one.pk for one in batch])
+            listed = open_ones().filter(pk__any=[one.pk for one in batch])
             still_open = set(listed.order_by().values_list("pk", flat=True))
             for one in batch:
                 if one.pk in still_open:

@@ -33,7 +33,7 @@ def unsettled(citing: Paper | None = None) -> CitationQuerySet:
     """The citations in essays that want a person. A plain web link does not."""
     essays = Paper.objects.active().filter(kind=Paper.Kind.ESSAY)
     rows = Citation.objects.shown().filter(
-        citing__in=essays.filter(pk=citing.pk) if citing else essays
+        citing__any=essays.filter(pk=citing.pk) if citing else essays
     )
     # Negated, so that SQLite starts from the few essays and not from an index that most rows match.
     rows = rows.exclude(entry__isnull=False).exclude(state__in=_NEED_NOBODY).filter(settled_by="")
@@ -121,7 +121,9 @@ def search(citation: Citation, query: str, catalogues: bool) -> list[Candidate]:
 def look_up(actor: Actor, citations: Iterable[Citation]) -> None:
     """Ask the catalogues for these, and add what they find. A bare web address is fetched."""
     ids = [citation.entry_id or citation.pk for citation in citations]
-    rows = Citation.objects.filter(pk__in=ids, settled_by="").exclude(state=Citation.State.RESOLVED)
+    rows = Citation.objects.filter(pk__any=ids, settled_by="").exclude(
+        state=Citation.State.RESOLVED
+    )
     for citation in rows.filter(form=Form.ADDRESS, title_key="", paper=None):
         choose(actor, citation, paper := linking.stub_for(actor, citation.as_written))
         full_text.request(paper, from_web=True)

@@ -73,7 +73,7 @@ class LibraryShelves:
             about = " ".join(keywords[:_MOST_KEYWORDS])
             ranked = passages.rank(about, papers=self._papers(), any_words=True, only_records=True)
             closest = [one.paper for one in ranked[:_MOST_BY_MEANING]]
-            found += [p for p in self._papers().filter(pk__in=closest) if p not in found]
+            found += [p for p in self._papers().filter(pk__any=closest) if p not in found]
         return [as_candidate(paper) for paper in found]
 
     def arxiv_titled(self, phrase: str) -> list[Candidate]:

@@ -36,7 +36,7 @@ def ask_for_look_up() -> None:
 def is_scanned(paper: Paper) -> bool:
     """False while the search for its text's citations waits, and if that failed."""
     texts = [str(pk) for pk in paper.documents.filter(current=True).values_list("pk", flat=True)]
-    job = Job.objects.filter(kind="find-citations", key__in=texts).order_by("pk").last()
+    job = Job.objects.filter(kind="find-citations", key__any=texts).order_by("pk").last()
     return not job or job.state == Job.State.DONE
 
 
@@ -65,7 +65,7 @@ def _store(document: Document, mentions: list[Mention]) -> None:
     earlier = document.paper.citations.exclude(document=None)
     carried = _carry_over(list(earlier.exclude(settled_by="")), rows)
     # A decision that fits nothing in this text is kept with its own, for a text that it may fit.
-    earlier.filter(Q(settled_by="") | Q(document=document) | Q(pk__in=carried)).delete()
+    earlier.filter(Q(settled_by="") | Q(document=document) | Q(pk__any=carried)).delete()
     paired = list(zip(rows, mentions, strict=True))
     bulk.insert([row for row, mention in paired if mention.entry is None])
     for row, mention in paired:
@@ -107,8 +107,8 @@ def _row(document: Document, mention: Mention) -> Citation:
 def _rule_out_strangers(rows: list[Citation]) -> None:
     """Most of a paper's references are not in the library, which two queries can show for all."""
     values = {value for row in rows for value in (row.arxiv_id, row.doi) if value}
-    held = Identifier.objects.filter(scheme__in=(ARXIV, DOI), value__in=values)
-    titled = Paper.objects.filter(title_key__in={row.title_key for row in rows} - {""})
+    held = Identifier.objects.filter(scheme__in=(ARXIV, DOI), value__any=values)
+    titled = Paper.objects.filter(title_key__any={row.title_key for row in rows} - {""})
     known = {*held.values_list("value", flat=True), *titled.values_list("title_key", flat=True)}
     for row in rows:
         if known.isdisjoint((row.arxiv_id, row.doi, row.title_key)):

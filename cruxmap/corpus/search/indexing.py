@@ -44,7 +44,7 @@ def on_papers_merged(kept: Paper, absorbed: Paper, **_: Any) -> None:
 
 def on_papers_parted(papers: list[Paper], **_: Any) -> None:
     _follow_texts(papers)
-    _index_records(list(Paper.objects.filter(pk__in=[paper.pk for paper in papers])))
+    _index_records(list(Paper.objects.filter(pk__any=[paper.pk for paper in papers])))
 
 
 @writing()
@@ -86,7 +86,7 @@ def index_text(job: Job) -> Steps:
     if job.key == "records":
         for batch in batched(list(Paper.objects.values_list("pk", flat=True)), _BATCH):
             with job.recording():
-                _index_records(list(Paper.objects.filter(pk__in=batch)))
+                _index_records(list(Paper.objects.filter(pk__any=batch)))
         return
     current = Document.objects.filter(pk=job.key, current=True)
     if not (document := current.first()):
@@ -122,7 +122,7 @@ def without_vectors() -> QuerySet[Chunk]:
 
 def _index_records(papers: Sequence[Paper]) -> None:
     for batch in batched(papers, _BATCH):
-        _remove(Chunk.objects.filter(paper__in=batch), only_records=True)
+        _remove(Chunk.objects.filter(paper__any=batch), only_records=True)
         chunks = Chunk.objects.bulk_create(
             _chunk(paper.pk, folding.storable(f"{paper.title}\n\n{paper.abstract}".rstrip()))
             for paper in batch
@@ -167,9 +167,9 @@ def _chunk(paper: int, text: str, start: int = 0, document: Document | None = No
 
 
 def _follow_texts(papers: list[Paper]) -> None:
-    chunks = Chunk.objects.filter(paper__in=papers).exclude(document=None)
+    chunks = Chunk.objects.filter(paper__any=papers).exclude(document=None)
     _remove(chunks.filter(Q(document__current=False) | ~Q(document__paper=F("paper"))))
-    _ask_for_texts(Document.objects.filter(paper__in=papers))
+    _ask_for_texts(Document.objects.filter(paper__any=papers))
 
 
 def _remove(chunks: QuerySet[Chunk], only_records: bool = False) -> None:
@@ -177,7 +177,7 @@ def _remove(chunks: QuerySet[Chunk], only_records: bool = False) -> None:
     rows = chunks.values_list("pk", "document")
     if ids := [pk for pk, document in rows if not (only_records and document)]:
         word_index.remove(ids)
-        Chunk.objects.filter(pk__in=ids).delete()
+        Chunk.objects.filter(pk__any=ids).delete()
 
 
 def _ask_for_texts(documents: QuerySet[Document]) -> None:

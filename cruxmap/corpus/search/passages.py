@@ -67,7 +67,7 @@ def rank(
         # Meaning may reorder the chunks that hold a phrase, but adds none.
         if not asked.phrases:
             chunks = Chunk.objects.filter(paper__withdrawn_at=None)
-            chunks = chunks if among is None else chunks.filter(paper__in=among)
+            chunks = chunks if among is None else chunks.filter(paper__any=among)
             chunks = chunks.filter(document=None) if only_records else chunks
             found |= _closest(closeness, chunks, papers is not None or only_records)
         close = closeness.of(digest for _, digest in found.values())
@@ -91,8 +91,8 @@ def _across_edges(
 
 def _chosen(papers: Iterable[Paper | int]) -> QuerySet[Paper]:
     if isinstance(papers, QuerySet) and not papers.query.is_sliced:
-        return Paper.objects.filter(pk__in=papers)
-    return Paper.objects.filter(pk__in=[p.pk if isinstance(p, Paper) else p for p in papers])
+        return Paper.objects.filter(pk__any=papers)
+    return Paper.objects.filter(pk__any=[p.pk if isinstance(p, Paper) else p for p in papers])
 
 
 def _closest(
@@ -104,6 +104,6 @@ def _closest(
         # With some to spare: claims and earlier texts have vectors too.
         close = closeness.best(3 * _BY_MEANING)
     digests = heapq.nlargest(3 * _BY_MEANING, close, close.__getitem__)
-    rows = chunks.filter(digest__in=digests).values_list("pk", "paper", "digest")
+    rows = chunks.filter(digest__any=digests).values_list("pk", "paper", "digest")
     best = heapq.nlargest(_BY_MEANING, rows, lambda row: (close[row[2]], -row[0]))
     return {pk: (paper, digest) for pk, paper, digest in best}

@@ -27,4 +27,4 @@ def matching(rows: _Rows, query: str) -> _Rows:
     for word in words:
         found = found.filter(search_text__contains=f" {word}")
     named = identified.papers(query, by_start=True) if rows.model is Paper else []
-    return found | rows.filter(pk__in=named) if named else found
+    return found | rows.filter(pk__any=named) if named else found

@@ -36,7 +36,7 @@ def asked(query: terms.Query) -> terms.Query:
 
 def surroundings(chunks: Iterable[int]) -> dict[int, tuple[int, str]]:
     """For each chunk of a text, where the stretch around it starts, and that stretch."""
-    rows = Chunk.objects.filter(pk__in=list(chunks)).exclude(document=None)
+    rows = Chunk.objects.filter(pk__any=list(chunks)).exclude(document=None)
     first = Greatest(F("start") - _REACH, Value(0))
     around = Substr("document__text", first + 1, F("end") + _REACH - first)
     return {pk: (at, text) for pk, at, text in rows.values_list("pk", first, around)}
@@ -46,7 +46,7 @@ def crossed(query: terms.Query, chunks: Iterable[int]) -> list[int]:
     """Those of these chunks that a phrase runs into or out of, with the rest of the query near."""
     around, found = surroundings(chunks), []
     seen: set[tuple[int | None, int]] = set()
-    rows = Chunk.objects.filter(pk__in=around).order_by("document", "start")
+    rows = Chunk.objects.filter(pk__any=around).order_by("document", "start")
     for pk, document, start, end in rows.values_list("pk", "document", "start", "end"):
         at, text = around[pk]
         places = terms.places(text, query)

@@ -17,9 +17,9 @@ _LABEL = "work on a text that has been purged"
 
 
 def erase(extent: Extent) -> None:
-    changes = SuggestionChange.objects.filter(suggestion__in=extent.suggestions)
+    changes = SuggestionChange.objects.filter(suggestion__any=extent.suggestions)
     wordings: list[Any] = [
-        *Suggestion.objects.filter(pk__in=extent.suggestions).values("text", "quote", "label"),
+        *Suggestion.objects.filter(pk__any=extent.suggestions).values("text", "quote", "label"),
         *changes.exclude(before=None).values_list("before", flat=True),
     ]
     words = {quoted(row[n]) for row in wordings for n in ("text", "quote", "label") if row.get(n)}
@@ -30,9 +30,9 @@ def erase(extent: Extent) -> None:
         if any(one in label for one in words)
     ]
     # Undo deleted the suggestions that such an action made, so nothing says whose words they had.
-    undone = Q(undone_at__isnull=False, debate__drafts__sources__in=extent.sources)
-    about = Q(pk__in=naming) | Q(pk__in=changes.values("action")) | undone
-    citing = Q(object_id__in=extent.papers) | Q(before__citation__in=extent.citations)
+    undone = Q(undone_at__isnull=False, debate__drafts__sources__any=extent.sources)
+    about = Q(pk__any=naming) | Q(pk__in=changes.values("action")) | undone
+    citing = Q(object_id__any=extent.papers) | Q(before__citation__in=extent.citations)
     decided = Event.objects.filter(citing, object_type="paper", action="citation")
     about |= Q(batch__in=decided.values("batch"))
     Action.objects.filter(about).update(label=_LABEL)

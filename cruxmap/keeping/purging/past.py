@@ -18,8 +18,8 @@ _WORDS = ("quote", "prefix", "suffix")
 
 
 def erase(extent: Extent) -> None:
-    Event.objects.filter(object_type="document", object_id__in=extent.documents).delete()
-    Event.objects.filter(object_type="passage", object_id__in=extent.passages).delete()
+    Event.objects.filter(object_type="document", object_id__any=extent.documents).delete()
+    Event.objects.filter(object_type="passage", object_id__any=extent.passages).delete()
     _forget_quotes(extent)
     _forget_visits(extent)
     _forget_citations(extent)
@@ -33,7 +33,7 @@ def _forget_quotes(extent: Extent) -> None:
         events = Event.objects.filter(object_type=kind, snapshot__has_key=name)
         held = events.values_list("object_id", f"snapshot__{name}").iterator()
         quoting = {pk for pk, value in held if gone.intersection(ids_in(value))}
-        for values in _editing(events.filter(object_id__in=quoting)):
+        for values in _editing(events.filter(object_id__any=quoting)):
             if isinstance(values.get(name), list):
                 values[name] = [pk for pk in values[name] if pk not in gone]
             elif values.get(name) in gone:
@@ -42,7 +42,7 @@ def _forget_quotes(extent: Extent) -> None:
 
 def _forget_visits(extent: Extent) -> None:
     """Of passages that live on in another text, what they said while they stood in these."""
-    visitors = Event.objects.filter(pk__in=extent.placings).values("object_id")
+    visitors = Event.objects.filter(pk__any=extent.placings).values("object_id")
     for event in Event.objects.filter(object_type="passage", object_id__in=visitors):
         with _rewriting(event):
             for values in (event.snapshot, event.before):
@@ -53,7 +53,7 @@ def _forget_visits(extent: Extent) -> None:
 
 def _forget_citations(extent: Extent) -> None:
     # By paper too, as a citation is made afresh whenever its text is read again.
-    own = Q(object_id__in=extent.papers) | Q(before__citation__in=extent.citations)
+    own = Q(object_id__any=extent.papers) | Q(before__citation__in=extent.citations)
     for event in Event.objects.filter(own, object_type="paper", action="citation"):
         with _rewriting(event):
             event.before.pop("findings", None)

@@ -30,9 +30,9 @@ class Plan:
 
 
 def describe(extent: Extent) -> Plan:
-    texts = list(Document.objects.filter(pk__in=extent.documents).only("file_name", "format"))
+    texts = list(Document.objects.filter(pk__any=extent.documents).only("file_name", "format"))
     names = f": {get_text_list([str(text) for text in texts], 'and')}"
-    highlights = Passage.objects.filter(pk__in=extent.passages, highlighted=True).count()
+    highlights = Passage.objects.filter(pk__any=extent.passages, highlighted=True).count()
     counted = (
         (
             len(texts),
@@ -70,7 +70,7 @@ def count(number: int, noun: str) -> str:
 
 
 def _verbatim(extent: Extent) -> list[Claim]:
-    texts = Document.objects.filter(pk__in=extent.documents).values_list("text", flat=True)
+    texts = Document.objects.filter(pk__any=extent.documents).values_list("text", flat=True)
     words = [word for text in texts for word in folding.words(text)]
     runs = set(zip(*(words[skip:] for skip in range(_FEWEST_WORDS)), strict=False))
     whole = f" {' '.join(words)} "
@@ -79,10 +79,10 @@ def _verbatim(extent: Extent) -> list[Claim]:
         for pk, said in Claim.objects.values_list("pk", "search_text")
         if tuple(said.split()[:_FEWEST_WORDS]) in runs and said in whole
     ]
-    return list(Claim.objects.filter(pk__in=found))
+    return list(Claim.objects.filter(pk__any=found))
 
 
 def _stubs(extent: Extent) -> list[Paper]:
-    cited = Citation.objects.filter(document__in=extent.documents).values("paper")
+    cited = Citation.objects.filter(document__any=extent.documents).values("paper")
     unverified = Paper.objects.filter(pk__in=cited, verified=False, documents=None)
-    return list(unverified.exclude(pk__in=extent.papers))
+    return list(unverified.exclude(pk__any=extent.papers))

@@ -21,10 +21,10 @@ def problems() -> Iterator[Problem]:
         yield Problem("quotes", f"Passage {pk} of {citekey} is placed, but in no text.", _REQUOTE)
     ids = list(Document.objects.values_list("pk", flat=True))
     for batch in batched(ids, _BATCH):
-        texts = dict(Document.objects.filter(pk__in=batch).values_list("pk", "text"))
-        yield from _quotes(Passage.objects.filter(document__in=batch), texts)
-        yield from _citations(Citation.objects.filter(document__in=batch), texts)
-        yield from _chunks(Chunk.objects.filter(document__in=batch), texts)
+        texts = dict(Document.objects.filter(pk__any=batch).values_list("pk", "text"))
+        yield from _quotes(Passage.objects.filter(document__any=batch), texts)
+        yield from _citations(Citation.objects.filter(document__any=batch), texts)
+        yield from _chunks(Chunk.objects.filter(document__any=batch), texts)
 
 
 def _quotes(rows: QuerySet[Passage], texts: dict[int, str]) -> Iterator[Problem]:

@@ -27,7 +27,7 @@ def _texts() -> Iterator[str]:
     # Compared here, as SQLite would read through a document's text for each of its chunks.
     held = set(Chunk.objects.exclude(document=None).values_list("document", "paper").distinct())
     outdated = {paper for _, paper in held - current.items()}
-    for citekey in Paper.objects.filter(pk__in=outdated).values_list("citekey", flat=True):
+    for citekey in Paper.objects.filter(pk__any=outdated).values_list("citekey", flat=True):
         yield f"The index holds a text that is not the current one of {citekey}."
     jobs = Job.objects.filter(kind="index-text").exclude(state=Job.State.DONE)
     queued = set(jobs.values_list("key", flat=True))

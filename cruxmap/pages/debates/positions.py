@@ -3,13 +3,13 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import get_template
 from django.urls import reverse
 
 from cruxmap.claims import cited, grounds, scope, sides
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Debate, Link, Position
 from cruxmap.claims.services import debates
 from cruxmap.pages import paging
@@ -110,12 +110,12 @@ def _papers(request: HttpRequest, position: Position) -> dict[str, Any]:
 
 def _readers(position: Position) -> dict[str, str]:
     """The values that `sides.paths` takes for this position, with their names."""
-    behind = Among("link", grounds.of([position.claim_id]).link_ids)
+    behind = Q(link__any=grounds.of([position.claim_id]).link_ids)
     said = Attribution.objects.active().filter(behind)
     speakers = list(said.order_by("user").values_list("user", "paper").distinct())
     users = [user for user, _ in speakers if user]
     essays = Paper.objects.active().filter(
-        kind=Paper.Kind.ESSAY, pk__in=[paper for _, paper in speakers if paper]
+        kind=Paper.Kind.ESSAY, pk__any=[paper for _, paper in speakers if paper]
     )
     return {
         "": "Everyone",

@@ -42,7 +42,7 @@ class Summary:
 def summarise(positions: list[Position]) -> list[Summary]:
     claim_ids = [position.claim_id for position in positions]
     speakers: defaultdict[int | None, dict[str, bool]] = defaultdict(dict)
-    for said in attributions().filter(claim__in=claim_ids, stance=Attribution.Stance.ASSERTS):
+    for said in attributions().filter(claim__any=claim_ids, stance=Attribution.Stance.ASSERTS):
         speakers[said.claim_id][said.paper.short_name if said.paper else said.user] = not said.paper
     weighed = balances(claim_ids)
     return [

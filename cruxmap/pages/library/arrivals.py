@@ -52,7 +52,7 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
     unread = [str(source.pk) for source in page if not source.paper and source.entries is None]
     failures = {
         job.key: job.message
-        for job in (*progress.held_up, *cancelled.filter(key__in=unread))
+        for job in (*progress.held_up, *cancelled.filter(key__any=unread))
         if job.kind in Source.JOBS and job.state in queue.STOPPED
     }
     arrivals = [
@@ -60,7 +60,7 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
     ]
     # A paper that was added twice lists what it cites once, at the later time.
     latest = {a.source.paper_id: a for a in reversed(arrivals) if a.source.paper_id}
-    citations = Citation.objects.shown().full().filter(citing__in=latest).exclude(document=None)
+    citations = Citation.objects.shown().full().filter(citing__any=latest).exclude(document=None)
     for citation in citations.select_related("paper"):
         arrival = latest[citation.citing_id]
         if citation.paper:
@@ -69,7 +69,7 @@ def recent(number: str | None, progress: Progress) -> dict[str, object]:
             arrival.pending.add(citation.arxiv_id or citation.doi or citation.text)
         else:
             arrival.unmatched[citation.text] = citation
-    for citing in review.unsettled().filter(citing__in=latest).values_list("citing", flat=True):
+    for citing in review.unsettled().filter(citing__any=latest).values_list("citing", flat=True):
         latest[citing].to_review += 1
     return {
         "page": page,

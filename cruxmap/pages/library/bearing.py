@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from cruxmap.claims import cited, reach, scope, stored
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Attribution, Link, LinkQuerySet, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
 from cruxmap.claims.reasoning.sides import Sides
@@ -53,7 +52,7 @@ def routes(paper: Paper) -> list[Route]:
     own = Link.objects.counting().filter(source_paper=paper)
     arrows, standing = stored.read(reach.onwards(own))
     sides = Sides(arrows, standing.defeated)
-    claims = Among("claim", {link.target_claim for link in arrows})
+    claims = Q(claim__any={link.target_claim for link in arrows})
     reached = scope.positions().filter(claims).select_related("debate", "claim")
     return [
         Route(position, side, papers[paper.pk])

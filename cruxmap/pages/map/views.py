@@ -106,7 +106,7 @@ def _matching(scope: Scope, words: str) -> QuerySet[Claim]:
     """The claims with these words in their text, or in their label as a position."""
     wanted = words.strip().casefold()
     labelled = [p.claim_id for p in scope.positions if wanted in p.label.casefold()]
-    found = search.matching(scope.claims(), words) | Claim.objects.filter(pk__in=labelled)
+    found = search.matching(scope.claims(), words) | Claim.objects.filter(pk__any=labelled)
     return found.order_by(Length("text"), "id")
 
 

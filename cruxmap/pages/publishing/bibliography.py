@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Debate, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.pages.publishing.public import public_of
@@ -35,6 +34,6 @@ def download(request: HttpRequest, slug: str) -> HttpResponse:
 def _papers(debate: Debate) -> PaperQuerySet:
     """With the retracted papers, whose links count for nothing but can explain a status."""
     scope = Scope(debate)
-    linked = Link.objects.filter(Among("target_claim", scope.claim_ids)).values("source_paper")
+    linked = Link.objects.filter(target_claim__any=scope.claim_ids).values("source_paper")
     shown = Q(pk__in=scope.papers()) | Q(pk__in=linked)
     return Paper.objects.listed().filter(shown, placeholder=False)

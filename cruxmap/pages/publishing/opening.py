@@ -64,8 +64,8 @@ def _grouped(found: list[contents.Difference]) -> list[tuple[str, str, list[str]
 
 def _private_debates_sharing(release: Release) -> list[Debate]:
     claims = [claim.pk for claim in release.claims]
-    reached = scope.positions_reached(Link.objects.filter(source_claim__in=claims))
-    positions = reached | scope.positions().filter(claim__in=claims)
+    reached = scope.positions_reached(Link.objects.filter(source_claim__any=claims))
+    positions = reached | scope.positions().filter(claim__any=claims)
     others = Debate.objects.filter(pk__in=positions.values("debate"))
     openness = Openness()
     return [one for one in others if one not in release.debates and not openness.through(one)]

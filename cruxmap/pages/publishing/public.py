@@ -41,7 +41,7 @@ def links_with_evidence(request: HttpRequest, ids: Collection[int]) -> Mapping[i
     """At least those of these ids that exist."""
     if public := public_of(request):
         return public.links
-    return {link.pk: link for link in summaries.with_evidence(Link.objects.filter(pk__in=ids))}
+    return {link.pk: link for link in summaries.with_evidence(Link.objects.filter(pk__any=ids))}
 
 
 def public_of(request: HttpRequest) -> Public | None:

@@ -37,7 +37,7 @@ def _page(request: HttpRequest) -> PublishedPage | None:
     numbers = ((name, read_id(request.GET.get(name, ""))) for name in _NUMBERS)
     addresses = [*(f"{path}?{name}={number}" for name, number in numbers if number), path]
     pages = PublishedPage.objects.filter(
-        address__in=addresses, debate__withdrawn_at=None, publication__debate__withdrawn_at=None
+        address__any=addresses, debate__withdrawn_at=None, publication__debate__withdrawn_at=None
     )
     # A claim or a paper can be in several publications, whose own links then say which is meant.
     meant = read_id(request.GET.get("in", ""))

@@ -74,7 +74,7 @@ def of_debate(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "terms": [list(group) for _, group in terms],
         "verbal_count": len(verbal),
-        "verbal": Link.objects.filter(pk__in=verbal[shown]).with_ends(),
+        "verbal": Link.objects.filter(pk__any=verbal[shown]).with_ends(),
     }
     return render(request, "readings/definitions.html", context, status=400 if form.errors else 200)
 

@@ -126,7 +126,7 @@ def _picked(claim: Claim | None, claim_text: str, **values: Any) -> dict[str, An
 
 
 def _claims(ids: list[Any]) -> list[Claim]:
-    return list(Claim.objects.filter(pk__in=[read_id(str(pk)) for pk in ids]))
+    return list(Claim.objects.filter(pk__any=[read_id(str(pk)) for pk in ids]))
 
 
 def _list(request: HttpRequest, rows: QuerySet[Decision], debate: Debate | None) -> HttpResponse:

@@ -71,7 +71,7 @@ class Narrowed:
         shown = sorted(counts, key=lambda citekey: (-counts[citekey], citekey))[:_MOST_PAPERS]
         if self.paper and self.paper.citekey not in shown:
             shown.append(self.paper.citekey)
-        titles = dict(Paper.objects.filter(citekey__in=shown).values_list("citekey", "title"))
+        titles = dict(Paper.objects.filter(citekey__any=shown).values_list("citekey", "title"))
         return [(citekey, titles[citekey], counts[citekey]) for citekey in shown]
 
     @cached_property

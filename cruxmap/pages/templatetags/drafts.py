@@ -35,7 +35,7 @@ def claim_moves(debate: Debate, claim: Claim) -> dict[str, Any]:
     """The moves for a claim on the map: some for the claim, and some for each of its places."""
     scope = Scope(debate)
     out = [arrow.id for arrow in scope.arrows if arrow.source_claim == claim.pk][:_PLACES_SHOWN]
-    links = list(claim.links_out.filter(pk__in=out).with_ends())
+    links = list(claim.links_out.filter(pk__any=out).with_ends())
     positions = [position for position in scope.positions if position.claim_id == claim.pk]
     quoted = claim.attributions.filter(withdrawn_at=None, passage__document__isnull=False)
     return {

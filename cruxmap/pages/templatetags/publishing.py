@@ -5,7 +5,6 @@ from django.conf import settings
 from django.db.models import Q
 from django.urls import reverse
 
-from cruxmap.claims.among import Among
 from cruxmap.claims.models import Claim, Debate, Publication
 from cruxmap.claims.openness import Openness
 from cruxmap.claims.scope import Scope
@@ -44,8 +43,10 @@ def published_parts(debate: Debate) -> list[dict[str, object]]:
     if not standing.exists():
         return []
     scope = Scope(debate)
-    holding = Publication.claims.through.objects.filter(Among("claim", scope.claim_ids))
-    showing = standing.filter(Q(pk__in=holding.values("publication")) | Q(debate__in=scope.debates))
+    holding = Publication.claims.through.objects.filter(claim__any=scope.claim_ids)
+    showing = standing.filter(
+        Q(pk__in=holding.values("publication")) | Q(debate__any=scope.debates)
+    )
     others = Debate.objects.filter(publication__in=showing)
     return [{"debate": other, "is_part": other in scope.debates} for other in others]
 

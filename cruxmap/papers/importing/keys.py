@@ -90,7 +90,7 @@ class Keys:
     def _examples(self) -> set[int]:
         events = Event.objects.filter(object_type="paper").values_list("object_id", flat=True)
         made = set(events.filter(action="created", method=EXAMPLE))
-        renamed = events.filter(object_id__in=made, before__has_key="citekey")
+        renamed = events.filter(object_id__any=made, before__has_key="citekey")
         return made - set(renamed.exclude(reason=MADE_WAY))
 
     @cached_property

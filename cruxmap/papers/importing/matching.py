@@ -37,9 +37,9 @@ class Shelf:
             for scheme, value in (*entry.record.identifiers, fingerprint(entry)):
                 values[scheme].append(value)
         titles = {key for entry in entries for key in _title_keys(entry.record)}
-        wanted = {*keyed, *Paper.objects.filter(title_key__in=titles).values_list("pk", flat=True)}
+        wanted = {*keyed, *Paper.objects.filter(title_key__any=titles).values_list("pk", flat=True)}
         for scheme, listed in values.items():
-            held = Identifier.objects.filter(scheme=scheme, value__in=listed)
+            held = Identifier.objects.filter(scheme=scheme, value__any=listed)
             wanted.update(held.values_list("paper", flat=True))
         self._papers = Paper.objects.in_bulk({self._survivors.get(pk, pk) for pk in wanted})
         works = library.works_of(self._papers)

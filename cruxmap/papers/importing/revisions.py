@@ -34,7 +34,7 @@ class Revision:
         self.claimed: set[int] = set()
         for some in batched(entries, _AT_ONCE):
             marks = [fingerprint(entry).value for entry in some]
-            known = Identifier.objects.filter(scheme=ENTRY, value__in=marks)
+            known = Identifier.objects.filter(scheme=ENTRY, value__any=marks)
             self.claimed.update(known.values_list("paper", flat=True))
         self._is_mostly_known = len(self.claimed) >= max(1, len(entries) // 2)
 
