@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from cruxmap import limits
 from cruxmap.claims.exchange import integrity, json_text
 from cruxmap.claims.exchange.model import DebateFile
+from cruxmap.corpus.readers.decoding import exact_text
 from cruxmap.errors import Invalid, Unreadable
 
 _FORMAT, _VERSION = "cruxmap", 1
@@ -50,9 +51,9 @@ def dump(file: DebateFile) -> str:
 
 def _decode(data: bytes) -> Any:
     try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise Invalid(f"it is not JSON: byte {error.start} is not Unicode text") from error
+        text = exact_text(data)
+    except Unreadable as error:
+        raise Invalid(str(error).rstrip(".")) from error
     if not text.strip():
         raise Invalid("the file is empty")
     return json_text.load(text)

@@ -1,9 +1,8 @@
-"""Turn a text file's bytes into clean characters, however it was saved."""
+"""Turn a text file's bytes into clean characters, or say how to save it."""
 
-import codecs
+import math
 import re
 import unicodedata
-from contextlib import suppress
 
 from cruxmap.errors import Unreadable
 
@@ -20,18 +19,9 @@ _SIGNATURES = {
     rb"SQLite format 3\x00": "a database",
     rb"Salted__|age-encryption\.org/|-----BEGIN PGP MESSAGE": "an encrypted file",
 }
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# The detector knows many rarer encodings, and given a short file it often picks one of them.
-_LEGACY = (
-    "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859_2 koi8_r cp866 "
-    "mac_roman cp932 euc_jp gb18030 big5 euc_kr"
-)
+# Almost any bytes decode as Windows-1252. The library's measure of garbled text is under 0.2 for
+# Western prose, and over 1 for Polish, Russian or Chinese in their older encodings.
+_MOST_GARBLED = 0.3
 _SAMPLE = 65536
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
@@ -43,19 +33,14 @@ _INVISIBLE = re.compile(
     "[\xad\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     "\ufeff\ufffe\uffff\ud800-\udfff](?:(?<=\xad)\n)?"
 )
-# What other encodings look like when they are read as Windows-1252.
-_NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\W\d][¡-¬¯-³µ¶¸¹»-¿ƒˆ‰˜™†‡‹›][a-z]|[a-z][ŠŒŽŸÀ-Þ][a-z]")
 
 
 def decode(data: bytes, declared: str = "") -> str:
-    """The file's text. Raises `Unreadable`, saying what the file looks like, if it is not text.
-
-    A declared encoding counts only if the bytes are not Unicode: saving a page often changes them.
-    """
+    """The file's cleaned text. Raises `Unreadable`, saying what it looks like, if it has none."""
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, data[:_SAMPLE], re.DOTALL):
             raise Unreadable(f"it looks like {kind}. Save it as text, .docx or PDF.")
-    text = _COLOUR.sub("", _characters(data, declared))
+    text = _COLOUR.sub("", exact_text(data, declared))
     sample = text[:_SAMPLE].rstrip("\x00") or text[:_SAMPLE]
     if len(_NOT_TEXT.findall(sample)) > 2 + len(sample) // 25:
         raise Unreadable("it looks like binary data, not text.")
@@ -68,35 +53,30 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", text)))
 
 
-def _characters(data: bytes, declared: str) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    # Without a mark, UTF-16 shows by the zero byte of each space and Latin letter.
-    even, odd = data[:_SAMPLE:2].count(0), data[1:_SAMPLE:2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + 2 + min(len(data), _SAMPLE) // 50:
-        return data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-    text = data.decode("utf-8-sig", "surrogateescape")
-    stray = len(re.findall("[\udc80-\udcff]", text))
-    if not stray:
-        return text
-    with suppress(LookupError, ValueError):
-        # As in a browser, Latin-1 means Windows-1252, which is tried below.
-        if not re.fullmatch("utf.*|iso8859-1|.*escape", codecs.lookup(declared).name):
-            return data.decode(declared)
-    # Mostly UTF-8, with a few characters pasted in from a Windows program.
-    if len(re.findall("[\x80-\ud7ff]", text)) >= stray:
-        return re.sub("[\udc80-\udcff]", lambda m: _windows(bytes([ord(m[0]) - 0xDC00])), text)
-    text = _windows(data)
-    # A detector often mistakes English with a few accents, so it only gets the doubtful files.
-    doubts = len(_NOT_WESTERN.findall(text)) + text.count("\ufffd")
-    if doubts * 30 <= stray and re.search("[A-Za-z]{2}", text):
-        return text
+def exact_text(data: bytes, declared: str = "") -> str:
+    """The characters as saved, in Unicode or Windows-1252. Every reader decodes through this.
+
+    A page's declared encoding stands in for Windows-1252 only: saving a page often makes it UTF-8.
+    """
     from charset_normalizer import from_bytes
+    from charset_normalizer.constant import IANA_SUPPORTED
+    from charset_normalizer.utils import iana_name
 
-    guess = from_bytes(data, cp_isolation=_LEGACY.split()).best()
-    return str(guess) if guess else text
-
-
-def _windows(data: bytes) -> str:
-    return data.decode("cp1252", "replace")
+    legacy = iana_name(declared, strict=False)
+    # As in a browser, Latin-1 and ASCII mean Windows-1252.
+    if legacy not in IANA_SUPPORTED or legacy.startswith(("utf", "latin_1", "ascii")):
+        legacy = "cp1252"
+    # Without zero bytes to show for it, UTF-16 with no mark would be a reading of any file.
+    unmarked = ["utf_16_le", "utf_16_be"] if b"\0" in data else []
+    encodings = ["utf_8", "utf_16", "utf_32", *unmarked, legacy]
+    # With its usual threshold, the library drops valid UTF-8 that is dense with symbols.
+    found = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    best = found.best()
+    if best and best.encoding == legacy:
+        best = next((one for one in found if "utf_8" in one.could_be_from_charset), best)
+    if not best or (best.encoding == "cp1252" and best.chaos > _MOST_GARBLED):
+        raise Unreadable(
+            "it is binary data, or text that is not UTF-8, UTF-16 or Windows-1252; "
+            "if it is text, save it as UTF-8."
+        )
+    return str(best)

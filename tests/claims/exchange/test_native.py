@@ -26,7 +26,7 @@ FAULTS = [
     (b" \n", "the file is empty"),
     (b"", "the file is empty"),
     (b'{\n"format" 1}', "not JSON: line 2, column 10"),
-    (b"%PDF-1.7\xe2\xe3", "not JSON: byte 8"),
+    (b"%PDF-1.7\xe2\xe3", "binary data"),
     (b"[]", "not a debate file"),
     (b'{"nodes": []}', "not a debate file"),
     (b'{"format": "cruxmap", "version": 1}', "holds no debates"),

@@ -20,7 +20,6 @@ ESSAY = "On Owls\n\nMüller’s “owls” hunt – at night.\n\nThey cost €5 
         *(ESSAY.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         ESSAY.encode("cp1252"),
         ESSAY.replace("hunt", "\x1b[1;31mhunt\x1b[0m").encode(),
-        ESSAY.encode().replace("é".encode(), b"\xe9"),
         *(ESSAY.replace("\n", end).encode() for end in ("\r\n", "\r", "\n\n\n", " \n")),
         ESSAY.replace(" ", "\xa0").encode(),
         ESSAY.replace("hunt", "h\x00u\xadn\u200bt").replace("é", "e\u0301").encode(),
@@ -32,16 +31,30 @@ def test_the_way_a_file_was_saved_makes_no_difference(data, name):
     assert reading == readers.read(ESSAY.encode(), name)
 
 
+RUSSIAN = "Совы охотятся ночью, а днём они спят в дуплах старых деревьев."
+
+
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [
-        ("Совы охотятся ночью, а днём они спят в дуплах старых деревьев.", "cp1251"),
-        ("Совы охотятся ночью, а днём они спят в дуплах старых деревьев.", "utf-16-le"),
-        ("フクロウは夜に狩りをします。昼は古い木の中で眠っています。", "shift_jis"),
-    ],
+    [(RUSSIAN, "utf-8"), (RUSSIAN, "utf-16"), (RUSSIAN, "utf-16-le"), ("A ± b × c", "utf-8")],
 )
-def test_other_encodings(text, encoding):
+def test_unicode_is_read_whatever_it_holds(text, encoding):
     assert readers.read(text.encode(encoding), "a.txt").text == text
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        RUSSIAN.encode("cp1251"),
+        "フクロウは夜に狩りをします。昼は古い木の中で眠っています。".encode("shift_jis"),
+        "Sowy polują nocą, a w dzień śpią w dziuplach niedaleko Łodzi.".encode("cp1250"),
+        ESSAY.encode().replace("é".encode(), b"\xe9"),
+    ],
+    ids=["Russian", "Japanese", "Polish", "mixed"],
+)
+def test_other_encodings_are_refused_with_how_to_save_the_file(data):
+    with pytest.raises(Unreadable, match=r"^a\.txt: .*save it as UTF-8"):
+        readers.read(data, "a.txt")
 
 
 @pytest.mark.parametrize(
