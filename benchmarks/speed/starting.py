@@ -25,7 +25,7 @@ def web_memory(work: str, pid: int) -> Iterator[Figure]:
         print("Memory is measured only on Linux.", file=sys.stderr)
         return
     [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", status.read_text())
-    yield Figure(work, int(kilobytes) * 1024 / 1e6, "MB", under=200)
+    yield Figure(work, int(kilobytes) * 1024 / 1e6, "MB", under=300)
 
 
 def _to_first_page(library: Library) -> float:

@@ -1,6 +1,5 @@
 """The `cruxmap` command. Django is loaded only after the arguments, so that `--help` is quick."""
 
-import gc
 import io
 import os
 import sys
@@ -12,13 +11,10 @@ from cruxmap.errors import CruxmapError
 from cruxmap.folding import one_line
 
 _INTERRUPTED = 130
-# At Python's 700, a tenth of the time goes on looking for cycles among modules and rows in use.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2, 2)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Bibliographies and JSON are UTF-8, whatever the terminal's code page.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")

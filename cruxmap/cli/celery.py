@@ -1,6 +1,5 @@
 """The Celery processes: `worker` when Redis is set, `beat`, and `health`, which checks on them."""
 
-import gc
 import os
 import socket
 from argparse import Namespace
@@ -34,12 +33,11 @@ def work(options: Namespace) -> None:
 
 
 def _share_with_the_pool() -> None:
-    """What is loaded before the fork is held once, for as long as no collection writes to it."""
+    """What is loaded before the fork is imported once, and the pool's processes share it."""
     # Django's checks would load every page, which no job needs.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     for job in settings.JOBS.values():
         import_string(job["run"])
-    gc.freeze()
 
 
 def beat(options: Namespace) -> None:

@@ -26,7 +26,6 @@ from cruxmap.cli import publishing
 from cruxmap.cli.terminal import say
 from cruxmap.cli.working import child_worker
 from cruxmap.errors import CruxmapError
-from cruxmap.hosting import memory
 
 _USUAL_PORTS = range(8000, 8020)
 _THREADS = 8
@@ -46,7 +45,6 @@ def serve(options: Namespace) -> None:
     on_server = _is_server(listener)
     link = _way_in(settings.URL or f"http://{host}:{listener.getsockname()[1]}", on_server)
     connection.close()
-    memory.share_between_threads()
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
@@ -57,7 +55,6 @@ def serve(options: Namespace) -> None:
         **_proxy(),
     )
     import_module(settings.ROOT_URLCONF)
-    memory.Sweeper().start()
     # Waitress stops cleanly on SystemExit, as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with nullcontext() if settings.REDIS_URL else child_worker():

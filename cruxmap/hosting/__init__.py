@@ -1,1 +1,1 @@
-"""What an operator sees of the web process: its health, its log, its failures and its memory."""
+"""What an operator sees of the web process: its health, its log and its failures."""

@@ -1,7 +1,6 @@
 """The child's side: run each function that is sent, and send back what came of it."""
 
 import faulthandler
-import gc
 import logging
 import os
 import pickle
@@ -18,8 +17,6 @@ from cruxmap.isolation.messages import OUT_OF_MEMORY, READY, Raised, Request, Re
 # Freed memory is seldom given back to the system, so a child that has grown is replaced.
 _LARGEST_KEPT = 150 * limits.MB
 _SECONDS_OF_GRACE = 2
-# Readers make many small objects, and few cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 
 
@@ -30,7 +27,6 @@ def main() -> None:
     for standard in (0, 1):
         os.dup2(nowhere, standard)
     logging.disable()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if sys.platform == "linux":
         import ctypes
 
