@@ -68,11 +68,12 @@ class Maps(OfDebate):
     def map(self, request: Request, **_: Any) -> HttpResponse:
         """The whole graph of the debate and its sub-questions."""
         within = Scope(self.get_object())
+        papers = within.papers().prefetch_related("identifiers__notices")
         graph = {
             "claims": within.claims().iterator(_ROWS_AT_A_TIME),
             "links": LINKS.filter(pk__in=within.links()).iterator(_ROWS_AT_A_TIME),
             "positions": within.positions,
-            "papers": within.papers().prefetch_related("identifiers__notices"),
+            "papers": papers.iterator(_ROWS_AT_A_TIME),
             "debates": DEBATES.filter(pk__any=[debate.pk for debate in within.debates]),
         }
         return HttpResponse(_as_json(graph), JSONRenderer.media_type)

@@ -14,6 +14,7 @@ from cruxmap.claims.models import Attribution, Claim, Link, Position
 from cruxmap.claims.reasoning.graph import Arrow, Side
 from cruxmap.claims.reasoning.sides import Sides
 from cruxmap.corpus.models import Passage
+from cruxmap.history.lookups import PREFETCH_SIZE
 from cruxmap.papers.bibliography import markdown
 
 # None is for the links that qualify, or that are defeated, and so are on no side.
@@ -44,7 +45,8 @@ class Survey:
         quoted = Prefetch(
             "passages", Passage.objects.active().select_related("paper", "merged_from")
         )
-        self._links = {link.pk: link for link in links.prefetch_related(quoted, cited.prefetch())}
+        links = links.prefetch_related(quoted, cited.prefetch())
+        self._links = {link.pk: link for link in links.iterator(PREFETCH_SIZE)}
         self._at_claim: defaultdict[int | None, list[Link]] = defaultdict(list)
         self._at_link: defaultdict[int | None, list[Link]] = defaultdict(list)
         for link in self._links.values():

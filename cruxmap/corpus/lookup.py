@@ -5,7 +5,7 @@ There is one such job for the whole library, so that everything which waits shar
 
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from cruxmap.corpus import full_text
 from cruxmap.corpus.citations import resolving
@@ -13,6 +13,7 @@ from cruxmap.corpus.citations.storing import ask_for_look_up
 from cruxmap.corpus.models import Citation
 from cruxmap.errors import Unavailable
 from cruxmap.history.log import Actor, writing
+from cruxmap.history.lookups import PREFETCH_SIZE
 from cruxmap.jobs.models import Job
 from cruxmap.papers import editing, library, placeholders
 from cruxmap.papers.models import Paper
@@ -22,6 +23,8 @@ from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
 @writing()
 def complete(papers: Iterable[Paper]) -> int:
     """Queue the fetching of whatever these papers lack. Returns how many lack something."""
+    if isinstance(papers, QuerySet):
+        papers = list(papers.iterator(PREFETCH_SIZE))
     lacking = 0
     for paper in papers:
         if paper.library_only or paper.private:
@@ -50,7 +53,7 @@ def run(job: Job) -> None:
     waiting = Paper.objects.listed().filter(wants_record=True)
     # One may have been made private since its record was asked for.
     waiting.filter(Q(library_only=True) | Q(private=True)).update(wants_record=False)
-    papers = {paper: work for paper in waiting if (work := _own_id(paper))}
+    papers = {paper: work for paper in waiting.iterator(PREFETCH_SIZE) if (work := _own_id(paper))}
     citations = list(resolving.open_ones().filter(state=Citation.State.PENDING))
     enquiry.gather_records([*papers.values(), *resolving.unknown_identifiers(citations)])
     for paper, work in papers.items():

@@ -2,7 +2,7 @@
 
 `__in` sends a parameter for each value, and SQLite's own build allows 32,766. This sends one in
 all. Keep `__in` for subqueries and for a few fixed values. `prefetch_related` uses `__in` too, so
-read many rows with `iterator(chunk_size)` or `in_bulk(ids)`, which prefetch in batches.
+read many rows with `iterator(PREFETCH_SIZE)` or `in_bulk(ids)`, which prefetch in batches.
 """
 
 import json
@@ -10,6 +10,8 @@ from typing import Any
 
 from django.db.models import Field, ForeignObject, Model
 from django.db.models.lookups import In
+
+PREFETCH_SIZE = 10_000
 
 
 class AnyOf(In):  # type: ignore[type-arg]

@@ -16,6 +16,7 @@ from cruxmap.claims.exchange import integrity, model, versions
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.claims.services.claims import DETAILS
 from cruxmap.corpus.models import Citation, Passage
+from cruxmap.history.lookups import PREFETCH_SIZE
 from cruxmap.history.models import Recorded
 from cruxmap.papers import privacy
 from cruxmap.papers.models import Paper
@@ -36,7 +37,8 @@ class _Export:
         self.positions = list(Position.objects.filter(debate__any=self.debates))
         answers = {position.claim_id for position in self.positions}
         behind = reach.ever_behind(answers, _EVER)
-        self.links = behind.prefetch_related("passages").in_bulk()
+        quoting = behind.prefetch_related("passages")
+        self.links = {link.pk: link for link in quoting.iterator(PREFETCH_SIZE)}
         links = self.links.keys()
         claims = answers | {pk for link in self.links.values() if (pk := link.source_claim_id)}
         self.claims = Claim.objects.prefetch_related("definitions").in_bulk(claims)

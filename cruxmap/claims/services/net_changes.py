@@ -8,6 +8,7 @@ from uuid import UUID
 
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
 from cruxmap.corpus.models import Passage
+from cruxmap.history.lookups import PREFETCH_SIZE
 from cruxmap.history.models import Event
 
 # Whatever builds on a record comes before it.
@@ -89,7 +90,8 @@ def of_batch(batch: UUID) -> list[NetChange]:
     changes = []
     for kind, table in TABLES.items():
         rows = table.objects.filter(pk__any=list(told[kind])).order_by("-pk")
-        for record in rows.prefetch_related(*(many.name for many in table._meta.many_to_many)):
+        rows = rows.prefetch_related(*(many.name for many in table._meta.many_to_many))
+        for record in rows.iterator(PREFETCH_SIZE):
             own = told[kind][record.pk]
             changes.append(change := NetChange(record, own[0].time))
             for event in own:

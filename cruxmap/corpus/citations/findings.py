@@ -8,6 +8,7 @@ from cruxmap.corpus.citations.mention import Form
 from cruxmap.corpus.citations.shelves import LibraryShelves, as_candidate
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import writing
+from cruxmap.history.lookups import PREFETCH_SIZE
 from cruxmap.papers.models import Paper, PaperQuerySet
 
 _OF_THE_RECORD = ("wrong-author", "wrong-year")
@@ -40,7 +41,7 @@ def after_choice(citation: Citation, paper: Paper) -> list[dict[str, str]]:
 def refresh(papers: PaperQuerySet) -> None:
     """Those of every citation of these papers, settled or not."""
     rows = Citation.objects.full().filter(paper__in=papers, document__current=True)
-    for citation in rows.prefetch_related("paper__identifiers"):
+    for citation in list(rows.prefetch_related("paper__identifiers").iterator(PREFETCH_SIZE)):
         assert citation.paper
         found, state = current(citation, citation.paper), citation.state
         if citation.settled_by:

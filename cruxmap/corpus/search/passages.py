@@ -90,9 +90,7 @@ def _across_edges(
 
 
 def _chosen(papers: Iterable[Paper | int]) -> QuerySet[Paper]:
-    if isinstance(papers, QuerySet) and not papers.query.is_sliced:
-        return Paper.objects.filter(pk__any=papers)
-    return Paper.objects.filter(pk__any=[p.pk if isinstance(p, Paper) else p for p in papers])
+    return Paper.objects.filter(pk__any=papers)
 
 
 def _closest(
