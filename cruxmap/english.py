@@ -1,8 +1,7 @@
 """Comparing English words: their stems, and which are too usual to count.
 
-The search index stores these stems, so a change to them calls for `cruxmap reindex`. Finding
-citations, drafting and judging a stance have cruder stems of their own, which their thresholds
-were tuned on.
+This is the only stemmer. The search index stores its stems, so a change to them calls for
+`cruxmap reindex`.
 """
 
 import re
@@ -28,3 +27,12 @@ def stem(word: str) -> str:
     """The stem of a folded word, the same for "generalise" and "generalized"."""
     # A stemmer holds state, so threads cannot share one.
     return str(Stemmer("english").stemWord(_BRITISH.sub("z", word)))
+
+
+def stem_prefix(word: str) -> str:
+    """What to look for in unstemmed text: "stud" for "study", whose stem is "studi"."""
+    shared = stem(word)
+    while not word.startswith(shared):
+        shared = shared[:-1]
+    # "dying" shares one letter with "die", and that would match far too much.
+    return shared if len(shared) >= 3 else word

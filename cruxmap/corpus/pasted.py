@@ -10,6 +10,7 @@ from textwrap import shorten
 from cruxmap.errors import Invalid
 from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
+from cruxmap.papers.names import PARTICLE_IN_PROSE
 from cruxmap.papers.record import ARXIV
 
 ADDRESS = re.compile(
@@ -43,7 +44,7 @@ _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{1,2}|\w\S*")
 _MARKUP = re.compile(r"(?m)\A\s*(?:---|\+\+\+)\s*$|^#{1,6} |^```|</\w+>|\\(?:begin|section)\b")
 _AUTHOR_YEAR = re.compile(r"\([A-Z][^()]{1,60} (?:19|20)\d\d[a-z]?\)")
 _YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
-_NAME = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]{0,30}|and|&|et al\.?|v[ao]n|de[rn]?|d[aiu]|l[ae]|\.\.\.|…)"
+_NAME = rf"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]{{0,30}}|and|&|et al\.?|{PARTICLE_IN_PROSE}|\.\.\.|…)"
 _BYLINE = re.compile(
     rf"(?!(?:In|On|As|The|Dear|Dr|Mrs?|Ms|Prof)\b){_NAME}(?:[,;]? {_NAME}){{0,120}}?"
     rf"(?:,? \({_YEAR}[^()]{{0,20}}\)[.,:]?|[.,] {_YEAR}\.|(?<! [A-Z])[.:]|,(?= [\"“])"

@@ -7,6 +7,7 @@ in brackets, and cannot know an abbreviation that was defined in a sentence it i
 import re
 from collections.abc import Sequence
 
+from cruxmap.english import stem
 from cruxmap.folding import one_line, words
 
 # Beside similarity of meaning: shared words, and lateness, as findings follow their background.
@@ -26,9 +27,9 @@ def relevance(claim: str, sentences: Sequence[str], similarities: Sequence[float
 
 
 def overlap(claim: str, text: str) -> float:
-    """The share of the claim's longer words that the text has, going by how they begin."""
-    wanted = {word[:5] for word in words(claim) if len(word) > 3 or not word.isalpha()}
-    return len(wanted & {word[:5] for word in words(text)}) / max(1, len(wanted))
+    """The share of the claim's longer words that the text has, compared by their stems."""
+    wanted = {stem(word) for word in words(claim) if len(word) > 3 or not word.isalpha()}
+    return len(wanted & set(map(stem, words(text)))) / max(1, len(wanted))
 
 
 def abbreviations(text: str, claim: str) -> dict[str, str]:

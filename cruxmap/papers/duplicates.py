@@ -9,7 +9,7 @@ from itertools import combinations
 
 from django.db.models import Q, QuerySet
 
-from cruxmap import folding
+from cruxmap import english, folding
 from cruxmap.batches import batched
 from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
@@ -92,7 +92,7 @@ def _alike(crowds: list[set[int]], changed: set[int]) -> set[tuple[int, int]]:
     titles = dict(_COMPARED.filter(pk__any=set().union(*crowds)).values_list("pk", "title"))
     pairs = set()
     for crowd in crowds:
-        words = {pk: {word[:5] for word in folding.words(titles.get(pk, ""))} for pk in crowd}
+        words = {pk: set(map(english.stem, folding.words(titles.get(pk, "")))) for pk in crowd}
         users = defaultdict(list)
         for pk in sorted(crowd):
             for word in words[pk]:

@@ -14,12 +14,17 @@ from cruxmap.papers.record import Csl
 
 Name = dict[str, str]
 
-_PARTICLE = re.compile(
-    r"v[ao]n|vom|vanden|vander|d[aeiou]|d[ao]s|de[lnrs]|dell[ae]|degli|dei|l[aeo]|l[ao]s"
-    r"|te[nr]?|zu[mr]?|[ae]l|bin|binti|ibn|af|op|['’]t"
+# Every rule that reads a name builds on these patterns. A sentence may have the particles that
+# only `PARTICLE` holds as ordinary words, as in "so do Lake and Baroni".
+PARTICLE_IN_PROSE = (
+    r"(?:v[ao]n|vom|vanden|vander|d[aeiu]|d[ao]s|de[lnrs]|dell[ae]|degli|dei|l[ae]|l[ao]s"
+    r"|te[nr]|zu[mr]?|[ae]l|bin|binti|ibn)"
 )
+PARTICLE = rf"(?:{PARTICLE_IN_PROSE}|do|lo|te|af|op|['’]t)"
+_PARTICLE = re.compile(PARTICLE)
 # With a capital these belong to the family name. The other particles are given names too often.
 _FAMILY_OPENER = re.compile(r"V[ao]n|Vanden|Vander|D[aei]|Del|Della|Dos|L[ae]|[AE]l|St\.")
+CAPITALISED_PARTICLE = rf"(?:{_FAMILY_OPENER.pattern}|Du|Das|De[nr]|Delle)"
 _SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")
 # Words that are also family names (Press, Law, Bank, Ai) are left out, or need their capitals.
 _ORGANISATION = re.compile(

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cruxmap import folding
+from cruxmap import english, folding
 from cruxmap.corpus.citations.judging import vocabulary
 
 YEAR, NAME = "(year)", "(name)"
@@ -117,7 +117,7 @@ def _sort(match: re.Match[str], sentence: str) -> str:
     counted = _COUNTED.match(sentence, match.end())
     words = vocabulary.keywords(counted[1]) if counted else []
     if words:
-        return vocabulary.stem(words[0])
+        return english.stem(words[0])
     return _SIZE if match["low_scale"] or match["scale"] else ""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cruxmap import folding
+from cruxmap import english, folding
 from cruxmap.batches import batched
 from cruxmap.corpus.citations import findings, resolving, storing
 from cruxmap.corpus.citations.judging import vocabulary
@@ -72,9 +72,7 @@ def _fitting(papers: PaperQuerySet) -> list[Citation]:
     has_address = any(work.scheme == URL for work in works)
     for citation in loose:
         written, about = citation.as_written, vocabulary.stems(citation.sentence)
-        family = [
-            vocabulary.stem(folding.letters(n.get("family", ""))) for n in written.authors[:1]
-        ]
+        family = [english.stem(folding.letters(n.get("family", ""))) for n in written.authors[:1]]
         if (written.url and has_address) or any(
             len(about & subject) >= _SHARED_WORDS or subject.intersection(family)
             for subject in subjects

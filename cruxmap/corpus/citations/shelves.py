@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from django.db import connection
 from django.db.models import Case, Q, Value, When
 
+from cruxmap import english
 from cruxmap.corpus.citations.candidate import Candidate
-from cruxmap.corpus.citations.judging import agreement, vocabulary
+from cruxmap.corpus.citations.judging import agreement
 from cruxmap.corpus.search import passages
 from cruxmap.inference import availability
 from cruxmap.papers import identifiers, library
@@ -62,7 +63,7 @@ class LibraryShelves:
 
         With the embedding model, also the few that search finds closest.
         """
-        stems = [vocabulary.stem(word) for word in keywords[:_MOST_KEYWORDS]]
+        stems = [english.stem_prefix(word) for word in keywords[:_MOST_KEYWORDS]]
         hits = [
             Case(When(Q(search_text__contains=f" {stem}"), 2 * _MOST_KEYWORDS - n), default=0)
             for n, stem in enumerate(stems)

@@ -3,6 +3,8 @@
 import re
 from datetime import datetime
 
+from cruxmap.papers.names import is_particle
+
 _DATES = {
     "%Y-%m-%d": 3,
     "%Y/%m/%d": 3,
@@ -22,7 +24,6 @@ _TRIMMINGS = re.compile(
     r"|(?:T| at | )\d\d?:\d\d.*|(?<=sep)t\b\.?|(?<=[a-z]{3})\.(?= \d)|,"
 )
 _BYLINE = re.compile(r"(?i)(?:(?:written )?by:?|authors?:) (.{3,200})")
-_PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "bin", "al"}
 _NOT_NAMES = {"the", "a", "an", "any", "all", "no", "other", "what", "way", "our", "its", "their"}
 
 
@@ -63,5 +64,5 @@ def _is_name(name: str) -> bool:
         2 <= len(words) <= 5
         and words[0].lower() not in _NOT_NAMES
         and not re.search(r"[\d:?!]|\w{3}\.\Z", name)
-        and all(word[0].isupper() or word in _PARTICLES for word in words)
+        and all(word[0].isupper() or is_particle(word) for word in words)
     )

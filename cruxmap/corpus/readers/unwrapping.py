@@ -7,13 +7,15 @@ line only wrapped there: it is as full as the wrapped lines around it, or stops 
 import re
 from itertools import pairwise
 
+from cruxmap.papers.names import PARTICLE_IN_PROSE
+
 ITEM = re.compile(r"\s*(?:[-*+•·▪◦‣–]|\[\^?\w{1,4}\]:?|\(?\d{1,3}[.)]|#{1,6})\s")
 RULE = re.compile(r"\s*(?:[-=*_~] ?){3,}")
 _STOP = re.compile(r"""[.!?:…。][)\]"'”’»]*\Z""")
 _ADDRESS = re.compile(r"\s*<?(?:https?://|www\.|doi:)\S+\Z", re.IGNORECASE)
 _AUTHOR = re.compile(r"\s*(?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’-]+, [A-Z]\.")
-# A name such as "van Dijk" may begin a paragraph in lower case.
-_PARTICLE = re.compile(r"(?:v[ao]n|de[lr]?|d[aiu]|l[ae]) (?:de[nr]? )?[A-Z]")
+# A name such as "van Dijk" may begin a paragraph in lower case. "ten GPUs" continues a sentence.
+_PARTICLE = re.compile(rf"(?!ten |bin )(?:{PARTICLE_IN_PROSE} ){{1,2}}[A-Z]")
 _LAST_BULLET = re.compile(r"(?:^|\s)([-•*])\Z")
 _RUN_ON_ENTRY = re.compile(rf"(https?://\S+) (?=[-•*] {_AUTHOR.pattern})")
 _NARROWEST, _WIDEST = 25, 135

@@ -10,12 +10,14 @@ from cruxmap.corpus.citations.mention import Form, Written
 from cruxmap.folding import one_line
 from cruxmap.papers import identifiers
 from cruxmap.papers.identifiers import Found
+from cruxmap.papers.names import PARTICLE_IN_PROSE
 
 _FURTHEST = 200
 _NUMBER = re.compile(r"\A#?\d{1,3}[.):]\s")
 # Words of a sentence, or what parts one item of a list from the next.
 _MORE_THAN_CREDIT = re.compile(
-    r"(?<![\w/.:-])(?!(?:et|al|and|by|at|on|v[ao]n|de|arxiv|https?|doi|available)\b)[a-z]"
+    rf"(?<![\w/.:-])(?!(?:et|al|and|by|at|on|{PARTICLE_IN_PROSE}|arxiv|https?|doi|available)\b)"
+    r"[a-z]"
     r"|;|\b(?:and|[Ss]ee|[Cc]f|Also|Compare|Reply|Response)\W{1,3}(?:https?://\S{0,40})?\Z|\A\W?,\s\Z"
 )
 

@@ -9,7 +9,14 @@ import re
 from cruxmap.corpus.citations.alphabet import UPPER
 from cruxmap.corpus.citations.mention import Written
 from cruxmap.folding import one_line, words
-from cruxmap.papers.names import Name, family_name, person, split_name
+from cruxmap.papers.names import (
+    CAPITALISED_PARTICLE,
+    PARTICLE_IN_PROSE,
+    Name,
+    family_name,
+    person,
+    split_name,
+)
 
 MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 # White space that does not end a paragraph.
@@ -40,10 +47,7 @@ _NOT_NAMES = frozenset(
     Dr Mr Mrs Ms Prof Professor Sir Researchers Scientists Philosophers Psychologists Economists
     Authors Work Research""".split()
 )
-_PARTICLE = (
-    r"(?:[Vv][ao]n|vom|[Dd][aeiu]|[Dd][ao]s|[Dd]e[lnr]|[Dd]ell[ae]|[Ll][ae]|te[nr]|zu|[AaEe]l|bin"
-    r"|St\.)"
-)
+_PARTICLE = rf"(?:{PARTICLE_IN_PROSE}|{CAPITALISED_PARTICLE})"
 WORD = (
     rf"(?:[dl]['’]|[ae]l-)?[{UPPER}]"
     rf"(?:[^\W\d_]|[\u0300-\u036f]|['’](?=[^\W\d_]{{2}})|[-‐]\n?(?=[^\W\d_])){{1,30}}+"

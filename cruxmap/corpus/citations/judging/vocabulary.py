@@ -1,6 +1,6 @@
 """The words of a text that say what it is about."""
 
-from cruxmap import folding
+from cruxmap import english, folding
 
 _GRAMMAR = """
 a about above after again against all almost along already also although always am among an and
@@ -26,8 +26,6 @@ suggests team third turned university work wrote year years
 january february march april june july august september october november december
 """
 _EMPTY = frozenset((_GRAMMAR + _REPORTING).split())
-_ENDINGS = ("ies", "ing", "ed", "es", "s", "e", "y")
-_STEM = 7
 
 
 def keywords(text: str) -> list[str]:
@@ -36,16 +34,5 @@ def keywords(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in words if len(word) > 1))
 
 
-def stem(word: str) -> str:
-    """Crude, but the same for "generalise", "generalized" and "generalization".
-
-    Unlike search's stems, it is always the start of the word, and is looked for as such.
-    """
-    for ending in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word.removesuffix(ending)[:_STEM]
-    return word[:_STEM]
-
-
 def stems(text: str) -> set[str]:
-    return {stem(word) for word in keywords(text)}
+    return {english.stem(word) for word in keywords(text)}

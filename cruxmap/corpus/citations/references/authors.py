@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cruxmap.corpus.citations.alphabet import UPPER_IN_REFERENCES
-from cruxmap.papers.names import Name, person, split_name
+from cruxmap.papers.names import PARTICLE, Name, person, split_name
 
 UPPER = f"[{UPPER_IN_REFERENCES}]"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f¨´`ˆ˜ˇ˘˙˚˝¸])"
@@ -23,7 +23,7 @@ _WORD = (
     rf"{_NO_NAME}(?:[dl]['’]|[ae]l-)?{UPPER}(?:['’]?{_LETTER}){{1,30}}+"
     rf"(?:[-‐] ?{_LETTER}{{1,30}}+){{0,3}}+"
 )
-_PARTICLE = r"(?:v[ao]n|d[aeiou]|d[ao]s|de[lnrs]|dell[ae]|l[aeo]|te[nr]|zu|[ae]l|bin|St\.|['’]t)"
+_PARTICLE = rf"(?:{PARTICLE}|St\.)"
 _FAMILY = rf"(?:{_PARTICLE} ){{0,3}}{_WORD}(?: (?:{_PARTICLE} |y ){{0,2}}{_WORD}){{0,2}}"
 _DOTTED = (
     rf"(?:{UPPER}|Th|M[Dd]|Mo?st|Ch|Ph|Yu) ?\.(?: ?[-‐] ?[^\W\d](?:\.|\b))?|{UPPER}[-‐][^\W\d]\."
