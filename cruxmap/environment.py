@@ -1,4 +1,8 @@
-"""Reading the CRUXMAP_* variables, with a clear error for a value that makes no sense."""
+"""Reading the CRUXMAP_* variables, with a clear error for a value that makes no sense.
+
+django-environ or pydantic-settings would replace only `text`, `flag` and `items`. The rest are
+Cruxmap's own checks, whose messages name the variable and never repeat a secret.
+"""
 
 import json
 import math

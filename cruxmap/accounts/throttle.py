@@ -2,6 +2,9 @@
 
 Guessing at an account from many addresses stops new addresses from trying it, but not one from
 which its member has signed in. So a stranger cannot lock a member out of their usual desk.
+
+django-axes is not used: it has one limit for all its lockout keys and no notion of a member's
+known address, so most of this would remain as its hooks, beside a second set of tables.
 """
 
 import ipaddress

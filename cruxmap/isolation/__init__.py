@@ -3,6 +3,9 @@
 Each thread that is calling has a child to itself, and children are kept a while for the next call.
 They are plain subprocesses: Celery's pool processes may not use `multiprocessing`. This contains
 accidents. It is no sandbox, as a child has its parent's rights.
+
+A `ProcessPoolExecutor` would not do either: it cannot stop one call that overruns, and one crashed
+child fails every call in the pool.
 """
 
 import signal

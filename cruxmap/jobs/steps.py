@@ -2,6 +2,9 @@
 
 Such a job is a generator: `reading = yield from aside(work)`. The work may run on another thread,
 so it must leave the database alone, and it gains only by what it does in a child process.
+
+Generators are used in place of a pool of whole jobs because the jobs must write one at a time and
+in the queue's order, or citekeys and duplicates would depend on which file was parsed first.
 """
 
 import os
