@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PEERS := .venv/peers
-PYTEST := $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=loadfile
+PYTEST := $(BIN)/pytest -q --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
-.PHONY: run models test lint bench pins
+.PHONY: run models test pytest lint bench pins
 
 run: .venv/installed
 	$(BIN)/cruxmap serve $(ARGS)
@@ -11,7 +11,11 @@ run: .venv/installed
 models: .venv/installed-models
 	$(BIN)/cruxmap models
 
-test: lint
+# Side by side, as mypy uses only one core.
+test: .venv/installed-dev
+	@$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+pytest: .venv/installed-dev
 	$(PYTEST)
 ifdef CRUXMAP_TEST_POSTGRES_URL
 	CRUXMAP_TEST_ON=postgres $(PYTEST)

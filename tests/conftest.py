@@ -1,18 +1,23 @@
+import gc
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import User
+from cruxmap.claims import grounds
 from cruxmap.history.log import Actor
+from cruxmap.pages import resubmission
 from tests.support.catalogue import FakeCatalogue
 from tests.support.people import PASSWORD
 
 pytest_plugins = [
-    f"tests.support.{name}" for name in ("network", "browser", "installation", "models")
+    f"tests.support.{name}"
+    for name in ("network", "browser", "installation", "models", "selection")
 ]
 
 hypothesis_settings.register_profile(
@@ -21,18 +26,22 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(config, items):
-    """The run on Postgres repeats only the tests that touch a database."""
-    if connection.vendor != "postgresql":
-        return
-    fixtures = {"db", "transactional_db", "installation"}
-    others = {
-        item
-        for item in items
-        if not (fixtures & set(item.fixturenames) or item.get_closest_marker("django_db"))
-    }
-    config.hook.pytest_deselected(items=list(others))
-    items[:] = [item for item in items if item not in others]
+def pytest_collection_finish():
+    # The modules and the tests last for the whole run, so no collection need look at them again.
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _forget_earlier_tests(request):
+    """Empties the process's caches, and the word index, a table that Django does not flush."""
+    cache.clear()
+    grounds._kept.clear()
+    resubmission._submissions.clear()
+    marked = request.node.get_closest_marker("django_db")
+    if {"db", "transactional_db"} & set(request.fixturenames) or marked:
+        request.getfixturevalue("db")
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM corpus_words")
 
 
 @pytest.fixture(scope="session")

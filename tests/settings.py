@@ -7,6 +7,7 @@ addresses lead to a closed loopback port until a test asks for the `catalogue` f
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
 _ON_POSTGRES = os.environ.get("CRUXMAP_TEST_ON") == "postgres"
@@ -23,6 +24,9 @@ os.environ |= {
     },
 }
 atexit.register(shutil.rmtree, os.environ["CRUXMAP_HOME"], ignore_errors=True)
+# Hundreds of processes start, and each would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 from cruxmap.settings import *  # noqa: E402, F403
 from cruxmap.settings import DATABASES, HOME  # noqa: E402
@@ -30,6 +34,9 @@ from cruxmap.settings import DATABASES, HOME  # noqa: E402
 # A file, not memory: WAL and locking between threads are part of what is tested.
 _NAME = f"cruxmap_test_{os.getpid()}" if _ON_POSTGRES else HOME / "test.sqlite3"
 DATABASES["default"] |= {"CONN_MAX_AGE": 0, "TEST": {"NAME": _NAME}}
+if not _ON_POSTGRES:
+    # The file need not survive a power cut.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 WHITENOISE_AUTOREFRESH = True
 # The real hasher is slow on purpose.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

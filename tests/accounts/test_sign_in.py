@@ -58,6 +58,7 @@ def test_a_servers_link_starts_one_session_and_is_no_api_token(client, db):
     ("setting", "reusable"),
     [("", True), ("CRUXMAP_URL", False), ("CRUXMAP_ALLOWED_HOSTS", False)],
 )
+@pytest.mark.one_database
 def test_serve_prints_a_reusable_link_only_on_ones_own_computer(installation, setting, reusable):
     base = f"http://127.0.0.1:{free_port()}"
     installation.environment |= {setting: base} if setting else {}

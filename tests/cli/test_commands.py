@@ -50,6 +50,7 @@ def test_an_outage_is_a_warning_and_retry_ends_the_wait(installation, catalogue)
     assert "roy2021hunting" in installation.run("export").stdout
 
 
+@pytest.mark.unmigrated
 def test_serve_opens_on_the_example_and_runs_jobs_in_a_child(installation, catalogue):
     server, base, link = installation.serve()
     assert requests.get(base, timeout=60).status_code == 403
@@ -73,12 +74,14 @@ def test_serve_opens_on_the_example_and_runs_jobs_in_a_child(installation, catal
     ("name", "value"),
     [("CRUXMAP_ARXIV_DELAY", "soon"), ("CRUXMAP_OFFLINE", "maybe"), ("CRUXMAP_DATABASE_URL", "x")],
 )
+@pytest.mark.one_database
 def test_a_bad_setting_is_named(installation, name, value):
     installation.environment[name] = value
     assert name in installation.run("token", status=1).stderr
 
 
 @pytest.mark.parametrize("words", [[], ["publish"]])
+@pytest.mark.one_database
 def test_a_command_that_lacks_something_says_where_its_help_is(installation, words):
     said = installation.run(*words, status=2).stderr
     assert "are required" in said

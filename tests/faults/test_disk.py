@@ -15,7 +15,7 @@ FULL = "The disk that holds the library is full"
 @pytest.fixture
 def disk(laptop):
     home = laptop.folder / "home"
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     command = ["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", home]
     mounted = subprocess.run(command, capture_output=True, text=True)
     if mounted.returncode:

@@ -78,6 +78,7 @@ def test_every_service_is_checked_and_only_the_web_is_published(services):
     assert "127.0.0.1" in str(port)
 
 
+@pytest.mark.unmigrated
 def test_the_commands_and_their_health_checks_run_a_library(
     services, server_installation, catalogue
 ):

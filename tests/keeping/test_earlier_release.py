@@ -71,6 +71,7 @@ def differences(old, new, place):
 
 
 @pytest.mark.parametrize("what", ["library", "backup"])
+@pytest.mark.unmigrated
 def test_it_opens_whole(installation, earlier, tmp_path, what):
     if what == "backup":
         installation.environment["CRUXMAP_HOME"] = str(tmp_path / "new")

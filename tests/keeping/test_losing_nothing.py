@@ -35,6 +35,7 @@ def back_up(path):
     return archiving.backup(Namespace(file=path))
 
 
+@pytest.mark.unmigrated
 def test_commands_that_only_read_make_no_library(installation, tmp_path):
     good = tmp_path / installation.write("a.zip", "Last night's backup")
     for words in READING:
@@ -110,6 +111,21 @@ def test_a_library_that_has_started_afresh_replaces_no_backup_of_work(path, tmp_
     example.load(Actor("owner"))
     assert (back_up(path), back_up(new)) == (1, 0)
     assert path.read_bytes() == good
+
+
+def test_another_librarys_backup_is_not_replaced(path, tmp_path):
+    backup.write(new := tmp_path / "new.zip")
+    make_claim("Bees count.")
+    backup.write(path)
+    good = path.read_bytes()
+    restore(new, replace=True)
+    make_claim("Wasps do not.")
+    assert back_up(path) == 1
+    assert path.read_bytes() == good
+    assert archive.summary(path.with_stem(f"{path.stem}.other")).has_work
+    restore(path, replace=True)
+    make_claim("Ants may.")
+    assert back_up(path) == 0
 
 
 def test_the_backup_before_an_upgrade_leaves_a_whole_one_too():

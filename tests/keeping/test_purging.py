@@ -15,7 +15,6 @@ from cruxmap.cli import purging as command
 from cruxmap.corpus import documents, files, full_text, ingest, passages, readers
 from cruxmap.corpus.citations import storing
 from cruxmap.corpus.models import Chunk, Document, Passage, Vector
-from cruxmap.corpus.search import word_index
 from cruxmap.errors import Conflict, CruxmapError, Invalid
 from cruxmap.history.log import Actor
 from cruxmap.jobs.models import Job
@@ -42,8 +41,6 @@ OTHER = "# Bats\n\nBats find moths in the dark by their own calls, and they neve
 @pytest.fixture(autouse=True)
 def store(transactional_db, settings, tmp_path):
     settings.MEDIA_ROOT, settings.LIBRARY_ONLY = tmp_path, True
-    # Django does not know this table, so it keeps the words of earlier tests.
-    word_index.replace_all([])
     return tmp_path
 
 

@@ -2,12 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import uuid
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import psycopg
@@ -18,6 +19,8 @@ from django.db import connection
 from tests.support.servers import OwnRedis
 from tests.support.servers import eventually as eventually
 from tests.support.skips import server
+
+_OPEN_LIBRARY = "from cruxmap.startup import open_library; open_library()"
 
 
 class Installation:
@@ -107,31 +110,68 @@ class Installation:
 
 
 @contextmanager
-def postgres_database():
+def postgres_database(copy_of=None):
     url, name = server("POSTGRES"), f"cruxmap_{uuid.uuid4().hex}"
+    template = f"TEMPLATE {urlsplit(copy_of).path[1:]}" if copy_of else ""
     with psycopg.connect(url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} {template}")
         try:
             yield urlsplit(url)._replace(path=f"/{name}").geturl()
         finally:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+def _migrate(folder, url):
+    library = Installation(folder, {"CRUXMAP_DATABASE_URL": url})
+    library.program = [sys.executable, "-c", _OPEN_LIBRARY]
+    library.run()
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    """A data folder whose SQLite file has its tables. Copying it is quicker than migrating."""
+    folder = tmp_path_factory.mktemp("migrated")
+    _migrate(folder, "")
+    # Each copy makes its own.
+    (folder / "home/secret_key").unlink()
+    return folder / "home"
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(tmp_path_factory):
+    """The address of a database that has its tables, to be copied likewise."""
+    with postgres_database() as url:
+        _migrate(tmp_path_factory.mktemp("migrated"), url)
+        yield url
+
+
+@contextmanager
+def _database(request, folder, on_postgres):
+    """Gives a CRUXMAP_DATABASE_URL. It has its tables, unless the test is marked `unmigrated`."""
+    migrated = not request.node.get_closest_marker("unmigrated")
+    if on_postgres:
+        template = request.getfixturevalue("migrated_postgres") if migrated else None
+        with postgres_database(template) as url:
+            yield url
+    else:
+        if migrated:
+            shutil.copytree(request.getfixturevalue("migrated_home"), folder / "home")
+        yield ""
+
+
 @pytest.fixture
-def installation(tmp_path, catalogue):
+def installation(request, tmp_path, catalogue):
     """An empty library, on the kind of database that the suite is running on."""
-    with ExitStack() as stack:
-        on_postgres = connection.vendor == "postgresql"
-        url = stack.enter_context(postgres_database()) if on_postgres else ""
+    with _database(request, tmp_path, connection.vendor == "postgresql") as url:
         made = Installation(tmp_path, catalogue.environment | {"CRUXMAP_DATABASE_URL": url})
-        stack.callback(made.discard)
         yield made
+        made.discard()
 
 
 @pytest.fixture
-def server_installation(tmp_path, catalogue):
+def server_installation(request, tmp_path, catalogue):
     """An empty library on Postgres and its own Redis. No worker runs until the test starts one."""
-    with postgres_database() as url, OwnRedis(tmp_path) as redis:
+    with _database(request, tmp_path, on_postgres=True) as url, OwnRedis(tmp_path) as redis:
         servers = {"CRUXMAP_DATABASE_URL": url, "CRUXMAP_REDIS_URL": redis.url}
         made = Installation(tmp_path, catalogue.environment | servers)
         made.redis = redis

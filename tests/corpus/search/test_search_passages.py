@@ -146,8 +146,6 @@ def test_a_record_of_any_length_is_indexed(db):
 
 
 def test_a_large_index_weighs_terms_as_a_small_one_does(db, monkeypatch):
-    # Django leaves the index alone when it empties the tables after a test.
-    word_index.replace_all([])
     for n in range(8):
         make_paper(f"Note {n}", abstract="Water and reeds." if n else "Otters and reeds.")
     before = passages.rank("water otters reeds", any_words=True)
