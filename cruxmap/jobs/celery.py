@@ -2,17 +2,13 @@
 
 from celery import Celery
 from django.conf import settings
-from django.db import close_old_connections
-
-from cruxmap.jobs import pulse, queue, runner
 
 QUEUES = sorted({spec["queue"] for spec in settings.JOBS.values()})
 # A queue of its own, so that a backlog of jobs cannot hold up the sweep.
 SWEEP_QUEUE = "sweep"
 _SWEEP_SECONDS = 5
-_SWEEP_SIZE = 50
 
-app = Celery("cruxmap", broker=settings.REDIS_URL)
+app = Celery("cruxmap", broker=settings.REDIS_URL, include=["cruxmap.jobs.tasks"])
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
@@ -34,23 +30,6 @@ app.conf.update(
 )
 
 
-@app.task(name="cruxmap.run")
-def _run(job_id: int) -> None:
-    close_old_connections()
-    runner.run(job_id)
-
-
-@app.task(name="cruxmap.sweep")
-def sweep() -> None:
-    """Announce jobs whose wait is over, whose worker died, or whose message Redis lost."""
-    close_old_connections()
-    queue.renew_periodic()
-    pulse.mark(pulse.SWEPT)
-    for name in QUEUES:
-        # A queue that no worker serves would otherwise grow by a sweep's worth every few seconds.
-        if pulse.backlog(name) < _SWEEP_SIZE:
-            queue.announce(queue.due().filter(kind__in=queue.kinds_on(name))[:_SWEEP_SIZE])
-
-
 def send(job_id: int, queue_name: str) -> None:
-    _run.apply_async((job_id,), queue=queue_name)
+    # By name, since the tasks import the queue, which calls this.
+    app.send_task("cruxmap.run", (job_id,), queue=queue_name, ignore_result=True)

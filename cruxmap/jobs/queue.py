@@ -97,6 +97,7 @@ def announce(jobs: Iterable[Job]) -> None:
     """Tell Celery's workers, if there are any. A lost message only delays a job: see `sweep`."""
     if not settings.REDIS_URL:
         return
+    # Celery is slow to import, and a laptop never needs it.
     from kombu.exceptions import OperationalError
 
     from cruxmap.jobs.celery import send
