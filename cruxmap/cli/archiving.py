@@ -30,9 +30,10 @@ def backup(options: Namespace) -> int:
         say(f"The backup is incomplete. What could be saved is in {written}.")
         say("Check CRUXMAP_HOME. Add a lost file again, or purge its paper, and back up again.")
     else:
-        say(f"The library in {settings.HOME} holds nobody's work. Its backup is {written}.")
+        say(f"The library in {settings.HOME} is empty, or another one. Its backup is {written}.")
+        say(f"Check CRUXMAP_HOME. If it is right, move {path} away and back up again.")
     if saved.path != path:
-        say(f"The backup {path} holds more, and is left as it was.")
+        say(f"The backup {path} holds other work, and is left as it was.")
     return 1
 
 

@@ -26,9 +26,11 @@ def draft(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     named = _named(options.debate) if options.debate else None
     question = "" if named else sources.check_question(options.question)
-    if question and (os.path.lexists(question) or ingest.is_identifier(question)):
+    is_source = os.path.lexists(options.question) or ingest.is_identifier(options.question)
+    if is_source and not named:
         raise Invalid(f"The question comes first, and “{question}” is a source. See --help.")
-    gathered = gather(options.sources)
+    # A debate that is named needs no question.
+    gathered = gather([options.question] * is_source + options.sources)
     with writing():
         debate = named or sources.debate_for(actor, question)
         added = [(given, adding.submit(actor, given, one, options)) for given, one in gathered]

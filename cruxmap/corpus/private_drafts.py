@@ -44,6 +44,9 @@ def protect(actor: Actor, document: Document) -> str:
     elif draft := _copied_draft(document, by_setting):
         _make_private(actor, paper)
         notice = _notice(draft)
+    elif not by_setting and (draft := _namesake(paper)):
+        _make_private(actor, paper, "It has a private draft's title.")
+        notice = _notice(draft, "has the title of")
     elif by_setting:
         library.change(actor, paper, {"private": True})
     return notice
@@ -69,6 +72,13 @@ def _copied_draft(document: Document, by_setting: bool) -> Paper | None:
         if _is_copy(document, wording, text, Wording(text.text)):
             return text.paper
     return None
+
+
+def _namesake(paper: Paper) -> Paper | None:
+    """A rewrite may keep nothing but the title. Its published form has an identifier."""
+    is_open = Paper.objects.filter(privacy.unpublished(), pk=paper.pk, private=None).exists()
+    drafts = Paper.objects.filter(privacy.private(), title_key=paper.title_key)
+    return drafts.first() if is_open and paper.title_key else None
 
 
 def _spread(actor: Actor, draft: Paper) -> None:
@@ -132,13 +142,13 @@ def _texts(papers: QuerySet[Paper]) -> QuerySet[Document]:
     return texts.exclude(format=Document.ABSTRACT).only("paper", "text", "quotations")
 
 
-def _make_private(actor: Actor, paper: Paper) -> None:
+def _make_private(actor: Actor, paper: Paper, reason: str = _REASON) -> None:
     changes = {"library_only": True, "private": True, "wants_record": False}
-    library.change(actor, paper, changes, action=MADE_PRIVATE, reason=_REASON)
+    library.change(actor, paper, changes, action=MADE_PRIVATE, reason=reason)
 
 
-def _notice(draft: Paper) -> str:
+def _notice(draft: Paper, likeness: str = "shares much of its text with") -> str:
     return (
-        f"It shares much of its text with the private draft {draft.citekey}, so it is now private "
-        "too, and its citations are matched within the library only."
+        f"It {likeness} the private draft {draft.citekey}, so it is now private too, "
+        "and its citations are matched within the library only."
     )

@@ -123,6 +123,8 @@ class Summary(NamedTuple):
     lacking: set[str]
     # Whether there is more in it than a first start makes.
     has_work: bool
+    # The time of its first event, which tells one library from another. Empty if it has none.
+    origin: str
 
 
 def summary(path: Path) -> Summary | None:
@@ -131,7 +133,8 @@ def summary(path: Path) -> Summary | None:
         with ZipFile(path) as zipped:
             said = Manifest.model_validate(_claim(zipped))
             lacking = {*said.absent_files, *said.damaged_files()}
-            return Summary(said.files.keys() - lacking, lacking, _has_work(zipped, said))
+            held = said.files.keys() - lacking
+            return Summary(held, lacking, _has_work(zipped, said), _origin(zipped, said))
     except (*_DAMAGE, LookupError, TypeError):
         return None
 
@@ -145,6 +148,13 @@ def _has_work(zipped: ZipFile, said: Manifest) -> bool:
     with zipped.open(manifest.table_path("history_event")) as member:
         lines = iter(lambda: member.readline(_MOST_BYTES), b"")
         return any(json.loads(line)[method] != EXAMPLE for line in lines)
+
+
+def _origin(zipped: ZipFile, said: Manifest) -> str:
+    if not (events := said.tables.get("history_event")) or not events.rows:
+        return ""
+    with zipped.open(manifest.table_path("history_event")) as member:
+        return str(json.loads(member.readline(_MOST_BYTES))[events.columns.index("time")])
 
 
 def is_backup(path: Path) -> bool:

@@ -36,7 +36,7 @@ def put_in_place(partial: Path, given: Path) -> Path:
     """Give a finished archive the name that was asked for, or else one beside it."""
     new = archive.summary(partial)
     assert new
-    names = _names(given, "incomplete" if new.lacking else "empty")
+    names = _names(given, "incomplete" if new.lacking else "other" if new.has_work else "empty")
     chosen = next(name for name in names if _may_replace(name, new))
     partial.replace(os.path.realpath(chosen))
     # So that the new name outlasts a power cut. Not every system lets a folder be opened.
@@ -71,6 +71,6 @@ def _may_replace(path: Path, new: Summary) -> bool:
         # Damaged, or from a newer release: only a backup that lacks nothing is surely as good.
         return new.has_work and not new.lacking
     # As when `serve` has started afresh because the data folder's disk was not mounted.
-    if old.has_work and not new.has_work:
+    if old.has_work and (not new.has_work or old.origin not in ("", new.origin)):
         return False
     return not new.lacking or bool(old.lacking and not new.lacking & old.held)

@@ -21,6 +21,7 @@ from cruxmap.claims.services import (
 )
 from cruxmap.corpus import passages
 from cruxmap.papers import library, merging
+from tests.claims.exchange.test_formats import empty_library
 from tests.support.library import OWNER, add_file, make_claim, make_debate, make_paper
 from tests.support.sites import exports, public_pages
 
@@ -168,6 +169,36 @@ def test_a_draft_is_still_private_where_its_file_is_imported(sleep, draft):
     copy["debates"][0]["id"] = "another"
     [imported] = importing.import_file(OWNER, json.dumps(copy).encode(), "copy.json").debates
     assert leaks(imported) == []
+
+
+@pytest.mark.parametrize("name", ["json", "argdown"])
+def test_claims_in_its_words_are_still_private_in_another_library(db, name):
+    with empty_library():
+        debate, yes = make_debate("Does sleep help?", "It helps.")
+        draft = add_file("draft.md", f"# A grant\n\n{SENTENCE} More is to come.").paper
+        library.change(OWNER, draft, {"library_only": True})
+        for claim in (make_claim(SENTENCE), make_claim("SECRET, reworded.", drafted_from=draft)):
+            tagging.tag(OWNER, claim, "supports", yes.claim)
+        file = formats.export(debate, name, include_private=True).text
+    [imported] = importing.import_file(OWNER, file.encode(), f"copy.{name}").debates
+    assert Claim.objects.filter(text__contains="SECRET").count() == 2
+    assert leaks(imported) == []
+
+
+def test_a_note_that_names_a_draft_in_short_is_left_out(sleep):
+    paper = add_file("draft.md", f"# SECRET naps: a grant\n\n{SENTENCE}").paper
+    library.change(OWNER, paper, {"library_only": True})
+    claims.edit(OWNER, sleep.answer, limitations="See SECRET naps for more.", scope=paper.citekey)
+    assert leaks(sleep.debate) == []
+
+
+def test_a_rewrite_under_a_drafts_title_is_private_and_says_so(sleep, draft, web):
+    source = add_file("other.md", "# A SECRET grant\n\nNothing of the old text is left here.")
+    assert (source.paper == draft, source.paper.asks_catalogues) == (False, False)
+    assert f"has the title of the private draft {draft.citekey}" in source.notice
+    assert "SECRET" not in "".join(bibliographies.write("bibtex", {}).pieces)
+    assert ">Private draft<" in web.get(f"/papers/{source.paper.citekey}/").text
+    assert web.get("/papers/").text.count(">Private draft<") == 2
 
 
 def test_a_list_has_a_draft_only_when_it_is_asked_for(sleep, draft, web, api):

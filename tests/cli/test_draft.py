@@ -12,6 +12,7 @@ def test_draft_starts_a_debate_extends_it_and_accepts(installation, catalogue):
     told = installation.run("draft", "", doubts, "lost.md", "--debate", first["debate"], status=1)
     assert "lost.md" in told.stderr
     assert "Rivals?" in told.stdout
+    assert len(installation.json("draft", "--debate", first["debate"], doubts)["sources"]) == 1
     accepted = installation.json("draft", QUESTION, "--accept")
     assert sum(claim["position"] for claim in accepted["claims"]) == 2
     assert not any(one["waiting"] for one in (*accepted["claims"], *accepted["links"]))

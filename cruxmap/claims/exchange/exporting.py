@@ -14,6 +14,7 @@ from django.db.models import Q
 from cruxmap.claims import reach, scope
 from cruxmap.claims.exchange import integrity, model, versions
 from cruxmap.claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
+from cruxmap.claims.release import selection
 from cruxmap.claims.services.claims import DETAILS
 from cruxmap.corpus.models import Citation, Passage
 from cruxmap.history.lookups import PREFETCH_SIZE
@@ -49,8 +50,9 @@ class _Export:
         about = Q(claim__any=claims) | Q(link__any=links)
         for said in Attribution.objects.filter(about).select_related("passage"):
             self.said[said.claim_id, said.link_id].append(said)
-        ids = self._paper_ids()
         self.drafts = set(Paper.objects.filter(privacy.private()).values_list("pk", flat=True))
+        self.drafted = selection.drafts_behind(self.debates) if self.drafts else {}
+        ids = self._paper_ids()
         self.papers = Paper.objects.prefetch_related("identifiers").in_bulk(ids)
         self.cites: dict[int, set[str]] = defaultdict(set)
         citations = Citation.objects.filter(citing__any=ids, paper__any=ids)
@@ -75,6 +77,7 @@ class _Export:
         named += [said.paper_id for group in self.said.values() for said in group]
         named += [definition.source_id for definition in self.definitions]
         named += [d.passage.paper_id for d in self.definitions if d.passage]
+        named += [self.drafted.get(pk) for pk in self.claims]
         ids = {pk for pk in named if pk}
         cited = Citation.objects.filter(citing__any=ids, citing__kind=Paper.Kind.ESSAY)
         return ids | set(cited.exclude(paper=None).values_list("paper", flat=True))
@@ -107,6 +110,7 @@ class _Export:
         return model.Claim(
             definitions=_uids(row.definitions.all()),
             attributions=[self._attribution(said) for said in self.said[row.pk, None]],
+            drafted_from=self._citekey(self.drafted.get(row.pk)),
             **_fields(row, "text", *DETAILS),
         )
 

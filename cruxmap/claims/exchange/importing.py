@@ -125,7 +125,8 @@ class _Import:
         elif row:
             self._meet(row, given.withdrawn, **values)
         else:
-            row = self._add(Claim(uid=uid, **values), given)
+            draft = self.shelf.papers.get(given.drafted_from or "")
+            row = self._add(Claim(uid=uid, drafted_from=draft, **values), given)
         self._relate(row, "definitions", [self.definitions[i] for i in given.definitions])
         self._attribute(row, given)
         return row

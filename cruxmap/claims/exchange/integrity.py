@@ -60,7 +60,7 @@ def _references(file: DebateFile) -> Iterator[tuple[str, str, Iterable[str | Non
         yield f'definition "{definition.id}"', "paper", [definition.source, quoted]
     for claim in file.claims:
         yield f'claim "{claim.id}"', "definition", claim.definitions
-        yield f'claim "{claim.id}"', "paper", _speakers(claim)
+        yield f'claim "{claim.id}"', "paper", [claim.drafted_from, *_speakers(claim)]
     for link in file.links:
         place = f'link "{link.id}"'
         yield place, "paper", [link.source_paper, *(p.paper for p in link.passages)]

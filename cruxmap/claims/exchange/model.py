@@ -133,6 +133,7 @@ class Claim(_Part):
     revisit_when: Text = ""
     definitions: list[Id] = []
     attributions: list[Attribution] = []
+    drafted_from: Citekey | None = None
     withdrawn: bool = False
 
 

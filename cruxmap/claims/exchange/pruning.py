@@ -70,7 +70,12 @@ def without_loose_ends(file: model.DebateFile) -> model.DebateFile:
         ],
         definitions=[sourced(definition) for definition in file.definitions],
         claims=[
-            said(c, definitions=[d for d in c.definitions if d in senses]) for c in file.claims
+            said(
+                claim,
+                definitions=[d for d in claim.definitions if d in senses],
+                drafted_from=claim.drafted_from if claim.drafted_from in papers else None,
+            )
+            for claim in file.claims
         ],
         links=[
             said(link, passages=[p for p in link.passages if p.paper in papers])
@@ -107,5 +112,6 @@ def _named_papers(file: model.DebateFile) -> set[str | None]:
     named |= {citekey for citekey, _ in file.passages()}
     named |= {said.paper for said in file.attributions()}
     named |= {definition.source for definition in file.definitions}
+    named |= {claim.drafted_from for claim in file.claims}
     essays = [paper for paper in file.papers if paper.kind == "essay" and paper.citekey in named]
     return named | {citekey for essay in essays for citekey in essay.cites}

@@ -70,14 +70,18 @@ class Guard:
         return bool(debate) or self.is_in_private_words(claim)
 
     def is_in_private_words(self, claim: Claim) -> bool:
-        is_private = self.is_draft(claim.drafted_from_id)
-        if not is_private and (since := self._private_words.get(claim.text)):
-            # The draft may have taken the words from the claim, or from a published text.
-            is_older = claim.version == 1 and claim.created_at < since
-            is_private = not (is_older or self._is_published(claim))
-        if is_private:
+        if is_private := self.is_draft(self.draft_behind(claim)):
             self._left_out.claims.add(claim)
         return is_private
+
+    def draft_behind(self, claim: Claim) -> int | None:
+        if claim.drafted_from_id in self._drafts:
+            return claim.drafted_from_id
+        if not (origin := self._private_words.get(claim.text)):
+            return None
+        # The draft may have taken the words from the claim, or from a published text.
+        is_older = claim.version == 1 and claim.created_at < origin.since
+        return None if is_older or self._is_published(claim) else origin.draft
 
     def has_private_words(self, *texts: str) -> bool:
         found = any(text in self._private_words for text in texts)

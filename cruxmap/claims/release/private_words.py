@@ -8,6 +8,7 @@ a text out, which is told to the person and can be overruled.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from cruxmap import english, folding
 from cruxmap.corpus.models import Document, Passage
@@ -18,25 +19,34 @@ _MOST = 0.6
 _Words = tuple[str, ...]
 
 
-def find(texts: Iterable[str], drafts: Collection[Paper]) -> dict[str, datetime]:
-    """Those that are, each with the time since which the library has had such a draft."""
+class Origin(NamedTuple):
+    # Since when the library has had the words in that draft.
+    since: datetime
+    draft: int
+
+
+def find(texts: Iterable[str], drafts: Collection[Paper]) -> dict[str, Origin]:
+    """Those that are, each with the earliest such draft."""
     candidates = {text: tuple(folding.words(text)) for text in set(texts) if drafts and text}
     holders = defaultdict(list)
     for text, words in candidates.items():
         for phrase in set(_phrases(words)):
             holders[phrase].append(text)
-    found: dict[str, datetime] = {}
-    for since, source in _sources(drafts):
+    found: dict[str, Origin] = {}
+    for origin, source in _sources(drafts):
         held = tuple(folding.words(source))
         shared = holders.keys() & {*_runs(held, _PHRASE), *_runs(held, _SHORTEST)}
         for text in {text for phrase in shared for text in holders[phrase]}:
             if _is_made_of(candidates[text], shared):
-                found[text] = min(since, found.get(text, since))
+                found[text] = min(origin, found.get(text, origin))
     for draft in drafts:
-        title = tuple(folding.words(draft.title))
+        origin = Origin(draft.created_at, draft.pk)
+        # People also name it without its subtitle, or by its key.
+        written = (draft.title, draft.title.partition(":")[0], draft.citekey)
+        title, *others = (tuple(folding.words(name)) for name in written)
         for text, words in candidates.items():
-            if _names(words, title):
-                found[text] = min(draft.created_at, found.get(text, draft.created_at))
+            if _names(words, title) or any(n in _runs(words, len(n)) for n in others if n[1:]):
+                found[text] = min(origin, found.get(text, origin))
     return found
 
 
@@ -47,13 +57,14 @@ def repeats(text: str, source: str) -> bool:
     return all(phrase in phrases for phrase in _phrases(tuple(folding.words(text))))
 
 
-def _sources(drafts: Collection[Paper]) -> Iterator[tuple[datetime, str]]:
+def _sources(drafts: Collection[Paper]) -> Iterator[tuple[Origin, str]]:
     """A text at a time. A draft that came in a debate file has only its quotes."""
     for draft in drafts:
         texts = Document.objects.filter(paper=draft).values_list("created_at", "text")
-        yield from ((min(made, draft.created_at), text) for made, text in texts.iterator(1))
+        for made, text in texts.iterator(1):
+            yield Origin(min(made, draft.created_at), draft.pk), text
         quotes = Passage.objects.filter(paper=draft, document=None).values_list("quote", flat=True)
-        yield draft.created_at, "\n".join([draft.abstract, *quotes])
+        yield Origin(draft.created_at, draft.pk), "\n".join([draft.abstract, *quotes])
 
 
 def _runs(words: _Words, length: int) -> Iterator[_Words]:

@@ -36,6 +36,13 @@ def select(
     return release
 
 
+def drafts_behind(debates: list[Debate]) -> dict[int, int]:
+    """For a file that includes them: each claim in a private draft's words, and that draft."""
+    found = Candidates(debates, with_withdrawn=True)
+    guard = Guard(found, LeftOut(), include_private=False)
+    return {pk: draft for pk, claim in found.claims.items() if (draft := guard.draft_behind(claim))}
+
+
 def select_papers(papers: PaperQuerySet, named: Collection[int]) -> tuple[PaperQuerySet, LeftOut]:
     """A list of references, without what is private in it and was not asked for by its key."""
     if not Paper.objects.filter(privacy.private()).exists():

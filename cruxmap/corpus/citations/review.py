@@ -166,12 +166,14 @@ def _restore(actor: Actor, citation: Citation, outcome: str, was: dict[str, Any]
     paper = _paper(was["paper"])
     # A purge takes the findings out of the history.
     citation.findings = was.get("findings", [])
+    # Candidates that a search has brought since do not make it any less unresolved.
+    candidates = was["state"] != Citation.State.UNRESOLVED and citation.candidates
     _settle(
         actor,
         citation,
         outcome,
         paper=paper,
-        state=linking.state_with(paper, citation.candidates),
+        state=linking.state_with(paper, candidates),
         findings=findings.current(citation, paper) if paper else citation.findings,
         dismissed=was.get("dismissed", False),
         settled_by=was["settled_by"],

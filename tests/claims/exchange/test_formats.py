@@ -70,7 +70,7 @@ def test_the_version_1_file_uses_every_key():
 
     every = {(part, key) for part in model._Part.__subclasses__() for key in part.model_fields}
     # Added since that file was frozen: see test_quoted_versions.py and test_edited_files.py.
-    later = {(model.Paper, "private"), (model.Passage, "version")}
+    later = {(model.Paper, "private"), (model.Passage, "version"), (model.Claim, "drafted_from")}
     later |= {(model.Version, key) for key in model.Version.model_fields}
     assert set(used(native.parse(VERSION_1, "version-1.json"))) == every - later
 
