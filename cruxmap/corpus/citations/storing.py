@@ -12,7 +12,6 @@ from cruxmap.corpus.citations import findings, linking, scanning
 from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.errors import Invalid, Unreadable
-from cruxmap.history import bulk
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
 from cruxmap.jobs.queue import enqueue
@@ -67,14 +66,14 @@ def _store(document: Document, mentions: list[Mention]) -> None:
     # A decision that fits nothing in this text is kept with its own, for a text that it may fit.
     earlier.filter(Q(settled_by="") | Q(document=document) | Q(pk__any=carried)).delete()
     paired = list(zip(rows, mentions, strict=True))
-    bulk.insert([row for row, mention in paired if mention.entry is None])
+    Citation.objects.bulk_create(row for row, mention in paired if mention.entry is None)
     for row, mention in paired:
         if mention.entry is not None:
             entry = rows[mention.entry]
             row.entry_id = entry.pk
             if not row.settled_by:
                 vars(row).update(linking.followed(entry))
-    bulk.insert([row for row, mention in paired if mention.entry is not None])
+    Citation.objects.bulk_create(row for row, mention in paired if mention.entry is not None)
     ask_for_look_up()
 
 

@@ -9,8 +9,9 @@ is told apart: see corrections.py.
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from cruxmap.history import bulk, log
+from cruxmap.history import log
 from cruxmap.history.log import Actor, writing
+from cruxmap.history.models import Event
 from cruxmap.papers import differences, export, library
 from cruxmap.papers.bibliography import biblatex, bibtex, csl_json, format_reading, ris, table
 from cruxmap.papers.bibliography.entry import Entry, Parsed, Problem, whole_title, with_whole_title
@@ -110,14 +111,14 @@ class _Batch:
         return None, ""
 
     def save(self) -> None:
-        actor, papers = self._actor, bulk.insert(self._unsaved)
+        actor, papers = self._actor, Paper.objects.bulk_create(self._unsaved)
         self._revision.claimed.update(paper.pk for paper in papers)
-        bulk.insert(
+        Identifier.objects.bulk_create(
             Identifier(paper=paper, **work._asdict()) for paper, work in self._unsaved_works
         )
         events = [log.event(actor, "created", paper, reason=self._reason) for paper in papers]
         events += (log.event(actor, "identified", p, reason=str(w)) for p, w in self._identified)
-        bulk.insert(events)
+        Event.objects.bulk_create(events)
         if changed := list(dict.fromkeys((*papers, *self._filled_in))):
             first, *others = changed
             paper_changed.send(Paper, actor=actor, paper=first, fields={"csl"}, others=others)
