@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from cruxmap.corpus import passages
-from cruxmap.corpus.citations import storing
+from cruxmap.corpus.citations import queueing
 from cruxmap.corpus.models import Document
 from cruxmap.corpus.readers.reading import Highlight, Reading
+from cruxmap.corpus.search import indexing
 from cruxmap.corpus.signals import text_stored
 from cruxmap.errors import Invalid
 from cruxmap.history import log
@@ -76,7 +77,7 @@ def attach(actor: Actor, paper: Paper, reading: Reading, name: str, file_hash: s
     )
     log.create(actor, document)
     if replaces:
-        _follow(actor, document, reading.highlights)
+        _after_text_stored(actor, document, reading.highlights)
     return True
 
 
@@ -94,7 +95,7 @@ def make_current(actor: Actor, document: Document) -> None:
         action = passages.SET_ASIDE if passages.is_other_version(document) else "superseded"
         log.update(actor, previous, {"current": False}, action=action)
     log.update(actor, document, {"current": True}, action=MADE_CURRENT)
-    _follow(actor, document)
+    _after_text_stored(actor, document)
 
 
 def check_takes_texts(paper: Paper) -> None:
@@ -102,14 +103,18 @@ def check_takes_texts(paper: Paper) -> None:
         raise Invalid(f"{paper.short_name} is withdrawn. Restore it before changing its text.")
 
 
-def _follow(actor: Actor, document: Document, highlights: Iterable[Highlight] = ()) -> None:
+def _after_text_stored(
+    actor: Actor, document: Document, highlights: Iterable[Highlight] = ()
+) -> None:
     """Bring all that rests on a paper's text into line with its current one."""
     state = Paper.FullText.STORED if document.text else Paper.FullText.UNREADABLE
     Paper.objects.filter(pk=document.paper_id).update(full_text=state)
     document.paper.refresh_from_db(fields=["full_text"])
     passages.reanchor(actor, document)
     passages.take_highlights(actor, document, highlights)
-    storing.ask_for_scan(document)
+    queueing.ask_for_scan(document)
+    indexing.follow_texts([document.paper])
+    # Last, for the claims layer, which the corpus may not import.
     text_stored.send(Document, actor=actor, document=document)
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from cruxmap.corpus import full_text
 from cruxmap.corpus.citations import resolving
-from cruxmap.corpus.citations.storing import ask_for_look_up
+from cruxmap.corpus.citations.queueing import ask_for_look_up
 from cruxmap.corpus.models import Citation
 from cruxmap.errors import Unavailable
 from cruxmap.history.log import Actor, writing

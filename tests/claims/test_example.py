@@ -11,7 +11,7 @@ from cruxmap.claims.models import Claim, Debate, Decision, Draft, Link
 from cruxmap.claims.scope import Scope
 from cruxmap.claims.services import claims, debates, decisions, publications, tagging, withdrawal
 from cruxmap.corpus import files as store
-from cruxmap.corpus import ingest
+from cruxmap.corpus import ingest, tasks
 from cruxmap.corpus.models import Passage
 from cruxmap.history.log import Actor
 from cruxmap.jobs.models import Job
@@ -163,7 +163,7 @@ def test_the_essays_join_their_records_and_anchor(actor, shipped, shared, essays
         example.load(actor)
     for path in (shared / "essays").glob("*.txt"):
         source = ingest.add_file(actor, path.name, store.store(path.read_bytes()))
-        list(ingest.read_source(Job(key=str(source.pk))))
+        list(tasks.read_source(Job(key=str(source.pk))))
     if essays_first:
         example.load(actor)
     assert Paper.objects.count() == len(shipped.papers)

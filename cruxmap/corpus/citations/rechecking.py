@@ -5,7 +5,7 @@ from typing import Any
 
 from cruxmap import english, folding
 from cruxmap.batches import batched
-from cruxmap.corpus.citations import findings, resolving, storing
+from cruxmap.corpus.citations import findings, queueing, resolving
 from cruxmap.corpus.citations.judging import vocabulary
 from cruxmap.corpus.models import Citation
 from cruxmap.history.log import Actor
@@ -25,7 +25,7 @@ def on_paper_changed(
     paper: Paper, fields: set[str], others: Sequence[Paper] = (), **_: Any
 ) -> None:
     if "kind" in fields and (document := paper.documents.filter(current=True).first()):
-        storing.ask_for_scan(document)
+        queueing.ask_for_scan(document)
     if "library_only" in fields and paper.library_only:
         # What was asked for before is no leave to send anything now.
         paper.citations.update(requested=False)

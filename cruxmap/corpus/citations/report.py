@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import prefetch_related_objects
 
-from cruxmap.corpus.citations import candidate, storing, tally
+from cruxmap.corpus.citations import candidate, queueing, tally
 from cruxmap.corpus.citations.judging import audit as auditing
 from cruxmap.corpus.citations.tally import Tally
 from cruxmap.corpus.models import Citation, CitationQuerySet
@@ -26,7 +26,7 @@ class Audit:
 
     @property
     def verdict(self) -> str:
-        if not storing.is_scanned(self.paper):
+        if not queueing.is_scanned(self.paper):
             return "Its text has not been searched for citations yet."
         if verdict := self.tally.verdict:
             return verdict

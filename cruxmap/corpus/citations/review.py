@@ -12,8 +12,8 @@ from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.citations.judging import questions, ranking, vocabulary
 from cruxmap.corpus.citations.judging.ranking import Context
 from cruxmap.corpus.citations.mention import Form, Written
+from cruxmap.corpus.citations.queueing import ask_for_look_up
 from cruxmap.corpus.citations.shelves import LibraryShelves
-from cruxmap.corpus.citations.storing import ask_for_look_up
 from cruxmap.corpus.models import Citation, CitationQuerySet
 from cruxmap.corpus.signals import citations_changed
 from cruxmap.errors import Conflict, Invalid

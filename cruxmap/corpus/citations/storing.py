@@ -8,13 +8,12 @@ from typing import Any
 from django.db.models import Q
 
 from cruxmap import folding, isolation, limits
-from cruxmap.corpus.citations import findings, linking, scanning
+from cruxmap.corpus.citations import findings, linking, queueing, scanning
 from cruxmap.corpus.citations.mention import Mention
 from cruxmap.corpus.models import Citation, Document
 from cruxmap.errors import Invalid, Unreadable
 from cruxmap.history.log import writing
 from cruxmap.jobs.models import Job
-from cruxmap.jobs.queue import enqueue
 from cruxmap.jobs.steps import Steps, aside
 from cruxmap.papers import identifiers
 from cruxmap.papers.models import Identifier, Paper
@@ -22,21 +21,6 @@ from cruxmap.papers.record import ARXIV, DOI
 from cruxmap.papers.titles import title_key
 
 _DECISION = ("state", "paper_id", "candidates", "findings", "settled_by", "dismissed")
-
-
-def ask_for_scan(document: Document) -> None:
-    enqueue("find-citations", document.pk, f"Finding the citations in {document.paper.short_name}")
-
-
-def ask_for_look_up() -> None:
-    enqueue("look-up", "", "Looking up records and citations")
-
-
-def is_scanned(paper: Paper) -> bool:
-    """False while the search for its text's citations waits, and if that failed."""
-    texts = [str(pk) for pk in paper.documents.filter(current=True).values_list("pk", flat=True)]
-    job = Job.objects.filter(kind="find-citations", key__any=texts).order_by("pk").last()
-    return not job or job.state == Job.State.DONE
 
 
 def scan(job: Job) -> Steps:
@@ -74,7 +58,7 @@ def _store(document: Document, mentions: list[Mention]) -> None:
             if not row.settled_by:
                 vars(row).update(linking.followed(entry))
     Citation.objects.bulk_create(row for row, mention in paired if mention.entry is not None)
-    ask_for_look_up()
+    queueing.ask_for_look_up()
 
 
 def _row(document: Document, mention: Mention) -> Citation:

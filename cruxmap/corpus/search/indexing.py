@@ -15,7 +15,6 @@ from cruxmap import folding, isolation, limits
 from cruxmap.batches import batched
 from cruxmap.corpus.models import Chunk, Document, Vector
 from cruxmap.corpus.search import cutting, meaning, seams, word_index
-from cruxmap.history import bulk
 from cruxmap.history.log import writing
 from cruxmap.inference import availability
 from cruxmap.jobs import queue
@@ -34,16 +33,12 @@ def on_paper_changed(
         _index_records([paper, *others])
 
 
-def on_text_stored(document: Document, **_: Any) -> None:
-    _follow_texts([document.paper])
-
-
 def on_papers_merged(kept: Paper, absorbed: Paper, **_: Any) -> None:
-    _follow_texts([kept, absorbed])
+    follow_texts([kept, absorbed])
 
 
 def on_papers_parted(papers: list[Paper], **_: Any) -> None:
-    _follow_texts(papers)
+    follow_texts(papers)
     _index_records(list(Paper.objects.filter(pk__any=[paper.pk for paper in papers])))
 
 
@@ -99,7 +94,7 @@ def index_text(job: Job) -> Steps:
         if not (paper := current.values_list("paper", flat=True).first()):
             return
         _remove(Chunk.objects.filter(document=document))
-        chunks = bulk.insert(
+        chunks = Chunk.objects.bulk_create(
             _chunk(paper, document.text[start:end], start, document) for start, end in spans
         )
         word_index.add(_text_entry(chunk, document) for chunk in chunks)
@@ -166,7 +161,8 @@ def _chunk(paper: int, text: str, start: int = 0, document: Document | None = No
     )
 
 
-def _follow_texts(papers: list[Paper]) -> None:
+def follow_texts(papers: list[Paper]) -> None:
+    """Drop the chunks of their former texts, and queue the indexing of their current ones."""
     chunks = Chunk.objects.filter(paper__any=papers).exclude(document=None)
     _remove(chunks.filter(Q(document__current=False) | ~Q(document__paper=F("paper"))))
     _ask_for_texts(Document.objects.filter(paper__any=papers))

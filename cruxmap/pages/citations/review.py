@@ -19,7 +19,7 @@ from cruxmap.accounts import actors
 from cruxmap.claims.map.view import read_id
 from cruxmap.claims.models import Action
 from cruxmap.claims.services import citation_decisions
-from cruxmap.corpus.citations import candidate, candidate_lists, report, review, storing
+from cruxmap.corpus.citations import candidate, candidate_lists, queueing, report, review
 from cruxmap.corpus.citations.candidate import Candidate
 from cruxmap.corpus.models import Citation
 from cruxmap.errors import CruxmapError
@@ -119,7 +119,7 @@ def _still_open(essay: Paper | None) -> dict[str, object]:
     rows = rows.filter(citing=essay) if essay else rows.filter(citing__kind=Paper.Kind.ESSAY)
     states = Counter(rows.exclude(state=Citation.State.RESOLVED).values_list("state", flat=True))
     pending = states.pop(Citation.State.PENDING, 0)
-    unread = essay and not (essay.has_full_text and storing.is_scanned(essay))
+    unread = essay and not (essay.has_full_text and queueing.is_scanned(essay))
     return {"pending": pending, "unmatched": states.total(), "unread": unread}
 
 
