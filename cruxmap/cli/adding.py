@@ -95,7 +95,7 @@ def wait(start: datetime | None) -> None:
             elif time.monotonic() - last_seen_working > _SECONDS_BEFORE_HINT:
                 show("Waiting for a worker. Is `cruxmap worker` running?")
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-    line.clear()
+    line.close()
 
 
 def result(given: str, source: Source, quiet: bool) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def _now() -> int:
             runner.run(job.pk)
         else:
             time.sleep(0.2)
-    line.clear()
+    line.close()
     count = _list(found_at__gte=start)
     unfinished = watching.status().unfinished
     for sentence in unfinished:
