@@ -6,6 +6,12 @@ COPY ${REQUIREMENTS} /src/requirements.txt
 RUN pip install --no-cache-dir -r /src/requirements.txt
 COPY pyproject.toml README.md /src/
 COPY cruxmap /src/cruxmap
+COPY cruxcore /src/cruxcore
+COPY claims /src/claims
+COPY corpus /src/corpus
+COPY papers /src/papers
+COPY templates /src/templates
+COPY static /src/static
 RUN pip install --no-cache-dir --no-deps /src \
     && useradd --create-home cruxmap \
     && install -d -o cruxmap -m 700 /data

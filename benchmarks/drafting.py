@@ -12,12 +12,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from cruxmap import folding
-from cruxmap.claims.drafting import essay, matching
-from cruxmap.claims.drafting.proposals import Cited, Proposal
-from cruxmap.corpus import readers
-from cruxmap.corpus.citations.finding import find
-from cruxmap.corpus.readers.reading import Reading
+from claims.drafting.rules import essay, matching
+from claims.drafting.rules.proposals import Cited, Proposal
+from corpus import readers
+from corpus.citations.finding import find
+from corpus.readers.reading import Reading
+from cruxcore.text import normalize
 
 _SHARED = Path(__file__).resolve().parents[2] / "shared"
 _EXAMPLE_QUESTION = "Do large language models understand?"
@@ -33,7 +33,7 @@ def _read(path: Path) -> tuple[Reading, list[Cited]]:
 
 def _states(quote: str, fragments: list[str]) -> bool:
     return len(quote) <= 400 and any(
-        folding.letters(f) in folding.letters(quote) for f in fragments
+        normalize.letters(f) in normalize.letters(quote) for f in fragments
     )
 
 

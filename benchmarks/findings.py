@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from cruxmap.claims.drafting import findings
+from claims.drafting.rules import findings
 
 _DATA = Path(__file__).resolve().parents[2] / "shared/benchmarks/sciarg_cl"
 _RESULTS = {"result", "result_means", "observation", "conclusion"}

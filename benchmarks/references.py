@@ -12,11 +12,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from cruxmap.corpus.citations.references.lists import entries
-from cruxmap.corpus.citations.references.parsing import parse
-from cruxmap.corpus.readers.reading import Reading
-from cruxmap.folding import letters
-from cruxmap.papers.names import family_name
+from corpus.citations.references.lists import entries
+from corpus.citations.references.parsing import parse
+from corpus.readers.reading import Reading
+from cruxcore.text.normalize import letters
+from papers.names import family_name
 
 _GOLD = Path(__file__).resolve().parents[2] / "shared/benchmarks/references/anystyle_gold.jsonl"
 _PARTICLES = {"van", "von", "de", "der", "den", "del", "di", "da", "du", "la", "le", "ten", "ter"}

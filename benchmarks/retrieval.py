@@ -35,7 +35,7 @@ def _run(split: str, home: str, postgres: str) -> None:
         CRUXMAP_OFFLINE="1",
         DJANGO_SETTINGS_MODULE="cruxmap.settings",
     )
-    from cruxmap.inference import availability
+    from cruxcore.inference import availability
     from cruxmap.startup import open_library
 
     open_library()
@@ -52,8 +52,8 @@ def _run(split: str, home: str, postgres: str) -> None:
 
 
 def _fill() -> None:
-    from cruxmap.corpus.search import indexing
-    from cruxmap.papers.models import Paper
+    from corpus.search import indexing
+    from papers.models import Paper
 
     if not Paper.objects.exists():
         papers = [
@@ -70,14 +70,14 @@ def _fill() -> None:
 
 
 def _embed() -> None:
-    from cruxmap.jobs import runner
+    from cruxcore.jobs import runner
 
     while runner.run_next():
         pass
 
 
 def _report(name: str, claims: list[dict[str, Any]]) -> None:
-    from cruxmap.corpus.search import passages
+    from corpus.search import passages
 
     gains, began = [], time.process_time()
     for claim in claims:

@@ -11,9 +11,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from cruxmap.folding import words
-from cruxmap.inference import availability
-from cruxmap.inference.stance import Stance, judge
+from cruxcore.inference import availability
+from cruxcore.inference.stance import Stance, judge
+from cruxcore.text.normalize import words
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared/benchmarks/scifact"
 LABELS = {"SUPPORT": "supports", "CONTRADICT": "rebuts", "NEI": "neutral"}

@@ -4,4 +4,6 @@ The public interface is the command line, the REST API, the debate file format a
 `cruxmap.client`. The other modules of this package are internal.
 """
 
-__version__ = "0.1.0"
+from cruxcore import __version__
+
+__all__ = ["__version__"]

@@ -8,9 +8,12 @@ from urllib.parse import urlsplit
 
 from django.utils.functional import SimpleLazyObject
 
-from cruxmap import __version__, environment, limits
+from cruxcore import environment, limits
+from cruxmap import __version__
 
-PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parent
+# The wheel has templates/ and static/ inside this package, and a checkout has them beside it.
+BASE_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 HOME = environment.home()
 URL = environment.public_address()
@@ -29,48 +32,48 @@ LLM_URL, LLM_MODEL, LLM_KEY = environment.language_model()
 # The kinds of job, most urgent first. One with "after" waits while jobs of those kinds can run,
 # so that essays added together share their catalogue requests.
 JOBS: dict[str, dict[str, Any]] = {
-    "read-source": {"queue": "read", "run": "cruxmap.corpus.tasks.read_source"},
-    "fetch-source": {"queue": "fetch", "run": "cruxmap.corpus.tasks.fetch_source"},
-    "find-citations": {"queue": "read", "run": "cruxmap.corpus.tasks.find_citations"},
+    "read-source": {"queue": "read", "run": "corpus.tasks.read_source"},
+    "fetch-source": {"queue": "fetch", "run": "corpus.tasks.fetch_source"},
+    "find-citations": {"queue": "read", "run": "corpus.tasks.find_citations"},
     # Before the look-ups, which take minutes: an outline does not wait for them.
     "draft-debate": {
         "queue": "read",
-        "run": "cruxmap.claims.tasks.draft_debate",
+        "run": "claims.tasks.draft_debate",
         "after": ["fetch-source", "read-source", "find-citations"],
     },
     "look-up": {
         "queue": "fetch",
-        "run": "cruxmap.corpus.tasks.look_up",
+        "run": "corpus.tasks.look_up",
         "after": ["fetch-source", "read-source", "find-citations"],
     },
-    "fetch-page": {"queue": "fetch", "run": "cruxmap.corpus.tasks.fetch_page"},
-    "read-page": {"queue": "read", "run": "cruxmap.corpus.tasks.read_page"},
-    "fetch-pdf": {"queue": "fetch", "run": "cruxmap.corpus.tasks.fetch_pdf"},
-    "read-pdf": {"queue": "read", "run": "cruxmap.corpus.tasks.read_pdf"},
-    "index-text": {"queue": "read", "run": "cruxmap.corpus.tasks.index_text"},
+    "fetch-page": {"queue": "fetch", "run": "corpus.tasks.fetch_page"},
+    "read-page": {"queue": "read", "run": "corpus.tasks.read_page"},
+    "fetch-pdf": {"queue": "fetch", "run": "corpus.tasks.fetch_pdf"},
+    "read-pdf": {"queue": "read", "run": "corpus.tasks.read_pdf"},
+    "index-text": {"queue": "read", "run": "corpus.tasks.index_text"},
     "recheck": {
         "queue": "read",
-        "run": "cruxmap.corpus.tasks.recheck",
+        "run": "corpus.tasks.recheck",
         "after": ["read-source", "look-up"],
     },
     "draft": {
         "queue": "read",
-        "run": "cruxmap.claims.tasks.draft_paper",
+        "run": "claims.tasks.draft_paper",
         "after": ["find-citations", "look-up", "recheck"],
     },
-    "find-evidence": {"queue": "models", "run": "cruxmap.claims.tasks.find_evidence"},
-    "weigh-evidence": {"queue": "models", "run": "cruxmap.claims.tasks.weigh_evidence"},
-    "endpoint-draft": {"queue": "models", "run": "cruxmap.claims.tasks.draft_with_language_model"},
-    "embed-claims": {"queue": "models", "run": "cruxmap.claims.tasks.embed_claims"},
-    "embed": {"queue": "models", "run": "cruxmap.corpus.tasks.embed"},
+    "find-evidence": {"queue": "models", "run": "claims.tasks.find_evidence"},
+    "weigh-evidence": {"queue": "models", "run": "claims.tasks.weigh_evidence"},
+    "endpoint-draft": {"queue": "models", "run": "claims.tasks.draft_with_language_model"},
+    "embed-claims": {"queue": "models", "run": "claims.tasks.embed_claims"},
+    "embed": {"queue": "models", "run": "corpus.tasks.embed"},
     "check-new-paper": {
         "queue": "models",
-        "run": "cruxmap.claims.tasks.check_new_paper",
+        "run": "claims.tasks.check_new_paper",
         "after": ["index-text"],
     },
-    "weigh-new-paper": {"queue": "models", "run": "cruxmap.claims.tasks.weigh_new_paper"},
-    "watch": {"queue": "fetch", "run": "cruxmap.corpus.tasks.watch", "every": timedelta(days=7)},
-    "watch-papers": {"queue": "fetch", "run": "cruxmap.corpus.tasks.watch_papers"},
+    "weigh-new-paper": {"queue": "models", "run": "claims.tasks.weigh_new_paper"},
+    "watch": {"queue": "fetch", "run": "corpus.tasks.watch", "every": timedelta(days=7)},
+    "watch-papers": {"queue": "fetch", "run": "corpus.tasks.watch_papers"},
 }
 
 DEBUG = environment.flag("DEBUG")
@@ -104,30 +107,30 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "cruxmap.history",
-    "cruxmap.jobs",
-    "cruxmap.papers",
-    "cruxmap.corpus",
-    "cruxmap.claims",
+    "cruxcore.history",
+    "cruxcore.jobs",
+    "papers",
+    "corpus",
+    "claims",
     "cruxmap.accounts",
     "cruxmap.pages",
 ]
 MIDDLEWARE = [
-    "cruxmap.hosting.health.answer_health",
-    "cruxmap.hosting.logs.log_requests",
+    "cruxmap.ops.health.answer_health",
+    "cruxmap.ops.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "cruxmap.accounts.middleware.content_security_policy",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "cruxmap.pages.resubmission.AnswerRepeats",
+    "cruxmap.pages.forms.resubmission.AnswerRepeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "cruxmap.pages.publishing.visiting.serve_published",
+    "cruxmap.pages.publishing.middleware.serve_published",
     "cruxmap.accounts.middleware.require_sign_in",
-    "cruxmap.pages.debates.working_in.remember_debate",
+    "cruxmap.pages.forms.current_debate.remember_debate",
 ]
 # Makes a public debate's pages. Named here, as the service that stores them knows no templates.
 PUBLISHED_PAGES = "cruxmap.pages.publishing.site.served"
@@ -135,14 +138,14 @@ ROOT_URLCONF = "cruxmap.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE / "templates"],
+        "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
                 "cruxmap.pages.publishing.public.template_context",
-                "cruxmap.accounts.access.template_context",
+                "cruxmap.accounts.permissions.template_context",
             ]
         },
     }
@@ -169,7 +172,7 @@ STORAGES = {
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.JSON_BODY
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [PACKAGE / "static"]
+STATICFILES_DIRS = [BASE_DIR / "static"]
 # Served from the installed packages, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
@@ -182,14 +185,14 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["cruxmap.api.authentication.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
-        "cruxmap.api.bodies.JSONParser",
+        "cruxmap.api.serializers.requests.JSONParser",
         "rest_framework.parsers.MultiPartParser",
         "rest_framework.parsers.FormParser",
     ],
-    "DEFAULT_PAGINATION_CLASS": "cruxmap.api.queries.Pages",
+    "DEFAULT_PAGINATION_CLASS": "cruxmap.api.query_params.Pages",
     "DEFAULT_SCHEMA_CLASS": "cruxmap.api.schema.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "cruxmap.api.failures.reply",
+    "EXCEPTION_HANDLER": "cruxmap.api.errors.reply",
     # `format` is checked like any other parameter, and can name a bibliography's format.
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -220,5 +223,5 @@ LOGGING = {
         name: {"level": "ERROR"}
         for name in ("django.request", "pypdf", "waitress.queue", "arxiv", "pylatexenc")
     }
-    | {"cruxmap": {"level": environment.log_level()}},
+    | {name: {"level": environment.log_level()} for name in ("cruxmap", "cruxcore")},
 }

@@ -12,9 +12,10 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from cruxmap import __version__, environment
-from cruxmap.errors import CruxmapError
-from cruxmap.folding import one_line
+from cruxcore import environment
+from cruxcore.errors import CruxmapError
+from cruxcore.text.normalize import one_line
+from cruxmap import __version__
 
 _MIGRATION_LOCK = 0x43525500
 
@@ -45,7 +46,7 @@ def open_library(*, create: bool = True, upgrade: bool = True) -> None:
         _load_without_writing()
     try:
         with _one_at_a_time():
-            from cruxmap.keeping import schema
+            from cruxmap.maintenance.backup import schema
 
             if not create and "history.0001_initial" not in schema.applied():
                 raise _no_library()
@@ -58,7 +59,7 @@ def open_library(*, create: bool = True, upgrade: bool = True) -> None:
 
 
 def migrate() -> None:
-    from cruxmap.keeping import schema
+    from cruxmap.maintenance.backup import schema
 
     _refuse_newer()
     executor = MigrationExecutor(connection)
@@ -91,7 +92,7 @@ def _no_library() -> CruxmapError:
 
 
 def _refuse_newer() -> None:
-    from cruxmap.keeping import schema
+    from cruxmap.maintenance.backup import schema
 
     if unknown := schema.unknown(schema.applied()):
         raise CruxmapError(
@@ -101,10 +102,10 @@ def _refuse_newer() -> None:
 
 
 def _back_up() -> None:
-    from cruxmap.keeping import backup
+    from cruxmap.maintenance.backup import create
 
     try:
-        saved = backup.before_upgrade()
+        saved = create.before_upgrade()
     except (CruxmapError, OSError, DatabaseError) as error:
         raise CruxmapError(
             f"The library was not upgraded, as it could not be backed up first. {error}"

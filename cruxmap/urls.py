@@ -5,4 +5,4 @@ urlpatterns = [
     path("", include("cruxmap.pages.urls")),
 ]
 
-handler500 = "cruxmap.hosting.failing.server_error"
+handler500 = "cruxmap.ops.error_pages.server_error"

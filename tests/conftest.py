@@ -7,11 +7,11 @@ from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from claims.queries import graph_cache
+from cruxcore.history.log import Actor
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import User
-from cruxmap.claims import grounds
-from cruxmap.history.log import Actor
-from cruxmap.pages import resubmission
+from cruxmap.pages.forms import resubmission
 from tests.support.catalogue import FakeCatalogue
 from tests.support.people import PASSWORD
 
@@ -35,7 +35,7 @@ def pytest_collection_finish():
 def _forget_earlier_tests(request):
     """Empties the process's caches, and the word index, a table that Django does not flush."""
     cache.clear()
-    grounds._kept.clear()
+    graph_cache._kept.clear()
     resubmission._submissions.clear()
     marked = request.node.get_closest_marker("django_db")
     if {"db", "transactional_db"} & set(request.fixturenames) or marked:

@@ -24,6 +24,10 @@ def test_the_wheel_serves_the_example_outside_the_checkout(tmp_path):
     where = [sys.executable, "-c", "import cruxmap; print(cruxmap.__file__)"]
     found = subprocess.check_output(where, env=installed.environment, cwd=tmp_path, text=True)
     assert found.startswith(str(tmp_path))
+    # The apps' names are common ones, which a user's own scripts may have too.
+    (tmp_path / "papers.py").write_text("raise SystemExit('This is not the app.')")
+    token = [sys.executable, "-m", "cruxmap", "token"]
+    subprocess.run(token, check=True, capture_output=True, env=installed.environment, cwd=tmp_path)
     try:
         _, base, link = installed.serve()
         session = requests.Session()

@@ -10,18 +10,19 @@ from django.conf import settings
 from django.db import connection
 
 from benchmarks.speed.works import Work, works
-from cruxmap import folding, sentences
-from cruxmap.claims import standing
-from cruxmap.claims.models import Attribution, Claim, Debate, Link, Position
-from cruxmap.corpus import anchors, files
-from cruxmap.corpus.citations.mention import Written
-from cruxmap.corpus.models import Chunk, Citation, Document, Passage
-from cruxmap.corpus.search import indexing, meaning
-from cruxmap.history import log
-from cruxmap.history.models import Event
-from cruxmap.jobs.models import Job
-from cruxmap.papers import citekeys, names
-from cruxmap.papers.models import Identifier, Paper
+from claims.models import Attribution, Claim, Debate, Link, Position
+from claims.services import status_updates
+from corpus import anchors
+from corpus.citations.mention import Written
+from corpus.models import Chunk, Citation, Document, Passage
+from corpus.search import indexing, semantic
+from corpus.services import files
+from cruxcore.history import log
+from cruxcore.history.models import Event
+from cruxcore.jobs.models import Job
+from cruxcore.text import normalize, sentences
+from papers import citekeys, names
+from papers.models import Identifier, Paper
 
 # For each 15 papers: 300 chunks, 20 claims and 50 links. The large debate has a claim in 20.
 _CHUNKS, _CLAIMS, _LINKS, _LARGE = 20, 4 / 3, 2.5, 20
@@ -68,7 +69,7 @@ def _text(paper: Paper, prose: list[str], cited: Iterable[Paper]) -> list[Passag
     """Gives the paper a text with its chunks and references. Returns passages to quote."""
     paragraphs = [" ".join(_rng.choices(prose, k=4)) for _ in range(_PARAGRAPHS)]
     entries = {
-        work: folding.one_line(f"{work.byline}. {work.title}. {work.year}.") for work in cited
+        work: normalize.one_line(f"{work.byline}. {work.title}. {work.year}.") for work in cited
     }
     blocks = [*paragraphs, *entries.values()]
     text, starts = "\n\n".join(blocks), [0, *accumulate(len(block) + 2 for block in blocks)]
@@ -82,7 +83,7 @@ def _text(paper: Paper, prose: list[str], cited: Iterable[Paper]) -> list[Passag
         return {"document": document, **place}
 
     Chunk.objects.bulk_create(
-        Chunk(paper=paper, text=words, digest=meaning.digest(words), **at(start, words))
+        Chunk(paper=paper, text=words, digest=semantic.digest(words), **at(start, words))
         for start, words in zip(starts, paragraphs, strict=False)
     )
     Citation.objects.bulk_create(
@@ -103,7 +104,7 @@ def _text(paper: Paper, prose: list[str], cited: Iterable[Paper]) -> list[Passag
     for start, paragraph in _rng.sample(list(zip(starts, paragraphs, strict=False)), 5):
         quote = paragraph[: sentences.spans(paragraph)[0][1]]
         prefix, suffix = anchors.context(text, start, start + len(quote))
-        known = {"prefix": prefix, "suffix": suffix, "fingerprint": folding.fingerprint(quote)}
+        known = {"prefix": prefix, "suffix": suffix, "fingerprint": normalize.fingerprint(quote)}
         passages.append(Passage(paper=paper, quote=quote, **known, **at(start, quote)))
     return _logged(passages)
 
@@ -111,7 +112,9 @@ def _text(paper: Paper, prose: list[str], cited: Iterable[Paper]) -> list[Passag
 def _debate(number: int, texts: list[str], papers: list[Paper], quotes: dict[int, Any]) -> Debate:
     """Every claim bears on a position. There are cycles, undercuts and premises."""
     [debate] = _logged([Debate(slug=f"debate-{number}", question=f"{texts[0].rstrip('.')}?")])
-    claims = _logged([Claim(text=t, search_text=f" {' '.join(folding.words(t))} ") for t in texts])
+    claims = _logged(
+        [Claim(text=t, search_text=f" {' '.join(normalize.words(t))} ") for t in texts]
+    )
     positions = enumerate(claims[:_POSITIONS], 1)
     _logged([Position(debate=debate, claim=c, label=f"Answer {n}") for n, c in positions])
     sources = _rng.sample(papers, round(len(claims) * _PAPERS_A_CLAIM))
@@ -156,12 +159,12 @@ def _links(links: list[Link], quotes: dict[int, Any]) -> None:
 def _fill(size: int) -> dict[str, Any]:
     described = works(size)
     prose = [
-        folding.one_line(work.abstract[start:end])
+        normalize.one_line(work.abstract[start:end])
         for work in described
         for start, end in sentences.spans(work.abstract)
         if 60 < end - start < 300
     ]
-    with standing.in_bulk(_actor):
+    with status_updates.in_bulk(_actor):
         papers = _papers(described)
         # A few works are cited by most others.
         fame = list(accumulate(1 / rank for rank in range(10, size + 10)))

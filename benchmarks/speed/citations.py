@@ -38,8 +38,8 @@ print(json.dumps([*times, count]))
 """
 _OURS = """
 from cruxmap import isolation
-from cruxmap.corpus import readers
-from cruxmap.corpus.citations import scanning
+from corpus import readers
+from corpus.citations import scanning
 def found(path):
     reading = readers.read(path.read_bytes(), path.name)
     mentions = isolation.call(scanning.mentions, reading, True, seconds=600)

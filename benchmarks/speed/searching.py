@@ -10,7 +10,7 @@ from functools import partial
 from benchmarks.speed.figures import Figure, p95, seconds
 from benchmarks.speed.library import Library, Member
 from benchmarks.speed.works import Work, works
-from cruxmap import folding
+from cruxcore.text import normalize
 
 _PHRASES, _ROUNDS, _TYPED = 300, 20, 20
 _TITLE = re.compile(r'<a class="statement" href="/papers/[^"]+">(.*?)</a>', re.DOTALL)
@@ -40,7 +40,7 @@ def _phrases(described: list[Work], rng: random.Random) -> list[tuple[str, str]]
 
 def _commonest(described: list[Work]) -> list[str]:
     """The commonest word of all, such as "the", and that with a meaning, such as "models"."""
-    holding = Counter(word for work in described for word in {*folding.words(work.abstract)})
+    holding = Counter(word for work in described for word in {*normalize.words(work.abstract)})
     ranked = sorted(holding, key=lambda word: (-holding[word], word))
     return [ranked[0], next(word for word in ranked if len(word) > 4)]
 
@@ -71,7 +71,7 @@ def measure(library: Library) -> Iterator[Figure]:
                 taken, found = _searches(search, [shape.format(words) for words, _ in phrases])
                 yield Figure(f"{name}, {how}", taken, "p95 ms", under=150)
                 hits = sum(
-                    folding.letters(title) in map(folding.letters, titles[:10])
+                    normalize.letters(title) in map(normalize.letters, titles[:10])
                     for (_, title), titles in zip(phrases, found, strict=True)
                 )
                 yield Figure(

@@ -1,1 +1,1 @@
-"""Who may come in: members, their roles, passwords, invitations and tokens."""
+"""Authentication: members, their roles, passwords, invitations and tokens."""

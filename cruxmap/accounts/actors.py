@@ -1,9 +1,9 @@
-"""Whose name a change goes under in the history."""
+"""The actor that the event log names for a request or a command."""
 
 from django.http import HttpRequest
 
+from cruxcore.history.log import Actor
 from cruxmap.accounts import tokens
-from cruxmap.history.log import Actor
 
 
 def of_request(request: HttpRequest) -> Actor:

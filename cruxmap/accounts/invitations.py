@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from cruxcore.errors import Conflict
+from cruxcore.history.log import writing
 from cruxmap.accounts import members, tokens
 from cruxmap.accounts.models import Invitation, User
-from cruxmap.errors import Conflict
-from cruxmap.history.log import writing
 
 logger = logging.getLogger(__name__)
 TO_JOIN = timedelta(days=7)

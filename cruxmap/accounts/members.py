@@ -7,11 +7,11 @@ from django.contrib.auth import SESSION_KEY, password_validation
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 
+from cruxcore.errors import Conflict, Invalid
+from cruxcore.history.log import writing
+from cruxcore.history.models import Event
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import User
-from cruxmap.errors import Conflict, Invalid
-from cruxmap.history.log import writing
-from cruxmap.history.models import Event
 
 logger = logging.getLogger(__name__)
 LONGEST_NAME = 40

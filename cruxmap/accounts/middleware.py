@@ -1,4 +1,4 @@
-"""The door. It is middleware, so that a new page is closed without anybody remembering to."""
+"""Middleware that requires sign-in for every view that does not opt out."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.utils.http import escape_leading_slashes
 
-from cruxmap.accounts import access, signing_in
+from cruxcore.errors import CruxmapError
+from cruxmap.accounts import auth, permissions
 from cruxmap.accounts.models import User
-from cruxmap.errors import CruxmapError
 
 _Handler = Callable[[HttpRequest], HttpResponse]
 # The API checks tokens itself, and answers in JSON.
@@ -24,7 +24,7 @@ def require_sign_in(get_response: _Handler) -> _Handler:
     """Lets in a member with the role that is needed, and signs in one who brings `?token=`."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        signing_in.end_if_revoked(request)
+        auth.end_if_revoked(request)
         if request.path.startswith(_API):
             return get_response(request)
         return follow_token(request) or _refusal(request) or get_response(request)
@@ -37,24 +37,24 @@ def follow_token(request: HttpRequest) -> HttpResponse | None:
     if not (secret := request.GET.get("token", "")):
         return None
     try:
-        signing_in.with_token(request, secret)
+        auth.with_token(request, secret)
     except CruxmapError as problem:
         if not request.user.is_authenticated:
-            return signing_in.page(request, _without_token(request), problem)
+            return auth.page(request, _without_token(request), problem)
     return HttpResponseRedirect(_without_token(request))
 
 
 def _refusal(request: HttpRequest) -> HttpResponse | None:
-    reading = request.method in access.READING
+    reading = request.method in permissions.READING
     try:
-        role = access.needed_role(resolve(request.path_info).func, request.method or "")
+        role = permissions.needed_role(resolve(request.path_info).func, request.method or "")
     except Resolver404:
         role = User.Role.VIEWER
     if not role:
         return None
     if not request.user.is_authenticated:
-        return signing_in.page(request, _without_token(request) if reading else "/")
-    if reason := access.refusal(request, role):
+        return auth.page(request, _without_token(request) if reading else "/")
+    if reason := permissions.refusal(request, role):
         return render(request, "403.html", {"exception": reason}, status=403)
     return None
 

@@ -15,10 +15,10 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from cruxcore.errors import CruxmapError
+from cruxcore.history.log import writing
 from cruxmap.accounts import members, tokens
 from cruxmap.accounts.models import Attempt
-from cruxmap.errors import CruxmapError
-from cruxmap.history.log import writing
 
 WINDOW = timedelta(minutes=15)
 FOR_ACCOUNT_AT_ADDRESS = 5

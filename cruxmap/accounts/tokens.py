@@ -9,9 +9,9 @@ from datetime import timedelta
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
+from cruxcore.errors import Invalid
+from cruxcore.history.log import writing
 from cruxmap.accounts.models import Token, User
-from cruxmap.errors import Invalid
-from cruxmap.history.log import writing
 
 logger = logging.getLogger(__name__)
 OWNER = "owner"

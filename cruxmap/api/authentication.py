@@ -6,7 +6,8 @@ from rest_framework import authentication, permissions
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
-from cruxmap.accounts import access, tokens
+from cruxmap.accounts import permissions as accounts_permissions
+from cruxmap.accounts import tokens
 from cruxmap.accounts.models import Token, User
 
 HOW_TO_SIGN_IN = (
@@ -29,12 +30,12 @@ class HasRole(permissions.BasePermission):
         method = request.method or ""
         # Any member may learn that there is no such route or method.
         offered = hasattr(view, method.lower())
-        role = access.needed_role(view, method) if offered else User.Role.VIEWER
+        role = accounts_permissions.needed_role(view, method) if offered else User.Role.VIEWER
         if not role:
             return True
         if not request.user.is_authenticated:
             return False
-        if reason := access.refusal(request, role):
+        if reason := accounts_permissions.refusal(request, role):
             raise PermissionDenied(reason)
         if role != User.Role.VIEWER:
             refuse_read_only(request)
@@ -46,7 +47,9 @@ def is_read_only(request: Request) -> bool:
 
 
 def refuse_read_only(request: Request) -> None:
-    if request.method not in access.READING and is_read_only(request):
+    if request.method not in accounts_permissions.READING and is_read_only(request):
         name = request.user.get_username()
-        access.logger.warning("Refused %a, read-only: %s %a", name, request.method, request.path)
+        accounts_permissions.logger.warning(
+            "Refused %a, read-only: %s %a", name, request.method, request.path
+        )
         raise PermissionDenied("This token is read-only, so it can change nothing.")

@@ -3,10 +3,10 @@
 from django import forms
 from drf_spectacular.utils import OpenApiParameter
 
-from cruxmap.api import queries
+from cruxmap.api import query_params
 
 INCLUDE_PRIVATE: dict[str, forms.Field] = {
-    "include_private": queries.flag("Also private drafts, and what belongs to other debates.")
+    "include_private": query_params.flag("Also private drafts, and what belongs to other debates.")
 }
 LEFT_OUT = OpenApiParameter(
     "Cruxmap-Left-Out",

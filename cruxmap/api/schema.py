@@ -8,7 +8,7 @@ from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 
-from cruxmap.api import queries, tables
+from cruxmap.api import csv_output, query_params
 
 _FAILURE = {
     "description": "Messages under the name of each input at fault, or else one under `detail`.",
@@ -31,9 +31,9 @@ class AutoSchema(openapi.AutoSchema):
         if operation:
             operation["responses"]["4XX"] = _FAILURE
             view: Any = self.view
-            if view.accepted_parameters().get("format") is queries.FORMAT["format"]:
+            if view.accepted_parameters().get("format") is query_params.FORMAT["format"]:
                 content = operation["responses"]["200"]["content"]
-                content[tables.MEDIA_TYPE] = {"schema": {"type": "string"}}
+                content[csv_output.MEDIA_TYPE] = {"schema": {"type": "string"}}
         return operation
 
 

@@ -3,37 +3,37 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
-from cruxmap.api import entrance
-from cruxmap.api.actions import Actions
-from cruxmap.api.attributions import Attributions
-from cruxmap.api.bibliography import Bibliography
-from cruxmap.api.checks import Checks
-from cruxmap.api.citations import Citations
-from cruxmap.api.claims import Claims
-from cruxmap.api.comparing import Comparing
-from cruxmap.api.debates import Debates
-from cruxmap.api.decisions import Decisions
-from cruxmap.api.definitions import Definitions
-from cruxmap.api.documents import Documents
-from cruxmap.api.drafts import Drafts
-from cruxmap.api.events import Events
-from cruxmap.api.evidence import ClaimEvidence
-from cruxmap.api.example import Example
-from cruxmap.api.jobs import Jobs
-from cruxmap.api.links import Links
-from cruxmap.api.maps import Maps
-from cruxmap.api.merges import Merges
-from cruxmap.api.model_drafts import ModelDrafts
-from cruxmap.api.papers import Papers
-from cruxmap.api.passages import Passages
-from cruxmap.api.people import Invitations, Users
-from cruxmap.api.positions import Positions
-from cruxmap.api.reasons import ClaimReasons, DebateReasons, LinkReasons
-from cruxmap.api.search import Search
-from cruxmap.api.sources import Sources
-from cruxmap.api.stance import Stances
-from cruxmap.api.suggestions import Suggestions
-from cruxmap.api.tokens import Me, Tokens
+from cruxmap.api.views import root
+from cruxmap.api.views.actions import Actions
+from cruxmap.api.views.analysis import ClaimReasons, DebateReasons, LinkReasons
+from cruxmap.api.views.attributions import Attributions
+from cruxmap.api.views.bibliography import Bibliography
+from cruxmap.api.views.citations import Citations
+from cruxmap.api.views.claims import Claims
+from cruxmap.api.views.comparison import Comparing
+from cruxmap.api.views.debates import Debates
+from cruxmap.api.views.decisions import Decisions
+from cruxmap.api.views.definitions import Definitions
+from cruxmap.api.views.documents import Documents
+from cruxmap.api.views.drafts import Drafts
+from cruxmap.api.views.events import Events
+from cruxmap.api.views.evidence_search import ClaimEvidence
+from cruxmap.api.views.example import Example
+from cruxmap.api.views.factcheck import Checks
+from cruxmap.api.views.jobs import Jobs
+from cruxmap.api.views.links import Links
+from cruxmap.api.views.llm_drafts import ModelDrafts
+from cruxmap.api.views.maps import Maps
+from cruxmap.api.views.merges import Merges
+from cruxmap.api.views.papers import Papers
+from cruxmap.api.views.passages import Passages
+from cruxmap.api.views.people import Invitations, Users
+from cruxmap.api.views.positions import Positions
+from cruxmap.api.views.search import Search
+from cruxmap.api.views.sources import Sources
+from cruxmap.api.views.stance import Stances
+from cruxmap.api.views.suggestions import Suggestions
+from cruxmap.api.views.tokens import Me, Tokens
 
 _RESOURCES = {
     "papers": Papers,
@@ -85,10 +85,10 @@ _index |= {"me": "api:me", "schema": "api:schema", "docs": "api:docs"}
 
 app_name = "api"
 urlpatterns = [
-    path("v1/", entrance.Root.as_view(routes=_index), name="root"),
-    path("v1/schema/", entrance.Schema.as_view(), name="schema"),
-    path("v1/docs/", entrance.Docs.as_view(), name="docs"),
+    path("v1/", root.Root.as_view(routes=_index), name="root"),
+    path("v1/schema/", root.Schema.as_view(), name="schema"),
+    path("v1/docs/", root.Docs.as_view(), name="docs"),
     path("v1/me/", Me.as_view({"get": "retrieve"}), name="me"),
     path("v1/", include(_router.urls)),
-    re_path("", entrance.Unknown.as_view()),
+    re_path("", root.Unknown.as_view()),
 ]

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from cruxcore.errors import CruxmapError
+from cruxcore.text.normalize import one_line
 from cruxmap.cli.arguments import creates_library, parser
-from cruxmap.errors import CruxmapError
-from cruxmap.folding import one_line
 
 _INTERRUPTED = 130
 

@@ -14,17 +14,17 @@ from django.db import InterfaceError, OperationalError
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from corpus.citations import report
+from corpus.ingest import add_source, progress
+from corpus.models import Source
+from cruxcore.errors import CruxmapError, Unreadable
+from cruxcore.history.log import Actor, writing
+from cruxcore.jobs import outages
+from cruxcore.jobs.models import Job
+from cruxcore.jobs.pipeline import Pipeline
 from cruxmap.accounts import actors
-from cruxmap.cli.gathering import Stored, gather
+from cruxmap.cli.source_files import Stored, gather
 from cruxmap.cli.terminal import StatusLine, print_json, say
-from cruxmap.corpus import ingest, progress
-from cruxmap.corpus.citations import report
-from cruxmap.corpus.models import Source
-from cruxmap.errors import CruxmapError, Unreadable
-from cruxmap.history.log import Actor, writing
-from cruxmap.jobs import outages
-from cruxmap.jobs.models import Job
-from cruxmap.jobs.pipeline import Pipeline
 
 _SECONDS_BEFORE_HINT, _SECONDS_BETWEEN_LOOKS = 5, 0.25
 
@@ -66,11 +66,11 @@ def submit(
 ) -> Source:
     kind, switches = options.kind, (options.library_only, options.look_up)
     if stored is None:
-        return ingest.add_identifier(actor, source, kind, *switches)
+        return add_source.add_identifier(actor, source, kind, *switches)
     if isinstance(stored, Unreadable):
-        return ingest.refuse(actor, source, str(stored))
+        return add_source.refuse(actor, source, str(stored))
     name = Path(source).name
-    return ingest.add_file(
+    return add_source.add_file(
         actor, name, stored.file_hash, kind, stored.companions, *switches, stored.problems
     )
 

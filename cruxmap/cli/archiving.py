@@ -8,12 +8,12 @@ from pathlib import Path
 
 from django.conf import settings
 
+from corpus.services import needed_files
 from cruxmap.cli import publishing
 from cruxmap.cli.terminal import say
-from cruxmap.corpus import holdings
-from cruxmap.keeping import backup as saving
-from cruxmap.keeping import restore as restoring
-from cruxmap.keeping.manifest import Manifest
+from cruxmap.maintenance.backup import create as saving
+from cruxmap.maintenance.backup import restore as restoring
+from cruxmap.maintenance.backup.manifest import Manifest
 
 _MOST_NAMED = 20
 
@@ -66,7 +66,7 @@ def _contents(made: Manifest) -> str:
 
 
 def _described(hashes: list[str]) -> dict[str, str]:
-    needed = holdings.needed() if hashes else {}
+    needed = needed_files.needed() if hashes else {}
     return {name: needed[name] for name in hashes if name in needed}
 
 

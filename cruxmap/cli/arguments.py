@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from cruxmap import __version__
 
-# The filters of claims/selection.py, repeated here because that needs Django.
+# The filters of claims/queries/paper_filters.py, repeated here because that needs Django.
 PAPER_FILTERS = {
     "q": "words of the title, authors or abstract",
     "debate": "a debate's slug",

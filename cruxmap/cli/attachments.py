@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cruxmap import limits
-from cruxmap.corpus.readers import entries
-from cruxmap.errors import Unreadable
-from cruxmap.papers.bibliography.entry import Problem
+from corpus.readers import bibliography_file
+from cruxcore import limits
+from cruxcore.errors import Unreadable
+from papers.bibliography.entry import Problem
 
 _ENDNOTE = "internal-pdf://"
 
@@ -30,7 +30,7 @@ def of(export: Path, data: bytes) -> Attachments:
     if not data.startswith(b"%PDF-") and b".pdf" in data.replace(b"\0", b"").lower():
         # The job that reads the file reports what is wrong with it.
         with suppress(Unreadable):
-            parsed = entries.parse(data, export.name)
+            parsed = bibliography_file.parse(data, export.name)
     for entry in parsed.entries if parsed else ():
         places = ((path, at) for path in entry.files for at in _places(export.parent, path))
         if found := next((place for place in places if _is_pdf(place[1])), None):

@@ -11,10 +11,10 @@ from django.utils.module_loading import import_string
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
+from cruxcore.errors import CruxmapError
+from cruxcore.jobs import heartbeat
+from cruxcore.jobs.celery import QUEUES, SWEEP_QUEUE, app
 from cruxmap.cli.terminal import say
-from cruxmap.errors import CruxmapError
-from cruxmap.jobs import pulse
-from cruxmap.jobs.celery import QUEUES, SWEEP_QUEUE, app
 
 _SECONDS_TO_ANSWER = 5
 
@@ -43,7 +43,7 @@ def _share_with_the_pool() -> None:
 def beat(options: Namespace) -> None:
     _need_redis()
     connection.close()
-    after_task_publish.connect(lambda **_: pulse.mark(pulse.BEAT_HERE), weak=False)
+    after_task_publish.connect(lambda **_: heartbeat.mark(heartbeat.BEAT_HERE), weak=False)
     say("Waking the workers for jobs that are due. Ctrl-C stops it.")
     app.start(["--quiet", "beat"])
 
@@ -51,7 +51,11 @@ def beat(options: Namespace) -> None:
 def health(options: Namespace) -> None:
     _need_redis()
     try:
-        alive = pulse.is_fresh(pulse.BEAT_HERE) if options.process == "beat" else _worker_answers()
+        alive = (
+            heartbeat.is_fresh(heartbeat.BEAT_HERE)
+            if options.process == "beat"
+            else _worker_answers()
+        )
     except (RedisError, OperationalError) as error:
         raise CruxmapError(f"Redis does not answer: {error}") from error
     if not alive:

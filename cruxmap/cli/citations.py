@@ -3,9 +3,9 @@
 from argparse import Namespace
 from textwrap import shorten
 
-from cruxmap.cli.naming import paper_named
+from corpus.citations import candidate, report
+from cruxmap.cli.lookups import paper_named
 from cruxmap.cli.terminal import print_json, say
-from cruxmap.corpus.citations import candidate, report
 
 _INDENT = " " * 12
 

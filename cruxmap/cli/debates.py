@@ -5,13 +5,13 @@ from pathlib import Path
 
 from django.template.defaultfilters import pluralize
 
-from cruxmap import limits
+from claims.formats import importing
+from claims.services import example
+from cruxcore import limits
+from cruxcore.errors import Unreadable
 from cruxmap.accounts import actors
-from cruxmap.claims import example
-from cruxmap.claims.exchange import importing
-from cruxmap.cli.gathering import read_bytes
+from cruxmap.cli.source_files import read_bytes
 from cruxmap.cli.terminal import say
-from cruxmap.errors import Unreadable
 
 
 def import_debate(options: Namespace) -> None:

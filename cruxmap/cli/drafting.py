@@ -7,16 +7,16 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from claims.drafting import moves, papers, report, sources
+from claims.drafting.outline import Outline
+from claims.models import Debate, Suggestion
+from corpus.ingest import add_source
+from cruxcore.errors import Invalid
+from cruxcore.history.log import writing
 from cruxmap.accounts import actors
-from cruxmap.claims.drafts import moves, papers, report, sources
-from cruxmap.claims.drafts.outline import Outline
-from cruxmap.claims.models import Debate, Suggestion
 from cruxmap.cli import adding
-from cruxmap.cli.gathering import gather
+from cruxmap.cli.source_files import gather
 from cruxmap.cli.terminal import print_json, say
-from cruxmap.corpus import ingest
-from cruxmap.errors import Invalid
-from cruxmap.history.log import writing
 
 _SIGNS = {"supports": "+", "rebuts": "-", "undercuts": "x", "qualifies": "~"}
 
@@ -26,7 +26,7 @@ def draft(options: Namespace) -> int:
     actor, start = actors.of_command(), timezone.now()
     named = _named(options.debate) if options.debate else None
     question = "" if named else sources.check_question(options.question)
-    is_source = os.path.lexists(options.question) or ingest.is_identifier(options.question)
+    is_source = os.path.lexists(options.question) or add_source.is_identifier(options.question)
     if is_source and not named:
         raise Invalid(f"The question comes first, and “{question}” is a source. See --help.")
     # A debate that is named needs no question.

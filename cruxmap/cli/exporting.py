@@ -5,25 +5,24 @@ from argparse import Namespace
 from io import BytesIO
 from pathlib import Path
 
-from cruxmap.claims import bibliographies
-from cruxmap.claims.exchange import formats
-from cruxmap.claims.models import Debate
+from claims.formats import bibliographies, registry
+from claims.models import Debate
+from cruxcore.errors import Invalid
 from cruxmap.cli.arguments import PAPER_FILTERS
-from cruxmap.cli.naming import debate_named, slugs
+from cruxmap.cli.lookups import debate_named, slugs
 from cruxmap.cli.terminal import say_left_out
-from cruxmap.errors import Invalid
 
 
 def export(options: Namespace) -> None:
     given = {name: getattr(options, name) for name in PAPER_FILTERS}
     filters = {name: value for name, value in given.items() if value is not None}
-    name, names = options.format, [*bibliographies.FORMATS, *formats.FORMATS]
+    name, names = options.format, [*bibliographies.FORMATS, *registry.FORMATS]
     if name and name not in names:
         raise Invalid(f"There is no format {name!r}. Choose from: {', '.join(names)}.")
-    if name in formats.FORMATS:
+    if name in registry.FORMATS:
         if options.style:
             raise Invalid(f"A style goes with the format apa or html, not {name}.")
-        exported = formats.export(
+        exported = registry.export(
             _debate(filters), name, not options.no_quotes, options.include_private
         )
         print(exported.text.removesuffix("\n"))
@@ -31,7 +30,7 @@ def export(options: Namespace) -> None:
             print(loss, file=sys.stderr)
         say_left_out(exported.left_out)
     elif options.no_quotes:
-        raise Invalid(f"--no-quotes goes with these formats: {', '.join(formats.FORMATS)}.")
+        raise Invalid(f"--no-quotes goes with these formats: {', '.join(registry.FORMATS)}.")
     else:
         if filters.get("debate"):
             debate_named(filters["debate"])

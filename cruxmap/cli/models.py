@@ -4,11 +4,11 @@ from argparse import Namespace
 
 from django.conf import settings
 
-from cruxmap import environment
-from cruxmap.claims.search import upkeep
+from claims.search import reindexing
+from cruxcore import environment
+from cruxcore.errors import CruxmapError
+from cruxcore.inference import availability, downloading, stance
 from cruxmap.cli.terminal import say
-from cruxmap.errors import CruxmapError
-from cruxmap.inference import availability, downloading, stance
 
 
 def models(options: Namespace) -> None:
@@ -23,7 +23,7 @@ def models(options: Namespace) -> None:
     stance.judge("The models run.", "Both models were loaded.")
     for model in availability.MODELS:
         print(f"{model.name}\t{model.folder()}")
-    upkeep.catch_up()
+    reindexing.catch_up()
     say("The models are ready.")
 
 

@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from django.conf import settings
 
+from cruxcore.errors import CruxmapError
 from cruxmap.accounts import invitations, members, tokens
 from cruxmap.accounts.models import Invitation, User
 from cruxmap.cli.terminal import say
-from cruxmap.errors import CruxmapError
 
 _USUAL_ADDRESS = "http://127.0.0.1:8000"
 

@@ -3,18 +3,20 @@
 from argparse import Namespace
 from pathlib import Path
 
+from claims.publishing import public_release
+from claims.services import publications
+from cruxcore.errors import CruxmapError
 from cruxmap.accounts import actors
-from cruxmap.claims.release import outsiders
-from cruxmap.claims.services import publications
-from cruxmap.cli.naming import debate_named
+from cruxmap.cli.lookups import debate_named
 from cruxmap.cli.terminal import say, say_left_out
-from cruxmap.errors import CruxmapError
 from cruxmap.pages.publishing import site, storing
 
 
 def publish(options: Namespace) -> None:
     debate, folder, quotes = debate_named(options.slug), Path(options.folder), not options.no_quotes
-    release = outsiders.for_site(debate, quotes=quotes, include_private=options.include_private)
+    release = public_release.for_site(
+        debate, quotes=quotes, include_private=options.include_private
+    )
     names = storing.to_folder(site.files(release, quotes), folder)
     pages = sum(name.endswith(".html") for name in names)
     say_left_out(release.left_out.sentences())

@@ -3,23 +3,23 @@
 from argparse import Namespace
 
 from cruxmap.accounts import actors
-from cruxmap.cli.naming import paper_named
+from cruxmap.cli.lookups import paper_named
 from cruxmap.cli.terminal import say
-from cruxmap.keeping import purging
+from cruxmap.maintenance import purge as maintenance_purge
 
 
 def purge(options: Namespace) -> None:
     paper = paper_named(options.citekey)
     if options.yes:
-        done, warning = purging.purge(actors.of_command(), paper)
+        done, warning = maintenance_purge.purge(actors.of_command(), paper)
         _show(done, "Destroyed")
         say(f"Purged {paper.citekey}. {warning}".strip())
     else:
-        _show(purging.plan(paper), "Would be destroyed for good")
+        _show(maintenance_purge.plan(paper), "Would be destroyed for good")
         say("Nothing was changed. Add --yes to purge it.")
 
 
-def _show(plan: purging.Plan, heading: str) -> None:
+def _show(plan: maintenance_purge.Plan, heading: str) -> None:
     sections = {
         heading: plan.goes or ["Nothing."],
         "Stays": plan.stays,

@@ -17,15 +17,15 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
-from cruxmap import environment, limits
+from claims.search import reindexing
+from claims.services import example
+from cruxcore import environment, limits
+from cruxcore.errors import CruxmapError
 from cruxmap.accounts import actors, tokens
 from cruxmap.accounts.models import User
-from cruxmap.claims import example
-from cruxmap.claims.search import upkeep
 from cruxmap.cli import publishing
 from cruxmap.cli.terminal import say
 from cruxmap.cli.working import child_worker
-from cruxmap.errors import CruxmapError
 
 _USUAL_PORTS = range(8000, 8020)
 _THREADS = 8
@@ -37,7 +37,7 @@ def serve(options: Namespace) -> None:
     listener = _listen(options.host, _USUAL_PORTS if options.port is None else [options.port])
     if example.load_if_new(actors.of_command()):
         say("Loaded the example debate.")
-    upkeep.catch_up()
+    reindexing.catch_up()
     publishing.catch_up()
     host = "127.0.0.1" if options.host in ("0.0.0.0", "::") else options.host
     host = f"[{host}]" if ":" in host else host

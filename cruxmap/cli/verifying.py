@@ -5,12 +5,12 @@ from argparse import Namespace
 from django.template.defaultfilters import pluralize
 
 from cruxmap.cli.terminal import say
-from cruxmap.keeping import verifying
+from cruxmap.maintenance import verify as maintenance_verify
 
 
 def verify(options: Namespace) -> int:
     count = 0
-    for problem in verifying.problems():
+    for problem in maintenance_verify.problems():
         print(problem, flush=True)
         count += 1
     if count:

@@ -7,12 +7,12 @@ from datetime import datetime
 from django.conf import settings
 from django.utils import timezone
 
+from corpus.services import watching
+from cruxcore.jobs import queue, runner
+from cruxcore.jobs.models import Job
 from cruxmap.accounts import actors
 from cruxmap.cli.terminal import StatusLine, say
-from cruxmap.corpus import watching
-from cruxmap.jobs import queue, runner
-from cruxmap.jobs.models import Job
-from cruxmap.papers import notices
+from papers.services import notices
 
 
 def watch(options: Namespace) -> int:

@@ -11,10 +11,10 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
+from corpus.services import files
+from cruxcore.errors import Invalid
+from cruxcore.jobs import pipeline
 from cruxmap.cli.terminal import say
-from cruxmap.corpus import files
-from cruxmap.errors import Invalid
-from cruxmap.jobs import pipeline
 
 _SECONDS_TO_STOP = 5
 

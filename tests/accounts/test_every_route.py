@@ -11,13 +11,12 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import get_resolver, resolve
 
+from claims.models import Action, Debate
+from claims.services import example, publications
+from corpus.models import Citation, Document, Passage, Source
+from cruxcore.history.models import Event
+from cruxcore.jobs.models import Job
 from cruxmap.accounts import invitations, tokens
-from cruxmap.claims import example
-from cruxmap.claims.models import Action, Debate
-from cruxmap.claims.services import publications
-from cruxmap.corpus.models import Citation, Document, Passage, Source
-from cruxmap.history.models import Event
-from cruxmap.jobs.models import Job
 from tests.support.argument import argue, post
 from tests.support.library import OWNER, add_file
 from tests.support.pdfs import make_pdf

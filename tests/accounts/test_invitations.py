@@ -6,10 +6,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from cruxcore.errors import Conflict, CruxmapError
 from cruxmap.accounts import invitations, tokens
 from cruxmap.accounts.models import Invitation, User
 from cruxmap.cli import people
-from cruxmap.errors import Conflict, CruxmapError
 from tests.support.argument import post
 from tests.support.people import ANOTHER, PASSWORD, chosen, holding, is_in, sign_in
 

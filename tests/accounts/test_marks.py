@@ -4,7 +4,7 @@ import pytest
 from django.views import View
 from django.views.decorators.http import require_POST
 
-from cruxmap.accounts import access
+from cruxmap.accounts import permissions
 
 
 def _marked(mark):
@@ -12,15 +12,15 @@ def _marked(mark):
 
 
 class Plain(View):
-    @access.for_admins
+    @permissions.for_admins
     def get(self, request): ...
 
     def post(self, request): ...
 
 
-@access.for_admins
+@permissions.for_admins
 class Closed(View):
-    @access.for_anyone
+    @permissions.for_anyone
     def get(self, request): ...
 
 
@@ -28,13 +28,13 @@ class Closed(View):
     ("view", "reading", "writing"),
     [
         (lambda request: None, "viewer", "editor"),
-        (require_POST(_marked(access.for_admins)), "admin", "admin"),
-        (partial(_marked(access.for_editors)), "editor", "editor"),
-        (_marked(access.for_anyone), None, None),
+        (require_POST(_marked(permissions.for_admins)), "admin", "admin"),
+        (partial(_marked(permissions.for_editors)), "editor", "editor"),
+        (_marked(permissions.for_anyone), None, None),
         (Plain.as_view(), "admin", "editor"),
         (require_POST(Closed.as_view()), None, "admin"),
     ],
 )
 def test_a_mark_is_found_however_the_view_is_built(view, reading, writing):
-    found = [access.needed_role(view, method) for method in ("GET", "HEAD", "POST")]
+    found = [permissions.needed_role(view, method) for method in ("GET", "HEAD", "POST")]
     assert found == [reading, reading, writing]

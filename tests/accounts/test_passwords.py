@@ -6,9 +6,9 @@ import requests
 from django.db.models import F
 from django.test import Client
 
+from cruxcore.history.models import Event
 from cruxmap.accounts import throttle, tokens
 from cruxmap.accounts.models import Attempt, User
-from cruxmap.history.models import Event
 from tests.support.people import ANOTHER, PASSWORD, chosen, is_in, sign_in
 
 

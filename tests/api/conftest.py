@@ -1,10 +1,10 @@
 import pytest
 
+from claims.models import Action
+from corpus.models import Citation, Document, Passage
+from cruxcore.history.models import Event
+from cruxcore.jobs.models import Job
 from cruxmap.accounts.models import User
-from cruxmap.claims.models import Action
-from cruxmap.corpus.models import Citation, Document, Passage
-from cruxmap.history.models import Event
-from cruxmap.jobs.models import Job
 from tests.support.argument import argue, post
 
 

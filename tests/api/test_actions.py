@@ -1,4 +1,4 @@
-from cruxmap.claims.models import Claim, Debate
+from claims.models import Claim, Debate
 from tests.support.library import make_paper
 from tests.support.suggestions import otters
 

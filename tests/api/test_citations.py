@@ -2,8 +2,8 @@ from unittest import mock
 
 import pytest
 
-from cruxmap.claims.services import tagging
-from cruxmap.errors import Unavailable
+from claims.services import tagging
+from cruxcore.errors import Unavailable
 from tests.support.citations import cite, make_text
 from tests.support.library import OWNER, make_debate, make_paper, run_jobs
 
@@ -56,7 +56,9 @@ def test_settling(api, cited, catalogue, settings):
     assert post("confirm")["settled_by"] == "owner"
     assert post("dismiss")["dismissed"]
     assert not post("reopen")["dismissed"]
-    with mock.patch("cruxmap.api.citations.review.search", side_effect=Unavailable("It is down.")):
+    with mock.patch(
+        "cruxmap.api.views.citations.review.search", side_effect=Unavailable("It is down.")
+    ):
         post("search", 503, q="something else", catalogues=True)
     settings.OFFLINE = True
     post("search", 409, q="something else", catalogues=True)

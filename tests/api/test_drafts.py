@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from cruxmap.claims.models import Claim, Debate
+from claims.models import Claim, Debate
 from tests.support.drafts import NAPS, QUESTION, naps, row, sketch, stock
 from tests.support.library import run_jobs
 

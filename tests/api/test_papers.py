@@ -1,4 +1,4 @@
-from cruxmap.papers.models import Paper
+from papers.models import Paper
 from tests.support.argument import post
 
 

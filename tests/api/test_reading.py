@@ -1,4 +1,4 @@
-from cruxmap.corpus import files, passages
+from corpus.services import files, passages
 from tests.support.library import add_file, make_claim
 from tests.support.pdfs import make_pdf
 

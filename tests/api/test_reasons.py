@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from cruxmap.papers.models import Paper
+from papers.models import Paper
 from tests.support.written import record
 
 DEBATE = "debates/which-is-it"

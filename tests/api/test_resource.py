@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.claims.models import Claim
+from claims.models import Claim
 from tests.support.argument import post
 
 EDITS = [

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from cruxmap.jobs.models import Job
+from cruxcore.jobs.models import Job
 from tests.support.argument import post
 from tests.support.library import run_jobs
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.history.models import Event
+from cruxcore.history.models import Event
 
 ASKED = {"claim": "Bees can count.", "text": "We found that bees cannot count."}
 

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from cruxmap.api import tables
+from cruxmap.api import csv_output
 from tests.support.argument import argue, post
 from tests.support.library import make_paper
 
@@ -18,7 +18,7 @@ def table(response):
 
 
 def test_every_list_gives_all_its_rows_as_csv(api, get, bees, monkeypatch):
-    monkeypatch.setattr(tables, "_CHUNK", 2)
+    monkeypatch.setattr(csv_output, "_CHUNK", 2)
     argue(api, "ants", bees.debate)
     decision = post(api, "decisions", text="Keep bees.", claims=[bees.claim])["id"]
     ids = {"claims": bees.claim, "links": bees.support, "decisions": decision}

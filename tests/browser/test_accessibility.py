@@ -3,9 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
-from cruxmap.claims import example
-from cruxmap.claims.services import decisions, tagging
-from cruxmap.corpus import passages
+from claims.services import decisions, example, tagging
+from corpus.services import passages
 from cruxmap.pages.templatetags.navigation import debate_views
 from tests.support.library import OWNER, add_file
 from tests.support.pdfs import make_pdf

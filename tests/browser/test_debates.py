@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from cruxmap.claims.services import tagging
+from claims.services import tagging
 from tests.support.library import OWNER, make_claim, make_paper
 
 

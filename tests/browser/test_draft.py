@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from cruxmap.claims.models import Link, Position
+from claims.models import Link, Position
 from tests.support.drafts import FINDING, move, naps, sketch
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from cruxmap.claims.models import Claim, Link
+from claims.models import Claim, Link
 from tests.browser.test_reader import SELECT
 from tests.support.library import add_file, make_paper
 from tests.support.written import record

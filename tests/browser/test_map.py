@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from cruxmap.claims.models import Claim
-from cruxmap.claims.services import links, tagging
-from cruxmap.corpus import passages
+from claims.models import Claim
+from claims.services import links, tagging
+from corpus.services import passages
 from tests.support.library import OWNER, add_file, make_claim, make_debate, make_paper
 from tests.support.tangle import tangle
 

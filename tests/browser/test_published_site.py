@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from cruxmap.claims.services import links
+from claims.services import links
 from tests.support.library import OWNER, make_claim, make_debate, make_paper
 from tests.support.sites import publish
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from cruxmap.claims.models import Attribution, Link
-from cruxmap.claims.services import tagging
-from cruxmap.corpus import passages
+from claims.models import Attribution, Link
+from claims.services import tagging
+from corpus.services import passages
 from tests.support.library import OWNER, add_file, make_claim, status
 from tests.support.pdfs import make_pdf
 

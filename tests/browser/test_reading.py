@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from cruxmap.claims.models import Link
-from cruxmap.claims.services import tagging
+from claims.models import Link
+from claims.services import tagging
 from tests.support.library import OWNER, add_file, make_claim, make_paper
 from tests.support.marked_pdfs import highlighted
 from tests.support.pdfs import make_pdf

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from cruxmap.claims import example
+from claims.services import example
 from tests.support.library import OWNER
 from tests.support.written import record
 

@@ -2,7 +2,7 @@ import pytest
 
 from cruxmap.accounts import invitations, tokens
 from cruxmap.accounts.models import Invitation, Token
-from cruxmap.pages import resubmission
+from cruxmap.pages.forms import resubmission
 
 
 @pytest.mark.parametrize("button", ["Make a token", "Make a link", "Password link"])

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from cruxmap.claims.models import Link
+from claims.models import Link
 from tests.support.library import make_debate
 from tests.support.suggestions import HABIT, SEEN, TOOLS, otters
 

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from cruxcore.errors import CruxmapError
+from cruxcore.inference import availability
 from cruxmap.cli import models as command
-from cruxmap.errors import CruxmapError
-from cruxmap.inference import availability
 
 
 class _Hub(BaseHTTPRequestHandler):

@@ -6,9 +6,9 @@ import networkx as nx
 import pandas as pd
 import pytest
 
+from corpus.citations import review
 from cruxmap.accounts import tokens
 from cruxmap.client import Client, ClientError
-from cruxmap.corpus.citations import review
 from tests.support.argument import argue
 from tests.support.library import OWNER, add_file
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus.anchors import Haystack, context
-from cruxmap.folding import fingerprint, letters
+from corpus.anchors import Haystack, context
+from cruxcore.text.normalize import fingerprint, letters
 
 
 @pytest.mark.parametrize(

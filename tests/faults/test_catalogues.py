@@ -7,11 +7,11 @@ import pytest
 from django.db import connection, transaction
 from django.utils.html import escape
 
-from cruxmap.corpus import ingest, progress
-from cruxmap.jobs.models import Job
-from cruxmap.keeping import verifying
-from cruxmap.papers.catalogues import http
-from cruxmap.papers.models import Paper
+from corpus.ingest import add_source, progress
+from cruxcore.jobs.models import Job
+from cruxmap.maintenance import verify
+from papers.http import catalogue_client
+from papers.models import Paper
 from tests.support import ordeal
 from tests.support.library import OWNER, run_jobs
 from tests.support.pdfs import make_pdf
@@ -56,10 +56,14 @@ def test_a_bad_answer_is_a_wait_with_a_reason(web, catalogue, settings, monkeypa
 
     def outcome(fault):
         with transaction.atomic(), monkeypatch.context() as patch:
-            ingest.add_identifier(OWNER, identifier)
+            add_source.add_identifier(OWNER, identifier)
             if fault:
                 if fault == "hang":
-                    patch.setattr(http, "send", impatient(http.send, catalogue, service))
+                    patch.setattr(
+                        catalogue_client,
+                        "send",
+                        impatient(catalogue_client.send, catalogue, service),
+                    )
                 catalogue.fail(service, fault, count=20)
                 # DataCite would stand in for arXiv's API.
                 catalogue.fail("datacite", 503, count=20 * (service == "arxiv"))
@@ -72,7 +76,7 @@ def test_a_bad_answer_is_a_wait_with_a_reason(web, catalogue, settings, monkeypa
                 catalogue.recover()
                 progress.retry()
             run_jobs()
-            assert not list(verifying.problems())
+            assert not list(verify.problems())
             contents = ordeal.contents(sql)
             transaction.set_rollback(True)
         return contents

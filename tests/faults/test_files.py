@@ -2,7 +2,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from cruxmap.corpus import files
+from corpus.services import files
 
 
 @pytest.mark.parametrize("backend", ["FileSystemStorage", "InMemoryStorage"])

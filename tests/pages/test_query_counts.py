@@ -6,11 +6,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from cruxmap.claims import grounds
-from cruxmap.claims.models import Claim, Link
-from cruxmap.claims.services import debates, tagging
-from cruxmap.corpus import passages
-from cruxmap.papers.models import Paper
+from claims.models import Claim, Link
+from claims.queries import graph_cache
+from claims.services import debates, tagging
+from corpus.services import passages
+from papers.models import Paper
 from tests.support.argument import argue, post
 from tests.support.library import OWNER, add_file, make_claim, make_debate, make_paper
 
@@ -77,7 +77,7 @@ def test_pages_and_lists(web, api, library):
         """In a process that has just started, and then again."""
         found = {}
         for client, address in [(api, url) for url in lists] + [(web, url) for url in pages]:
-            grounds._kept.clear()
+            graph_cache._kept.clear()
             found[address] = [queries(lambda: client.get(address)) for _ in range(2)]  # noqa: B023
         return found
 

@@ -18,11 +18,11 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 from pylatexenc.latexwalker import LatexWalker
 
-from cruxmap.claims.exchange import formats
-from cruxmap.claims.models import Claim
-from cruxmap.folding import one_line
-from cruxmap.papers import export
-from cruxmap.papers.models import Paper
+from claims.formats import registry
+from claims.models import Claim
+from cruxcore.text.normalize import one_line
+from papers.models import Paper
+from papers.services import export
 from tests.support import awkward, skips
 from tests.support.addresses import addresses, body, routes
 from tests.support.awkward import MARKUP, TEXT
@@ -170,7 +170,7 @@ def test_every_export(made, api):
         assert len(bibtexparser.parse_string(written[name]).entries) == count
     assert len(rispy.loads(written["ris"])) == len(json.loads(written["csl-json"])) == count
     assert len(list(csv.DictReader(io.StringIO(written["csv"], newline="")))) == count
-    for name in formats.FORMATS:
+    for name in registry.FORMATS:
         reply = api.get(f"/api/v1/debates/{made.debate.slug}/export/", {"format": name})
         assert "boom" in check(reply)
     outline = api.get("/api/v1/bibliography/", {"format": "outline", "debate": made.debate.slug})
@@ -179,7 +179,7 @@ def test_every_export(made, api):
 
 
 def test_argdown_itself_finds_only_our_claims(made, tmp_path):
-    (tmp_path / "a.argdown").write_text(formats.export(made.debate, "argdown").text, "utf-8")
+    (tmp_path / "a.argdown").write_text(registry.export(made.debate, "argdown").text, "utf-8")
     command = [skips.program("argdown"), "json", "a.argdown", "out", "--throwExceptions"]
     subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     read = json.loads((tmp_path / "out" / "a.json").read_text("utf-8"))

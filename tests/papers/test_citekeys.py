@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.papers.citekeys import propose
-from cruxmap.papers.names import split_name
+from papers.citekeys import propose
+from papers.names import split_name
 
 
 def work(author, year, title):

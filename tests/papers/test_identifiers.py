@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.papers.identifiers import find, parse
+from papers.identifiers import find, parse
 
 SICI = "10.5555/1234-5678(2001)12<34:abc>2.0.co;2"
 SPELLINGS = {

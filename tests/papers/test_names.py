@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.folding import letters
-from cruxmap.papers.names import byline, family_name, full_name, split_name
+from cruxcore.text.normalize import letters
+from papers.names import byline, family_name, full_name, split_name
 
 PARTS = ("given", "non-dropping-particle", "family", "suffix")
 

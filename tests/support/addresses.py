@@ -7,9 +7,9 @@ from urllib.parse import quote
 from django.apps import apps
 from django.urls import get_resolver
 
-from cruxmap.claims.models import Debate
-from cruxmap.corpus.models import Document, Source
-from cruxmap.papers.models import Paper
+from claims.models import Debate
+from corpus.models import Document, Source
+from papers.models import Paper
 
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 # The tables that are not named by the word before their id.

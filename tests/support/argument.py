@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from cruxmap.papers import merging
+from papers.services import merging
 from tests.support.library import OWNER, add_file, make_paper
 
 

@@ -2,7 +2,7 @@
 
 import random
 
-from cruxmap.claims.reasoning.graph import Arrow, Kind
+from claims.reasoning.graph import Arrow, Kind
 
 
 def arrow(id, source, kind, target):

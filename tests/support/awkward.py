@@ -6,9 +6,7 @@ Wherever such a text is taken for code, the result has "boom" in its name.
 import json
 from types import SimpleNamespace
 
-from cruxmap.accounts import tokens
-from cruxmap.accounts.models import User
-from cruxmap.claims.services import (
+from claims.services import (
     claims,
     debates,
     decisions,
@@ -17,13 +15,16 @@ from cruxmap.claims.services import (
     tagging,
     withdrawal,
 )
-from cruxmap.corpus import ingest, passages
-from cruxmap.corpus.models import Citation
-from cruxmap.history.log import Actor
-from cruxmap.jobs.models import Job
-from cruxmap.papers import editing, library, merging
-from cruxmap.papers.models import Paper
-from cruxmap.papers.record import Record
+from corpus.ingest import add_source
+from corpus.models import Citation
+from corpus.services import passages
+from cruxcore.history.log import Actor
+from cruxcore.jobs.models import Job
+from cruxmap.accounts import tokens
+from cruxmap.accounts.models import User
+from papers.models import Paper
+from papers.record import Record
+from papers.services import editing, library, merging
 from tests.support.argument import post
 from tests.support.library import add_file, run_jobs
 
@@ -71,7 +72,7 @@ def fill(api):
     add_file("list.json", json.dumps(listed))
     book = Paper.objects.get(csl__type="book")
     add_file(f"{MARKUP}.pdf", b"%PDF-1.4 <boom>")
-    ingest.add_text(actor, f"{MARKUP} was pasted. It is a short note.")
+    add_source.add_text(actor, f"{MARKUP} was pasted. It is a short note.")
     run_jobs()
     for cited, state in ((study, "resolved"), (None, "unresolved")):
         Citation.objects.create(

@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
-from cruxmap.folding import words
+from cruxcore.text.normalize import words
 
 _WELL_FORMED = re.compile(r"(\d{4}\.\d{4,5}|[a-z-]+/\d{7})(v\d+)?")
 _TERM = re.compile(r'[()]|(?:\w+:)?"[^"]*"|[^\s()]+')

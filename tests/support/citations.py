@@ -1,10 +1,10 @@
 """Citations in a known state, whatever the finder would make of their text."""
 
-from cruxmap.corpus.citations.mention import Written
-from cruxmap.corpus.models import Citation, Document
-from cruxmap.history import log
-from cruxmap.papers import names
-from cruxmap.papers.models import Paper, title_key
+from corpus.citations.mention import Written
+from corpus.models import Citation, Document
+from cruxcore.history import log
+from papers import names
+from papers.models import Paper, title_key
 from tests.support.library import OWNER, make_paper
 
 

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from cruxmap.claims.services import links, tagging
-from cruxmap.corpus import passages
+from claims.services import links, tagging
+from corpus.services import passages
 from tests.support.library import OWNER, add_file, make_claim, make_debate
 
 RESULT = "We found that hedgerows raised the number of wild bees in orchards by a third."

@@ -2,11 +2,11 @@
 
 import json
 
-from cruxmap.claims.exchange import formats
+from claims.formats import registry
 
 
 def export_debate(debate, quotes=True):
-    return formats.export(debate, "json", quotes).text
+    return registry.export(debate, "json", quotes).text
 
 
 def small_file(**changes):

@@ -2,13 +2,13 @@
 
 from types import SimpleNamespace
 
-from cruxmap.claims.drafting.proposals import Proposal
-from cruxmap.claims.drafts import requests, storing
-from cruxmap.claims.drafts.outline import Outline
-from cruxmap.claims.models import Suggestion
-from cruxmap.claims.services import undo
-from cruxmap.claims.suggestions import methods
-from cruxmap.history.log import Actor
+from claims.drafting import requests, storing
+from claims.drafting.outline import Outline
+from claims.drafting.rules.proposals import Proposal
+from claims.models import Suggestion
+from claims.services import undo
+from claims.suggestions import methods
+from cruxcore.history.log import Actor
 from tests.support.citations import cite, make_text
 from tests.support.library import make_debate, make_paper
 

@@ -1,11 +1,13 @@
 """Filling a test's library through the product's own services."""
 
-from cruxmap.claims.services import claims, debates
-from cruxmap.corpus import files, ingest
-from cruxmap.history.log import Actor
-from cruxmap.jobs import runner
-from cruxmap.papers import library, names
-from cruxmap.papers.record import Record, WorkId
+from claims.services import claims, debates
+from corpus.ingest import add_source
+from corpus.services import files
+from cruxcore.history.log import Actor
+from cruxcore.jobs import runner
+from papers import names
+from papers.record import Record, WorkId
+from papers.services import library
 
 OWNER = Actor("owner")
 
@@ -18,7 +20,7 @@ def run_jobs():
 def add_file(name, content, kind=""):
     """Add a file and run every job that follows. Returns its source: see `.paper` and `.error`."""
     data = content.encode() if isinstance(content, str) else content
-    source = ingest.add_file(OWNER, name, files.store(data), kind)
+    source = add_source.add_file(OWNER, name, files.store(data), kind)
     run_jobs()
     source.refresh_from_db()
     return source

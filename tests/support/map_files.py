@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from cruxmap.claims.exchange import integrity, model
-from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.folding import one_line
+from claims.formats import integrity, model
+from claims.reasoning.graph import Kind
+from cruxcore.text.normalize import one_line
 
 _TRAPS = [
     *("\n", "\r", "\u2028", "\x85", "\x00", "\ufffe", " · ", "\n### H001: x", "\nStatus: valid"),

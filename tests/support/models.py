@@ -2,7 +2,7 @@
 
 import pytest
 
-from cruxmap.inference import availability
+from cruxcore.inference import availability
 from tests.support import skips
 
 

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from cruxmap.claims.services import definitions, links, tagging
-from cruxmap.corpus import passages
+from claims.services import definitions, links, tagging
+from corpus.services import passages
 from tests.support.library import OWNER, add_file, make_debate, make_paper
 
 

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from cruxmap.claims.services import decisions, tagging
-from cruxmap.history.log import Actor
+from claims.services import decisions, tagging
+from cruxcore.history.log import Actor
 from tests.support.library import make_claim, make_debate, make_paper
 
 

@@ -5,24 +5,27 @@ from urllib.parse import unquote, urlsplit
 
 import lxml.html
 
-from cruxmap.claims import bibliographies
-from cruxmap.claims.exchange import formats
-from cruxmap.claims.models import PublishedPage
-from cruxmap.claims.release import outsiders
+from claims.formats import bibliographies, registry
+from claims.models import PublishedPage
+from claims.publishing import public_release
 from cruxmap.pages.publishing import site, storing
 
 
 def publish(debate, folder, quotes=True, **how):
-    storing.to_folder(site.files(outsiders.for_site(debate, quotes=quotes, **how), quotes), folder)
+    storing.to_folder(
+        site.files(public_release.for_site(debate, quotes=quotes, **how), quotes), folder
+    )
     return contents(folder)
 
 
 def exports(debate):
     """What each format gives by default, and the site, by name."""
-    found = {name: formats.export(debate, name).text for name in formats.FORMATS}
+    found = {name: registry.export(debate, name).text for name in registry.FORMATS}
     for name in bibliographies.FORMATS:
         found[name] = "".join(bibliographies.write(name, {"debate": debate.slug}).pieces)
-    files = (one for one in site.files(outsiders.for_site(debate)) if "static/" not in one.name)
+    files = (
+        one for one in site.files(public_release.for_site(debate)) if "static/" not in one.name
+    )
     return found | {f"site {one.name}": one.content.decode() for one in files}
 
 

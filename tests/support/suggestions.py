@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from cruxmap.claims.suggestions.offering import offer_claim, offer_link
+from claims.suggestions.offering import offer_claim, offer_link
 from tests.support.citations import make_text
 from tests.support.library import make_claim, make_paper
 

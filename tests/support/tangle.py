@@ -2,7 +2,7 @@
 
 import random
 
-from cruxmap.claims.models import Claim, Link
+from claims.models import Claim, Link
 from tests.support.library import make_debate
 
 

@@ -13,13 +13,13 @@ def fill():
     from django.contrib.auth.models import Group, Permission
     from rest_framework.test import APIClient
 
+    from claims.models import Claim, Debate, Definition, Draft, Suggestion
+    from claims.services import decisions, definitions, publications
+    from claims.suggestions import deciding
+    from corpus.models import Source, Vector
     from cruxmap.accounts import tokens
     from cruxmap.accounts.models import Attempt, Invitation, User
-    from cruxmap.claims.models import Claim, Debate, Definition, Draft, Suggestion
-    from cruxmap.claims.services import decisions, definitions, publications
-    from cruxmap.claims.suggestions import deciding
-    from cruxmap.corpus.models import Source, Vector
-    from cruxmap.papers.models import Answer, Notice, Pace, Round
+    from papers.models import Answer, Notice, Pace, Round
     from tests.support.argument import argue
     from tests.support.library import OWNER, make_paper, run_jobs
 
@@ -60,6 +60,6 @@ if __name__ == "__main__":
     assert settings.HOME.name.startswith("cruxmap-tests-")
     open_library()
     fill()
-    from cruxmap.keeping import backup
+    from cruxmap.maintenance.backup import create
 
-    backup.write(Path(sys.argv[1]))
+    create.write(Path(sys.argv[1]))

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from cruxmap.claims.services import debates, links
+from claims.services import debates, links
 from tests.support.arrows import graph
 from tests.support.library import OWNER, make_claim, make_paper
 

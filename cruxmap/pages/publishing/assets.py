@@ -1,4 +1,4 @@
-"""The app's sheets, pictures and scripts, in a form that opens from a folder."""
+"""The site's CSS, images and scripts, rewritten to work from a folder."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,7 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 def read(name: str) -> bytes:
     """Browsers refuse modules from file://, so a module becomes one classic script."""
-    path: Path = settings.PACKAGE / "static" / name
+    path: Path = settings.BASE_DIR / "static" / name
     if path.suffix != ".js":
         return path.read_bytes()
     return f'"use strict";\n{{\n{_with_imports(path, set())}}}\n'.encode()

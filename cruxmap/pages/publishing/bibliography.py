@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from cruxmap.claims.models import Debate, Link
-from cruxmap.claims.scope import Scope
+from claims.models import Debate, Link
+from claims.queries.scope import Scope
 from cruxmap.pages.publishing.public import public_of
-from cruxmap.papers import export
-from cruxmap.papers.models import Paper, PaperQuerySet
+from papers.models import Paper, PaperQuerySet
+from papers.services import export
 
 _PER_PAGE = 200
 

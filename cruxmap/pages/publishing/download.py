@@ -7,8 +7,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from cruxmap.claims.models import Debate
-from cruxmap.claims.release import outsiders
+from claims.models import Debate
+from claims.publishing import public_release
 from cruxmap.pages.publishing import left_out, site, storing
 from cruxmap.pages.publishing.addresses import safe_name
 
@@ -18,7 +18,7 @@ def zipped(request: HttpRequest, slug: str) -> HttpResponseBase:
     debate = get_object_or_404(Debate.objects.active(), slug=slug)
     quotes, whole = request.GET.get("quotes") != "false", left_out.includes_private(request)
     release, name = (
-        outsiders.for_site(debate, quotes=quotes, include_private=whole),
+        public_release.for_site(debate, quotes=quotes, include_private=whole),
         safe_name(slug),
     )
     if question := left_out.question(request, release.left_out.sentences()):

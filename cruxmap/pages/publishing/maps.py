@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from cruxmap.claims.map.drawing import draw
-from cruxmap.claims.map.faces import Face
-from cruxmap.claims.map.loading import load
-from cruxmap.claims.map.selection import MOST_CARDS, select
-from cruxmap.claims.map.view import View, read_id
-from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.claims.scope import Scope
+from claims.map.drawing import draw
+from claims.map.loading import load
+from claims.map.nodes import Face
+from claims.map.selection import MOST_CARDS, select
+from claims.map.view import View, read_id
+from claims.queries.scope import Scope
+from claims.reasoning.graph import Kind
 from cruxmap.pages.publishing.public import Public
 
 # The positions, or one side of the claim in focus. It leaves room for the other side.

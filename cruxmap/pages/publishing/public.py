@@ -1,7 +1,7 @@
 """Marks a request as one for a page of a site, which is read-only.
 
 Templates see it as `public`, and leave out their controls. It hides no record: such a page is made
-from a copy of the library that holds only what may be shown (claims/release/).
+from a copy of the library that holds only what may be shown (claims/publishing/).
 """
 
 from collections.abc import Collection, Mapping
@@ -10,12 +10,12 @@ from functools import cached_property
 
 from django.http import HttpRequest
 
-from cruxmap.claims.map.argument import Argument
-from cruxmap.claims.map.loading import load
-from cruxmap.claims.models import Debate, Link
-from cruxmap.claims.release.quoting import LONGEST_QUOTE
-from cruxmap.claims.scope import Scope
-from cruxmap.pages.debates import summaries
+from claims.map.argument import Argument
+from claims.map.loading import load
+from claims.models import Debate, Link
+from claims.publishing.quote_limits import LONGEST_QUOTE
+from claims.queries.scope import Scope
+from cruxmap.pages.views.debates import summaries
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django.urls import resolve, reverse
 
-from cruxmap.claims.models import Debate
-from cruxmap.claims.release.copying import Copy
-from cruxmap.claims.release.rows import Release
-from cruxmap.claims.services import publications
+from claims.models import Debate
+from claims.publishing.database_copy import Copy
+from claims.publishing.rows import Release
+from claims.services import publications
 from cruxmap.pages.publishing import assets
 from cruxmap.pages.publishing.addresses import Addresses, Page
 from cruxmap.pages.publishing.public import Public

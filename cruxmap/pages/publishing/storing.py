@@ -12,7 +12,7 @@ from tempfile import mkdtemp
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from cruxmap.errors import Invalid
+from cruxcore.errors import Invalid
 from cruxmap.pages.publishing.site import File
 
 LIST = "cruxmap-site.txt"

@@ -1,4 +1,4 @@
-"""Saying that a link is only an essay's word for what a paper says: see claims/cited.py."""
+"""Showing that a link is unchecked: see claims/queries/unchecked_links.py."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,20 +6,20 @@ from typing import Any
 from django import template
 from django.db.models import prefetch_related_objects
 
-from cruxmap.claims import cited
-from cruxmap.claims.evidence import Row
-from cruxmap.claims.models import Link
+from claims.models import Link
+from claims.queries import unchecked_links
+from claims.queries.evidence_table import Row
 
 register = template.Library()
 
-register.filter("cited_by", cited.names)
+register.filter("cited_by", unchecked_links.names)
 
 
 @register.simple_tag
 def read_citations(spots: Iterable[dict[str, Any]]) -> str:
     """Make the `link` of each ready for debates/pieces/basis.html, in one query."""
     links: list[Link] = [spot["link"] for spot in spots if spot["link"]]
-    prefetch_related_objects(links, cited.prefetch())
+    prefetch_related_objects(links, unchecked_links.prefetch())
     return ""
 
 
@@ -30,8 +30,8 @@ def unchecked_in_rows(rows: Iterable[Row]) -> list[tuple[Row, list[Link]]]:
         (row, sorted({path[0].id for cell in row.cells for path in cell.paths.values()}))
         for row in rows
     ]
-    links = Link.objects.filter(cited.is_unchecked()).select_related("target_claim")
-    found = links.prefetch_related(cited.prefetch()).in_bulk(
+    links = Link.objects.filter(unchecked_links.is_unchecked()).select_related("target_claim")
+    found = links.prefetch_related(unchecked_links.prefetch()).in_bulk(
         [id for _, ids in starts for id in ids]
     )
     return [(row, [found[id] for id in ids if id in found]) for row, ids in starts]

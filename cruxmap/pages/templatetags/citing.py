@@ -4,8 +4,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from cruxmap.corpus.citations.mention import Form
-from cruxmap.corpus.models import Citation
+from corpus.citations.mention import Form
+from corpus.models import Citation
 
 register = template.Library()
 

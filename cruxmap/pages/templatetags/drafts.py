@@ -4,11 +4,11 @@ from typing import Any
 
 from django import template
 
-from cruxmap.claims import membership
-from cruxmap.claims.drafts import counts, moves
-from cruxmap.claims.models import Claim, Debate
-from cruxmap.claims.scope import Scope
-from cruxmap.papers.models import Paper
+from claims.drafting import counts, moves
+from claims.models import Claim, Debate
+from claims.queries import membership
+from claims.queries.scope import Scope
+from papers.models import Paper
 
 register = template.Library()
 _UNPLACED_SHOWN, _PLACES_SHOWN = 12, 6

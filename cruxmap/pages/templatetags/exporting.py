@@ -3,9 +3,9 @@
 from django import template
 from django.http import QueryDict
 
-from cruxmap.claims import bibliographies
-from cruxmap.claims.selection import PaperFilter
-from cruxmap.papers import export
+from claims.formats import bibliographies
+from claims.queries.paper_filters import PaperFilter
+from papers.services import export
 
 register = template.Library()
 register.filter("further_keys", export.further_keys)
@@ -15,7 +15,7 @@ register.filter("further_keys", export.further_keys)
 def export_menu(
     chosen: QueryDict | None = None, label: str = "Download BibTeX", **named: object
 ) -> dict[str, object]:
-    """The filters of claims/selection.py come as a query string, or by name."""
+    """The filters of claims/queries/paper_filters.py come as a query string, or by name."""
     filters = QueryDict(mutable=True)
     for name in (*named, *PaperFilter.base_filters):
         given = chosen.getlist(name) if chosen else [named.get(name)]

@@ -2,7 +2,7 @@
 
 from django import template
 
-from cruxmap.pages.library.model_draft import panel
+from cruxmap.pages.views.library.llm_draft import panel
 
 register = template.Library()
 register.inclusion_tag("library/model_draft.html", name="model_draft")(panel)

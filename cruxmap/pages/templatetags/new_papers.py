@@ -1,9 +1,9 @@
 from django import template
 from django.db.models import Count, QuerySet
 
-from cruxmap.claims.models import Suggestion
-from cruxmap.claims.suggestions import new_papers
-from cruxmap.papers.models import Paper
+from claims.models import Suggestion
+from claims.suggestions import new_papers
+from papers.models import Paper
 
 register = template.Library()
 _SHOWN = 5

@@ -3,10 +3,10 @@
 from django import template
 from django.template import Context
 
-from cruxmap.claims import membership
-from cruxmap.claims.models import Claim, Debate, Link, Suggestion
-from cruxmap.pages.debates import working_in
-from cruxmap.papers.models import Paper
+from claims.models import Claim, Debate, Link, Suggestion
+from claims.queries import membership
+from cruxmap.pages.forms import current_debate
+from papers.models import Paper
 
 register = template.Library()
 
@@ -30,7 +30,7 @@ def made_in(context: Context, record: Claim | Link, id: str) -> dict[str, object
     # A page has several such forms.
     known = vars(request).setdefault("made_in", {})
     if record not in known:
-        chosen = working_in.debate_for(record, working_in.slug_of(request))
+        chosen = current_debate.debate_for(record, current_debate.slug_of(request))
         debates = membership.debates_of(record)
         if len(debates) > 1 and chosen and chosen not in debates:
             debates.insert(0, chosen)

@@ -5,10 +5,10 @@ from django.conf import settings
 from django.db.models import Q
 from django.urls import reverse
 
-from cruxmap.claims.models import Claim, Debate, Publication
-from cruxmap.claims.openness import Openness
-from cruxmap.claims.scope import Scope
-from cruxmap.history.log import events_of
+from claims.models import Claim, Debate, Publication
+from claims.queries.scope import Scope
+from claims.queries.visibility import Openness
+from cruxcore.history.log import events_of
 
 register = template.Library()
 

@@ -2,8 +2,8 @@
 
 from django import template
 
-from cruxmap.corpus import documents
-from cruxmap.papers.models import Paper
+from corpus.services import documents
+from papers.models import Paper
 
 register = template.Library()
 register.simple_tag(documents.last_purge, name="last_purge")

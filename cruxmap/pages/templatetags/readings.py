@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django import template
 from django.utils.text import get_text_list
 
-from cruxmap.claims import readings, senses
-from cruxmap.claims.models import Claim, Debate, Definition, Link
-from cruxmap.papers.models import Paper
+from claims.models import Claim, Debate, Definition, Link
+from claims.queries import opposite_readings, senses
+from papers.models import Paper
 
 register = template.Library()
 
@@ -32,4 +32,4 @@ def possibly_verbal(context: template.RequestContext, link: Link) -> dict[str, o
 
 @register.simple_tag
 def debate_reading_both_ways(paper: Paper) -> Debate | None:
-    return readings.debate_showing(paper)
+    return opposite_readings.debate_showing(paper)

@@ -2,8 +2,8 @@
 
 from django import template
 
-from cruxmap.claims import why
+from claims.queries import explanations
 
 register = template.Library()
 
-register.simple_tag(why.of_claim, name="explain")
+register.simple_tag(explanations.of_claim, name="explain")

@@ -1,4 +1,4 @@
-"""The pieces of the record that other pages show."""
+"""Template tags for decisions, histories and readers."""
 
 from typing import Any
 
@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from cruxmap.claims.models import Attribution, Claim, Debate, Decision
-from cruxmap.claims.record.names import Words
-from cruxmap.history.models import Recorded
-from cruxmap.papers.models import Paper
+from claims.activity.names import Words
+from claims.models import Attribution, Claim, Debate, Decision
+from cruxcore.history.models import TrackedModel
+from papers.models import Paper
 
 register = template.Library()
 
@@ -18,7 +18,7 @@ _NAMED = 5
 
 
 @register.filter
-def address(record: Recorded) -> str:
+def address(record: TrackedModel) -> str:
     key = record.slug if isinstance(record, Debate) else record.pk
     return reverse(
         record._meta.model_name, args=[record.citekey if isinstance(record, Paper) else key]
@@ -26,7 +26,7 @@ def address(record: Recorded) -> str:
 
 
 @register.filter
-def restoring(record: Recorded) -> str:
+def restoring(record: TrackedModel) -> str:
     """Where to post to undo its withdrawal."""
     if isinstance(record, Paper):
         return reverse("paper-restore", args=[record.citekey])

@@ -2,7 +2,7 @@
 
 from django import template
 
-from cruxmap.claims.suggestions import methods, waiting
+from claims.suggestions import methods, waiting
 
 register = template.Library()
 register.filter("plain_method", methods.plain)

@@ -1,9 +1,9 @@
 from django import template
 from django.db.models.functions import Length
 
-from cruxmap.corpus import documents
-from cruxmap.papers import duplicates
-from cruxmap.papers.models import Merge, Paper
+from corpus.services import documents
+from papers.models import Merge, Paper
+from papers.services import duplicates
 
 register = template.Library()
 

@@ -1,9 +1,9 @@
 from django import template
 
-from cruxmap.corpus import newer_versions
-from cruxmap.jobs.models import Job
-from cruxmap.papers import notices
-from cruxmap.papers.models import Notice, Paper
+from corpus.services import newer_versions
+from cruxcore.jobs.models import Job
+from papers.models import Notice, Paper
+from papers.services import notices
 
 register = template.Library()
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from cruxmap.claims.map import finding
-from cruxmap.claims.map.argument import Argument, Essay, Statement
-from cruxmap.claims.map.selection import select
-from cruxmap.claims.map.view import View
+from claims.map import reveal
+from claims.map.argument import Argument, Essay, Statement
+from claims.map.selection import select
+from claims.map.view import View
 from tests.support.arrows import graph, random_graph
 
 BEES = "c2 supports c1; c3 rebuts c1; c4 rebuts c2; c5 undercuts l2; c6 supports c3"
@@ -48,14 +48,14 @@ def test_a_filter_keeps_the_positions_the_matches_and_the_way_to_them(view, show
 def test_any_claim_is_reached_and_no_claim_leaves(seed, view):
     tangle = argument(random_graph(seed, claims=14, links=30), positions=(0, 1))
     for link in tangle.ways([0, 1]):
-        found = finding.showing_claim(tangle, view, link.source_claim)
+        found = reveal.showing_claim(tangle, view, link.source_claim)
         assert {*claims(tangle, view), link.source_claim} <= set(claims(tangle, found))
         assert (found.focus, found.kind) == (None, view.kind)
 
 
 def test_the_last_of_hundreds_of_reasons_costs_one_card_and_folds_away():
     wide = argument(";".join(f"c{n} supports c1" for n in range(10, 310)))
-    selection = select(wide, finding.showing_claim(wide, View(), 309))
+    selection = select(wide, reveal.showing_claim(wide, View(), 309))
     branch = selection.cards[0].branches[0]
     assert (len(selection.cards), selection.cards[-1].claim, branch.hidden) == (8, 309, 293)
     assert selection.folded(branch) == View()
@@ -73,13 +73,13 @@ def test_the_last_of_hundreds_of_reasons_costs_one_card_and_folds_away():
 )
 def test_the_focus_moves_only_when_it_must(arrows, view, claim, focus):
     debate = argument(arrows, labelled=(1, 7))
-    found = finding.showing_claim(debate, view, claim)
+    found = reveal.showing_claim(debate, view, claim)
     assert (found.focus, claim in claims(debate, found)) == (focus, True)
 
 
 def test_cards_stay_when_a_new_one_outranks_them():
     before = argument("c6 supports c1", positions=(1, 2, 3, 4))
     after = argument("c6 supports c1; c7 supports c1", positions=(1, 2, 3, 4))
-    kept = finding.keeping(select(before, View()))
+    kept = reveal.keeping(select(before, View()))
     assert 6 in claims(after, kept)
     assert 6 not in claims(after, replace(kept, pinned=frozenset()))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.claims.map.lettering import width, wrap
+from claims.map.text_wrap import width, wrap
 
 
 @pytest.mark.parametrize(

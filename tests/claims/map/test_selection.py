@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from cruxmap.claims.map.argument import Argument, Statement
-from cruxmap.claims.map.layout import lay_out
-from cruxmap.claims.map.selection import MOST_CARDS, card_key, select
-from cruxmap.claims.map.view import View
+from claims.map.argument import Argument, Statement
+from claims.map.layout import lay_out
+from claims.map.selection import MOST_CARDS, card_key, select
+from claims.map.view import View
 from tests.support.arrows import graph, random_graph
 
 

@@ -2,7 +2,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from cruxmap.claims.map.view import View
+from claims.map.view import View
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import re
 
-from cruxmap.claims.map.argument import Argument, Statement
-from cruxmap.claims.map.drawing import draw
-from cruxmap.claims.map.selection import select
-from cruxmap.claims.map.view import View
+from claims.map.argument import Argument, Statement
+from claims.map.drawing import draw
+from claims.map.selection import select
+from claims.map.view import View
 from tests.support.arrows import graph
 
 

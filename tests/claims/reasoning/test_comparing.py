@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.claims.reasoning import comparison, evidence
-from cruxmap.claims.reasoning.evidence import Mark
-from cruxmap.claims.reasoning.readings import oppositions
-from cruxmap.claims.reasoning.senses import Senses
-from cruxmap.claims.reasoning.voice import Voice
+from claims.reasoning import comparison, evidence_table
+from claims.reasoning.essay_statements import Voice
+from claims.reasoning.evidence_table import Mark
+from claims.reasoning.opposite_readings import oppositions
+from claims.reasoning.senses import Senses
 from tests.support.arrows import graph, random_graph
 
 
@@ -30,7 +30,7 @@ def voice(essay, text):
     ],
 )
 def test_a_cell_has_one_mark(sides, mark):
-    assert evidence.mark(sides.split()) == mark
+    assert evidence_table.mark(sides.split()) == mark
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_cell_has_one_mark(sides, mark):
 )
 def test_what_a_paper_decides(marks, verdict, tied):
     marks = [Mark(word) for word in marks.split()]
-    assert (evidence.verdict(marks), evidence.tied(marks)) == (verdict, tied)
+    assert (evidence_table.verdict(marks), evidence_table.tied(marks)) == (verdict, tied)
 
 
 FORK = "p1 supports c1; p1 supports c2; "

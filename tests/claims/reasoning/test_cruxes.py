@@ -1,7 +1,7 @@
 import pytest
 
-from cruxmap.claims.reasoning.cruxes import cruxes
-from cruxmap.claims.reasoning.status import Standing, evaluate, settled_each_way
+from claims.reasoning.cruxes import cruxes
+from claims.reasoning.status import Standing, evaluate, settled_each_way
 from tests.support.arrows import graph, random_graph
 from tests.support.literal_rules import literal_standing, literal_statuses
 

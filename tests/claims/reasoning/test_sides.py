@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from cruxmap.claims.reasoning.graph import Side
-from cruxmap.claims.reasoning.sides import Sides
-from cruxmap.claims.reasoning.status import evaluate
+from claims.reasoning.graph import Side
+from claims.reasoning.sides import Sides
+from claims.reasoning.status import evaluate
 from tests.support.arrows import arrow, graph, random_graph
 
 # The links, then each side's papers with the links of their paths to claim 1.

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from cruxmap.claims.reasoning.status import Standing, evaluate
+from claims.reasoning.status import Standing, evaluate
 from tests.support.arrows import arrow, graph, random_graph
 from tests.support.literal_rules import literal_standing, literal_statuses
 

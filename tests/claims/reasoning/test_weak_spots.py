@@ -1,7 +1,7 @@
 import pytest
 
-from cruxmap.claims.reasoning.status import evaluate
-from cruxmap.claims.reasoning.weak_spots import weak_spots
+from claims.reasoning.status import evaluate
+from claims.reasoning.weak_spots import weak_spots
 from tests.support.arrows import graph, random_graph
 
 OBJECTION = "c2 rebuts c1; p1 supports c2"

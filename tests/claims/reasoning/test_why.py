@@ -1,8 +1,8 @@
 import random
 
-from cruxmap.claims.reasoning import why
-from cruxmap.claims.reasoning.status import Standing, evaluate
-from cruxmap.claims.reasoning.why import Flaw
+from claims.reasoning import explanations
+from claims.reasoning.explanations import Flaw
+from claims.reasoning.status import Standing, evaluate
 from tests.support.arrows import random_graph
 
 
@@ -11,7 +11,7 @@ def explained():
         arrows = random_graph(seed)
         standing = evaluate(arrows)
         for claim in range(6):
-            yield seed, arrows, standing, claim, why.of_claim(claim, arrows, standing)
+            yield seed, arrows, standing, claim, explanations.of_claim(claim, arrows, standing)
 
 
 def status_given(links, claim, standing):

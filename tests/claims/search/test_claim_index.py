@@ -3,8 +3,8 @@ from contextlib import suppress
 import pytest
 from django.db import transaction
 
-from cruxmap.claims.search.index import Index
-from cruxmap.claims.services import claims, withdrawal
+from claims.search.index import Index
+from claims.services import claims, withdrawal
 from tests.support.library import make_claim, make_paper
 
 

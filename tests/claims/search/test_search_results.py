@@ -6,12 +6,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from cruxmap.claims import similarity
-from cruxmap.claims.search import upkeep
-from cruxmap.claims.search.results import Search
-from cruxmap.claims.services import links
-from cruxmap.corpus.citations.shelves import LibraryShelves
-from cruxmap.corpus.search import passages
+from claims.queries import similarity
+from claims.search import reindexing
+from claims.search.results import Search
+from claims.services import links
+from corpus.citations.sources import LibraryShelves
+from corpus.search import passages
 from tests.support.library import add_file, make_claim, make_debate, make_paper, run_jobs
 from tests.support.pdfs import make_pdf
 
@@ -95,7 +95,7 @@ def test_meaning_finds_other_words(earlier, models):
     claim = make_claim("Physicians treat cardiac disease well.")
     make_claim("Tides are high in spring.")
     assert passages.find(query) == []
-    upkeep.catch_up()
+    reindexing.catch_up()
     run_jobs()
     found = Search(query, {})
     assert [(one.pk, one.has_words) for one in found.papers] == [(heart.pk, False)]

@@ -1,7 +1,7 @@
 import pytest
 
-from cruxmap.claims.services import answering, links, withdrawal
-from cruxmap.errors import Invalid
+from claims.services import links, objections, withdrawal
+from cruxcore.errors import Invalid
 from tests.support.library import OWNER, make_claim, make_paper, status
 
 
@@ -26,7 +26,7 @@ def objection(db):
     ],
 )
 def test_what_each_answer_does(objection, how, make, of_claim, of_objection):
-    answering.answer(OWNER, objection, how, make("area was held equal"))
+    objections.answer(OWNER, objection, how, make("area was held equal"))
     assert (status(objection.target), status(objection.source)) == (of_claim, of_objection)
 
 
@@ -41,7 +41,7 @@ def test_refusals(objection):
         (objection, "does-not-follow", objection.source, "its own answer"),
     ]:
         with pytest.raises(Invalid, match=message):
-            answering.answer(OWNER, link, how, claim)
+            objections.answer(OWNER, link, how, claim)
     withdrawal.withdraw(OWNER, objection)
     with pytest.raises(Invalid, match="withdrawn"):
-        answering.answer(OWNER, objection, "wrong", reply)
+        objections.answer(OWNER, objection, "wrong", reply)

@@ -1,12 +1,12 @@
 import pytest
 
-from cruxmap.claims import why
-from cruxmap.claims.models import Link
-from cruxmap.claims.services import citation_checks, links, tagging, undo, withdrawal
-from cruxmap.claims.suggestions import deciding, evidence, offering, waiting
-from cruxmap.corpus import passages
-from cruxmap.errors import Invalid
-from cruxmap.history.log import Actor
+from claims.models import Link
+from claims.queries import explanations
+from claims.services import citation_checks, links, tagging, undo, withdrawal
+from claims.suggestions import deciding, evidence_search, offering, waiting
+from corpus.services import passages
+from cruxcore.errors import Invalid
+from cruxcore.history.log import Actor
 from tests.support.cited import RESULT, cite, hedges
 from tests.support.library import OWNER, make_claim, make_paper, status
 
@@ -107,7 +107,7 @@ def test_words_that_are_not_the_papers_and_a_withdrawn_link_are_refused(case):
 
 def test_the_paper_is_searched_for_evidence_until_it_is_checked(case):
     def searched():
-        return case.study in [one.chunk.paper for one in evidence.closest(case.claim)]
+        return case.study in [one.chunk.paper for one in evidence_search.closest(case.claim)]
 
     assert searched()
     tag(case)
@@ -117,7 +117,7 @@ def test_the_paper_is_searched_for_evidence_until_it_is_checked(case):
 def test_the_explanations_say_whose_word_it_is(case):
     words = "cited by A plea for hedges for this; not checked against the paper"
     name = case.study.short_name
-    assert why.of_claim(case.claim).text == (
+    assert explanations.of_claim(case.claim).text == (
         f"It rests on {name} ({words}). Nothing speaks against it."
     )
-    assert words in why.of_link(case.link).text
+    assert words in explanations.of_link(case.link).text

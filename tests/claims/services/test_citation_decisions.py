@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from cruxmap.claims.models import Action, Link, Suggestion
-from cruxmap.corpus.citations import candidate, candidate_lists, review
-from cruxmap.corpus.citations.shelves import as_candidate
-from cruxmap.corpus.models import Citation
+from claims.models import Action, Link, Suggestion
+from corpus.citations import candidate, candidate_lists, review
+from corpus.citations.sources import as_candidate
+from corpus.models import Citation
 from tests.support.citations import cite, make_text
 from tests.support.library import add_file, make_paper, run_jobs
 

@@ -3,14 +3,14 @@ from contextlib import suppress
 
 import pytest
 
-from cruxmap.claims.exchange.importing import import_file
-from cruxmap.claims.exchange.native import parse
-from cruxmap.claims.models import Attribution, Claim, Decision, Definition, Link, Position
-from cruxmap.claims.reasoning.graph import Kind
-from cruxmap.claims.services import claim_merging, debates, tagging, withdrawal
-from cruxmap.corpus import passages
-from cruxmap.errors import Invalid
-from tests.claims.test_standing import fresh_statuses
+from claims.formats.importing import import_file
+from claims.formats.native import parse
+from claims.models import Attribution, Claim, Decision, Definition, Link, Position
+from claims.reasoning.graph import Kind
+from claims.services import claim_merging, debates, tagging, withdrawal
+from corpus.services import passages
+from cruxcore.errors import Invalid
+from tests.claims.services.test_status_updates import fresh_statuses
 from tests.support.debate_files import export_debate
 from tests.support.library import make_claim, make_debate, make_paper, status
 

@@ -1,11 +1,11 @@
 import pytest
 
-from cruxmap.claims.models import Link
-from cruxmap.claims.services import claims, debates, links, tagging, withdrawal
-from cruxmap.corpus import passages
-from cruxmap.errors import Invalid
-from cruxmap.history import log
-from cruxmap.papers import editing
+from claims.models import Link
+from claims.services import claims, debates, links, tagging, withdrawal
+from corpus.services import passages
+from cruxcore.errors import Invalid
+from cruxcore.history import log
+from papers.services import editing
 from tests.support.library import add_file, make_claim, make_debate, make_paper, status
 
 

@@ -3,17 +3,17 @@ import random
 import pytest
 from django.forms.models import model_to_dict
 
-from cruxmap.claims.exchange import importing
-from cruxmap.claims.models import Attribution, Claim, Definition, Link
-from cruxmap.claims.reasoning.status import evaluate
-from cruxmap.claims.services import links, tagging, withdrawal
-from cruxmap.corpus import documents, passages
-from cruxmap.corpus.models import Citation, Document, Passage, Source
-from cruxmap.corpus.readers import read
-from cruxmap.errors import Conflict, Invalid
-from cruxmap.history import log
-from cruxmap.papers import editing, export, library, merging
-from cruxmap.papers.models import Identifier, Paper
+from claims.formats import importing
+from claims.models import Attribution, Claim, Definition, Link
+from claims.reasoning.status import evaluate
+from claims.services import links, tagging, withdrawal
+from corpus.models import Citation, Document, Passage, Source
+from corpus.readers import read
+from corpus.services import documents, passages
+from cruxcore.errors import Conflict, Invalid
+from cruxcore.history import log
+from papers.models import Identifier, Paper
+from papers.services import editing, export, library, merging
 from tests.support.debate_files import export_debate
 from tests.support.library import OWNER, make_claim, make_debate, make_paper, status
 

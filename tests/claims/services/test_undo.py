@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from cruxmap.claims.models import Action, Claim, Decision, Link, Suggestion
-from cruxmap.claims.record.histories import open_flags
-from cruxmap.claims.services import (
+from claims.activity.histories import open_flags
+from claims.models import Action, Claim, Decision, Link, Suggestion
+from claims.services import (
     claim_merging,
     claims,
     debates,
@@ -14,11 +14,11 @@ from cruxmap.claims.services import (
     undo,
     withdrawal,
 )
-from cruxmap.claims.suggestions.offering import offer_claim, offer_link
-from cruxmap.corpus import passages
-from cruxmap.errors import Conflict
-from cruxmap.history.log import Actor
-from cruxmap.history.models import Event
+from claims.suggestions.offering import offer_claim, offer_link
+from corpus.services import passages
+from cruxcore.errors import Conflict
+from cruxcore.history.log import Actor
+from cruxcore.history.models import Event
 from tests.support.library import make_claim, make_debate, make_paper, status
 from tests.support.suggestions import otters
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from cruxmap.claims.models import Action, Claim, Debate, Decision, Definition, Link, Suggestion
-from cruxmap.claims.services import (
+from claims.models import Action, Claim, Debate, Decision, Definition, Link, Suggestion
+from claims.services import (
     claim_merging,
     claims,
     debates,
@@ -17,13 +17,13 @@ from cruxmap.claims.services import (
     undo,
     withdrawal,
 )
-from cruxmap.claims.services.net_changes import TABLES
-from cruxmap.claims.suggestions import deciding
-from cruxmap.corpus import passages
-from cruxmap.errors import Conflict, Invalid
-from cruxmap.history.log import Actor
-from cruxmap.history.models import Event
-from cruxmap.keeping.verifying import history, statuses
+from claims.services.undo.net_changes import TABLES
+from claims.suggestions import deciding
+from corpus.services import passages
+from cruxcore.errors import Conflict, Invalid
+from cruxcore.history.log import Actor
+from cruxcore.history.models import Event
+from cruxmap.maintenance.verify import history, statuses
 from tests.support.library import make_claim
 from tests.support.suggestions import SEEN, otters
 

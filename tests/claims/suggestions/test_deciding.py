@@ -1,13 +1,13 @@
 import pytest
 
-from cruxmap.claims.models import Action, Attribution, Claim, Debate, Link, Position, Suggestion
-from cruxmap.claims.record.histories import History
-from cruxmap.claims.services import claims, links, undo
-from cruxmap.claims.suggestions import deciding, waiting
-from cruxmap.claims.suggestions.offering import offer_claim
-from cruxmap.corpus.models import Passage
-from cruxmap.errors import Conflict, Invalid
-from cruxmap.history.log import Actor
+from claims.activity.histories import History
+from claims.models import Action, Attribution, Claim, Debate, Link, Position, Suggestion
+from claims.services import claims, links, undo
+from claims.suggestions import deciding, waiting
+from claims.suggestions.offering import offer_claim
+from corpus.models import Passage
+from cruxcore.errors import Conflict, Invalid
+from cruxcore.history.log import Actor
 from tests.support.library import make_debate, status
 from tests.support.suggestions import HABIT, SEEN, TOOLS, otters
 

@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from cruxmap.claims.models import Claim, Suggestion
-from cruxmap.corpus.citations import review
-from cruxmap.corpus.signals import citations_changed
-from cruxmap.papers import editing
+from claims.models import Claim, Suggestion
+from corpus.citations import review
+from corpus.signals import citations_changed
+from papers.services import editing
 from tests.support.drafts import naps
 from tests.support.library import add_file, make_paper, run_jobs
 

@@ -1,13 +1,13 @@
 import pytest
 
-from cruxmap.claims.models import Claim, Link, Suggestion
-from cruxmap.claims.services import claim_merging, tagging, withdrawal
-from cruxmap.claims.suggestions import deciding, waiting
-from cruxmap.claims.suggestions.offering import offer_claim, offer_link
-from cruxmap.corpus import passages
-from cruxmap.corpus.models import Passage
-from cruxmap.errors import Invalid
-from cruxmap.papers import editing, merging
+from claims.models import Claim, Link, Suggestion
+from claims.services import claim_merging, tagging, withdrawal
+from claims.suggestions import deciding, waiting
+from claims.suggestions.offering import offer_claim, offer_link
+from corpus.models import Passage
+from corpus.services import passages
+from cruxcore.errors import Invalid
+from papers.services import editing, merging
 from tests.support.library import make_claim, make_paper, status
 from tests.support.suggestions import SEEN, TOOLS, otters
 

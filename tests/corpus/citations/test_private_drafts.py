@@ -2,17 +2,18 @@
 
 import pytest
 
-from cruxmap.claims import gaps
-from cruxmap.claims.services import tagging
-from cruxmap.claims.suggestions.endpoint import drafts
-from cruxmap.corpus import files, ingest, lookup, watching
-from cruxmap.corpus.citations import resolving, review
-from cruxmap.corpus.models import Citation
-from cruxmap.errors import Conflict
-from cruxmap.papers import library, privacy
-from cruxmap.papers.enquiry import Enquiry
-from cruxmap.papers.models import Paper
-from cruxmap.papers.record import DOI, WorkId
+from claims.queries import missing_works
+from claims.services import tagging
+from claims.suggestions.llm import drafts
+from corpus.citations import resolving, review
+from corpus.ingest import add_source, lookup
+from corpus.models import Citation
+from corpus.services import files, watching
+from cruxcore.errors import Conflict
+from papers.models import Paper
+from papers.record import DOI, WorkId
+from papers.services import library, privacy
+from papers.services.catalogue_cache import Enquiry
 from tests.support.citations import cite, make_text
 from tests.support.library import OWNER, make_debate, make_paper, run_jobs
 
@@ -115,7 +116,7 @@ def test_a_missing_work_is_looked_up_in_a_published_papers_words(web, draft):
         cite(paper, OWLS, title=OWLS)
         tagging.tag(OWNER, paper, "supports", position.claim)
     cite(draft, "Moths", title="Moths that jam the sonar of bats")
-    owls, moths = gaps.missing(debate)
+    owls, moths = missing_works.missing(debate)
     assert Citation.objects.get(pk=owls.citation.pk).citing == study
     assert (owls.private, moths.private) == (False, True)
     assert web.get(f"/debates/{debate.slug}/missing/").text.count("Only a private draft") == 1
@@ -124,7 +125,7 @@ def test_a_missing_work_is_looked_up_in_a_published_papers_words(web, draft):
 @pytest.mark.parametrize("library_only", [False, True])
 def test_a_library_only_bibliography_is_not_watched(db, catalogue, library_only):
     entry = b"@article{a, title={Eels and tides}, author={Berg, A.}, year=1999, doi={10.5555/eel}}"
-    ingest.add_file(OWNER, "refs.bib", files.store(entry), library_only=library_only)
+    add_source.add_file(OWNER, "refs.bib", files.store(entry), library_only=library_only)
     run_jobs()
     watching.start()
     run_jobs()

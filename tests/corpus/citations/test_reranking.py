@@ -1,7 +1,7 @@
-from cruxmap.corpus.citations.candidate import Candidate
-from cruxmap.corpus.citations.judging.ranking import Context
-from cruxmap.corpus.citations.reranking import by_meaning
-from cruxmap.papers.record import Record
+from corpus.citations.candidate import Candidate
+from corpus.citations.matching.ranking import Context
+from corpus.citations.reranking import by_meaning
+from papers.record import Record
 
 CONTEXT = Context("a study found that nocturnal birds of prey locate rodents by sound")
 TAX, STEEL, OWLS = (

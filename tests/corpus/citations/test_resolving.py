@@ -1,9 +1,9 @@
 import pytest
 
-from cruxmap.corpus import ingest
-from cruxmap.corpus.citations import candidate, report, review
-from cruxmap.papers import editing
-from cruxmap.papers.models import Paper
+from corpus.citations import candidate, report, review
+from corpus.ingest import add_source
+from papers.models import Paper
+from papers.services import editing
 from tests.support.library import add_file, make_paper, run_jobs
 from tests.support.pdfs import make_pdf
 
@@ -60,7 +60,7 @@ def test_a_stub_becomes_the_real_work_when_that_arrives(actor, catalogue):
     essay = add_file("a.txt", ESSAY).paper
     stub = report.audit(essay).works[2].paper
     catalogue.add_article("10.5555/eel", "Eels and the pull of the tides", ["Anna Berg"], 1999)
-    ingest.add_identifier(actor, "10.5555/eel")
+    add_source.add_identifier(actor, "10.5555/eel")
     run_jobs()
     eels = report.audit(essay).works[2]
     assert (eels.state, eels.paper, eels.paper.doi) == ("resolved", stub, "10.5555/eel")
@@ -128,7 +128,7 @@ def test_a_persons_choice_survives_a_new_text_and_new_papers(actor, revised):
     chosen = make_paper("Another study of owls", "Mia Roy", 2021)
     review.choose(actor, citation, chosen)
     assert add_file("a.txt", opening + revised).paper == essay
-    ingest.add_identifier(actor, "2101.00001")
+    add_source.add_identifier(actor, "2101.00001")
     run_jobs()
     [citation] = report.rows(essay)
     assert (citation.paper, citation.settled_by) == (chosen, "owner")

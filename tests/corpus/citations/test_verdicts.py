@@ -2,9 +2,9 @@
 
 import pytest
 
-from cruxmap.corpus import ingest
-from cruxmap.corpus.citations import report, review
-from cruxmap.papers import library
+from corpus.citations import report, review
+from corpus.ingest import add_source
+from papers.services import library
 from tests.support.citations import cite, make_text
 from tests.support.library import add_file, make_paper, run_jobs
 
@@ -119,7 +119,7 @@ def test_a_confirmed_stub_that_turns_up_is_no_longer_not_found(actor, catalogue)
     review.confirm(actor, report.audit(essay).works[0])
     assert kinds(essay) == ["not-found"]
     catalogue.add_article("10.5555/moth", MOTHS, ["Ken Ito"], 1999)
-    ingest.add_identifier(actor, "10.5555/moth")
+    add_source.add_identifier(actor, "10.5555/moth")
     run_jobs()
     assert (kinds(essay), report.audit(essay).works[0].state) == ([], "resolved")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.corpus.readers import markdown, web, word
+from corpus.readers import markdown, web, word
 from tests.corpus.readers.test_word import ITEM, docx, p, r
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.corpus.readers import bylines
+from corpus.readers import bylines
 
 
 @pytest.mark.parametrize(

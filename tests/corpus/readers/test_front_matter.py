@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.corpus import readers
+from corpus import readers
 
 
 def read(front):

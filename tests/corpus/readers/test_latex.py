@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.corpus import readers
+from corpus import readers
 from tests.support.readings import spans
 
 BIB = b"""@article{roy, author={Roy, Mia}, title={Owls}, year=2020}

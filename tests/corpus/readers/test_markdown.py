@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.corpus.readers import markdown
+from corpus.readers import markdown
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from cruxmap.corpus.readers import markdown, web
-from cruxmap.papers.catalogues import markup
+from corpus.readers import markdown, web
+from papers.catalogues import markup
 from tests.support.library import add_file
 
 TITLE = "The <bos> token, <s> and List<T>"

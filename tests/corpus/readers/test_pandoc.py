@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cruxmap.corpus import readers
+from corpus import readers
 from tests.support.readings import spans
 
 BIB = b"""@article{roy, author={Roy, Mia}, title={Owls}, year=2020, doi={10.1234/owl}}

@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
-from cruxmap.corpus import readers
-from cruxmap.corpus.readers import plain
+from corpus import readers
+from corpus.readers import plain
 
 PROSE = (
     "Owls hunt at night, when the mice that they live on come out to feed. Their feathers are "

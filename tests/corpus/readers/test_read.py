@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus import readers
-from cruxmap.errors import Unreadable
-from cruxmap.papers import identifiers
+from corpus import readers
+from cruxcore.errors import Unreadable
+from papers import identifiers
 from tests.support.readings import keeps_the_convention
 
 ESSAY = "On Owls\n\nMüller’s “owls” hunt – at night.\n\nThey cost €5 at the café.\n"

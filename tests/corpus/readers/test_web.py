@@ -2,7 +2,7 @@ import quopri
 
 import pytest
 
-from cruxmap.corpus import readers
+from corpus import readers
 from tests.support.readings import spans
 
 PROSE = "Owls hunt by ear far more than by eye, and a vole under snow is no safer than one above. "

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus import readers
-from cruxmap.errors import Unreadable
+from corpus import readers
+from cruxcore.errors import Unreadable
 from tests.support.readings import keeps_the_convention, spans
 
 W = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

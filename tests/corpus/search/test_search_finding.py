@@ -9,12 +9,12 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from cruxmap.corpus import documents
-from cruxmap.corpus.models import Chunk
-from cruxmap.corpus.search import indexing, passages, word_index
-from cruxmap.papers import editing, library, merging
-from cruxmap.papers.models import Paper
-from cruxmap.papers.record import FORMER_KEY, WorkId
+from corpus.models import Chunk
+from corpus.search import indexing, passages, word_index
+from corpus.services import documents
+from papers.models import Paper
+from papers.record import FORMER_KEY, WorkId
+from papers.services import editing, library, merging
 from tests.support.library import add_file, make_paper, run_jobs
 from tests.support.pdfs import make_pdf
 from tests.support.prose import paragraph
@@ -89,7 +89,7 @@ def test_an_upgrade_mends_titles_and_the_index(db):
     add_file("a.txt", TEXT)
     Paper.objects.filter(pk=paper.pk).update(title="The token", search_text=" k the token ")
     word_index.replace_all(word_index.Entry(c.pk, "", "old", "") for c in Chunk.objects.all())
-    migration = import_module("cruxmap.corpus.migrations.0006_index_again").Migration
+    migration = import_module("corpus.migrations.0006_index_again").Migration
     for operation in migration.operations:
         operation.code(apps, SimpleNamespace(connection=connection))
     run_jobs()

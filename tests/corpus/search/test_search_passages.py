@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus.models import Chunk
-from cruxmap.corpus.readers.reading import Reading
-from cruxmap.corpus.search import cutting, indexing, passages, snippets, terms, word_index
-from cruxmap.corpus.search.word_index import postgres
-from cruxmap.papers import editing, merging
-from cruxmap.papers.models import Paper
+from corpus.models import Chunk
+from corpus.readers.reading import Reading
+from corpus.search import chunking, indexing, passages, snippets, terms, word_index
+from corpus.search.word_index import postgres
+from papers.models import Paper
+from papers.services import editing, merging
 from tests.support.library import add_file, make_paper, run_jobs
 
 ESSAY = """# Notes on rivers
@@ -99,13 +99,13 @@ def test_the_index_follows_the_library(actor):
 @pytest.mark.parametrize("sentence", ["Otters swim far. ", "otters swim far ", "獺"])
 def test_a_long_paragraph_is_cut_without_loss(sentence):
     text = (sentence * 1500).strip()
-    pieces = [text[start:end] for start, end in cutting.spans(Reading("text", text))]
+    pieces = [text[start:end] for start, end in chunking.spans(Reading("text", text))]
     assert max(map(len, pieces)) <= 1100
     assert "".join("".join(pieces).split()) == "".join(text.split())
 
 
 def test_figures_are_no_chunk():
-    assert cutting.spans(Reading("text", "12\n\n0.31 0.42 0.77 acc 0.18 0.93")) == []
+    assert chunking.spans(Reading("text", "12\n\n0.31 0.42 0.77 acc 0.18 0.93")) == []
 
 
 def test_a_snippet_is_escaped_and_marked_where_the_words_meet():

@@ -3,13 +3,13 @@ import json
 import pytest
 from django.test import Client
 
+from claims.formats import importing, registry
+from claims.models import Debate
+from claims.services import debates, publications, tagging, withdrawal
+from cruxcore.errors import Unreadable
+from cruxcore.history.log import events_of
 from cruxmap.accounts.models import User
-from cruxmap.claims.exchange import formats, importing
-from cruxmap.claims.models import Debate
-from cruxmap.claims.services import debates, publications, tagging, withdrawal
 from cruxmap.cli import publishing
-from cruxmap.errors import Unreadable
-from cruxmap.history.log import events_of
 from tests.support.library import OWNER, make_claim, make_debate
 
 
@@ -129,7 +129,7 @@ def test_a_debate_that_was_public_before_snapshots_stays_readable(debate):
 @pytest.mark.parametrize("name", ["json", "argdown", "aif"])
 def test_a_file_does_not_carry_the_switch(debate, name):
     publications.publish(OWNER, debate)
-    text = formats.export(debate, name).text
+    text = registry.export(debate, name).text
     assert "public" not in text
     copy = text.replace(debate.uid, "another").replace("Why?", "What?")
     [imported] = importing.import_file(OWNER, copy.encode(), "copy").debates
@@ -137,7 +137,7 @@ def test_a_file_does_not_carry_the_switch(debate, name):
 
 
 def test_a_file_cannot_ask_for_it(debate):
-    file = json.loads(formats.export(debate, "json").text)
+    file = json.loads(registry.export(debate, "json").text)
     file["debates"][0] |= {"id": "another", "question": "What?", "public": True}
     with pytest.raises(Unreadable, match="public"):
         importing.import_file(OWNER, json.dumps(file).encode(), "copy.json")

@@ -8,18 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.claims.release import outsiders
-from cruxmap.claims.release.quoting import LONGEST_QUOTE
-from cruxmap.claims.services import claims, debates, decisions, links, tagging
+from claims.publishing import public_release
+from claims.publishing.quote_limits import LONGEST_QUOTE
+from claims.services import claims, debates, decisions, links, tagging
+from corpus.models import Citation
+from corpus.services import passages
+from cruxcore.errors import Invalid
+from cruxcore.history.log import Actor
 from cruxmap.cli import publishing
-from cruxmap.corpus import passages
-from cruxmap.corpus.models import Citation
-from cruxmap.errors import Invalid
-from cruxmap.history.log import Actor
 from cruxmap.pages.publishing.addresses import safe_name
 from cruxmap.pages.publishing.storing import LIST
-from cruxmap.papers import library
-from cruxmap.papers.models import Paper
+from papers.models import Paper
+from papers.services import library
 from tests.support.library import add_file, make_claim, make_debate, make_paper
 from tests.support.sites import contents, crawl, publish
 
@@ -139,7 +139,7 @@ def test_how_much_of_an_abstract_is_shown(actor, values, quotes, shown):
     debate, position = make_debate("Is it so?", "It is.")
     links.connect(actor, make_paper("A study", abstract=LONG), "supports", position.claim)
     Paper.objects.update(**{"catalogue": "", **values})
-    [paper] = outsiders.for_site(debate, quotes=quotes).papers
+    [paper] = public_release.for_site(debate, quotes=quotes).papers
     assert len(paper.abstract) in shown
 
 

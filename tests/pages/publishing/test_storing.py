@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from cruxmap.errors import Invalid
+from cruxcore.errors import Invalid
 from cruxmap.pages.publishing.site import File
 from cruxmap.pages.publishing.storing import LIST, to_folder
 from tests.support.sites import contents

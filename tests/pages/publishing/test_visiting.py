@@ -8,8 +8,8 @@ import lxml.html
 import pytest
 from django.test import Client
 
-from cruxmap.claims.models import Debate
-from cruxmap.claims.services import (
+from claims.models import Debate
+from claims.services import (
     claims,
     debates,
     decisions,
@@ -19,10 +19,10 @@ from cruxmap.claims.services import (
     tagging,
     withdrawal,
 )
-from cruxmap.corpus import passages
-from cruxmap.corpus.models import Citation
-from cruxmap.history.log import Actor
-from cruxmap.papers import editing, library
+from corpus.models import Citation
+from corpus.services import passages
+from cruxcore.history.log import Actor
+from papers.services import editing, library
 from tests.support.addresses import addresses, body, routes
 from tests.support.library import OWNER, add_file, make_claim, make_debate, make_paper
 

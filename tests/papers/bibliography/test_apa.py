@@ -1,9 +1,9 @@
 import pytest
 
-from cruxmap.papers.bibliography import apa
-from cruxmap.papers.bibliography.entry import Entry
-from cruxmap.papers.names import split_name
-from cruxmap.papers.record import Record
+from papers.bibliography import apa
+from papers.bibliography.entry import Entry
+from papers.names import split_name
+from papers.record import Record
 
 
 def work(title, *authors, date=(2022,), kind="book", **csl):

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from cruxmap.papers.bibliography.bibtex import write
-from cruxmap.papers.bibliography.entry import Entry
-from cruxmap.papers.names import split_name
-from cruxmap.papers.record import ARXIV, Record, WorkId
+from papers.bibliography.bibtex import write
+from papers.bibliography.entry import Entry
+from papers.names import split_name
+from papers.record import ARXIV, Record, WorkId
 
 
 def exported(csl, **details):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.papers.bibliography import bibtex
-from cruxmap.papers.bibliography.bibtex_reading import read
+from papers.bibliography import bibtex
+from papers.bibliography.readers.bibtex import read
 
 
 def record(fields):

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from cruxmap.errors import Unreadable
-from cruxmap.papers.bibliography import detection, format_reading
+from cruxcore.errors import Unreadable
+from papers.bibliography.readers import any_format, detection
 
 ENTRIES = {
     "bibtex": "@misc{roy,\n  title = {Ears},\n  abstract = {Owls do listen.\n\nBats do not.}\n}\n",
@@ -54,7 +54,7 @@ def test_an_essay_may_quote_entries(essay, entry, name):
 def test_a_bibliography_may_have_a_title_or_comments(around, format, name):
     text = around.replace("ENTRY", ENTRIES[format])
     assert detection.recognise(text, name) == format
-    parsed = format_reading.read(text, format)
+    parsed = any_format.read(text, format)
     assert ([entry.record.title for entry in parsed.entries], parsed.problems) == (["Ears"], ())
 
 
@@ -75,7 +75,7 @@ def test_published_bibliographies_under_no_name(shared, above):
     with (shared / "bibliographies/expected.tsv").open() as table:
         for row in csv.DictReader(table, delimiter="\t"):
             text = above + (shared / "bibliographies" / row["file"]).read_text("utf-8-sig")
-            parsed = format_reading.read(text, detection.recognise(text, ""))
+            parsed = any_format.read(text, detection.recognise(text, ""))
             assert len(parsed.entries) == int(row["entries"]), row["file"]
 
 

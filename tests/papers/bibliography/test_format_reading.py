@@ -4,12 +4,13 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from cruxmap.corpus.readers.entries import parse
-from cruxmap.errors import Unreadable
-from cruxmap.papers import names
-from cruxmap.papers.bibliography import biblatex, bibtex, csl_json, ris, table, value_reading
-from cruxmap.papers.bibliography.entry import Entry
-from cruxmap.papers.record import ARXIV, DOI, Record, WorkId
+from corpus.readers.bibliography_file import parse
+from cruxcore.errors import Unreadable
+from papers import names
+from papers.bibliography import biblatex, bibtex, csl_json, ris, zotero_csv
+from papers.bibliography.entry import Entry
+from papers.bibliography.readers import field_values
+from papers.record import ARXIV, DOI, Record, WorkId
 
 BIB = """@article{lind21,
   author = {Lindén, Åsa}, title = {Moths at dusk}, year = 2021,
@@ -103,7 +104,7 @@ def test_an_untidy_file_reads_as_a_clean_one(text):
     ],
 )
 def test_a_date_gives_what_is_certain(written, parts):
-    assert value_reading.date(written) == {"date-parts": [parts]}
+    assert field_values.date(written) == {"date-parts": [parts]}
 
 
 @pytest.mark.parametrize(
@@ -227,7 +228,7 @@ _ENTRY = st.builds(
 )
 
 
-@pytest.mark.parametrize("module", [bibtex, biblatex, ris, csl_json, table])
+@pytest.mark.parametrize("module", [bibtex, biblatex, ris, csl_json, zotero_csv])
 @settings(max_examples=40, deadline=None, phases=[Phase.generate])
 @given(st.lists(_ENTRY, min_size=1, max_size=2, unique_by=lambda entry: entry.key.lower()))
 def test_what_is_written_is_read_back(module, entries):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.papers.bibliography import latex
+from papers.bibliography import latex
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from cruxmap.papers.bibliography import bib_fields, biblatex, bibtex, csl_json, ris
-from cruxmap.papers.bibliography.entry import Entry
-from cruxmap.papers.names import family_name, split_name
-from cruxmap.papers.record import ARXIV, Record, WorkId
+from papers.bibliography import bib_fields, biblatex, bibtex, csl_json, ris
+from papers.bibliography.entry import Entry
+from papers.names import family_name, split_name
+from papers.record import ARXIV, Record, WorkId
 from tests.support import skips
 
 WORKS = [

@@ -2,12 +2,12 @@ from contextlib import contextmanager
 
 import pytest
 
-from cruxmap.errors import Unavailable
-from cruxmap.papers.catalogues.arxiv import Arxiv
-from cruxmap.papers.catalogues.crossref import Crossref
-from cruxmap.papers.catalogues.datacite import DataCite
-from cruxmap.papers.catalogues.http import Turn
-from cruxmap.papers.catalogues.unpaywall import Unpaywall
+from cruxcore.errors import Unavailable
+from papers.catalogues.arxiv import Arxiv
+from papers.catalogues.crossref import Crossref
+from papers.catalogues.datacite import DataCite
+from papers.catalogues.unpaywall import Unpaywall
+from papers.http.catalogue_client import Turn
 from tests.support.catalogue import FakeCatalogue
 
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from cruxmap.errors import Unavailable
-from cruxmap.papers.catalogues import markup
-from cruxmap.papers.record import ARXIV, DOI, WorkId
+from cruxcore.errors import Unavailable
+from papers.catalogues import markup
+from papers.record import ARXIV, DOI, WorkId
 from tests.support.catalogue import Answer
 
 OWLS = WorkId(ARXIV, "2101.00001")

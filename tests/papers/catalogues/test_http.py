@@ -5,10 +5,10 @@ from ipaddress import ip_network
 
 import pytest
 
-from cruxmap.errors import Unavailable
-from cruxmap.papers.catalogues import http
-from cruxmap.papers.record import ARXIV, WorkId
-from cruxmap.papers.web import Unfetchable
+from cruxcore.errors import Unavailable
+from papers.http import catalogue_client
+from papers.http.web import Unfetchable
+from papers.record import ARXIV, WorkId
 from tests.support.catalogue import Answer, FakeCatalogue
 
 
@@ -58,7 +58,9 @@ def test_failures(service, ask, fake, gate, mode, cause):
 @pytest.mark.parametrize("mode", ["hang", Answer(b" " * 5000, pause=0.02)])
 def test_deadline(service, ask, fake, monkeypatch, mode):
     for kind in ("ATOM", "JSON", "PDF"):
-        monkeypatch.setattr(http, kind, replace(getattr(http, kind), seconds=0.2))
+        monkeypatch.setattr(
+            catalogue_client, kind, replace(getattr(catalogue_client, kind), seconds=0.2)
+        )
     fake.fail(service, mode)
     with pytest.raises(Unavailable, match="in time"):
         ask()
@@ -67,14 +69,16 @@ def test_deadline(service, ask, fake, monkeypatch, mode):
 def test_byte_cap(fake):
     fake.fail("crossref", Answer(b" " * 1_000_001))
     with pytest.raises(Unavailable, match="more than 1 MB"):
-        http.get("Crossref", fake.url("crossref"), replace(http.JSON, megabytes=1))
+        catalogue_client.get(
+            "Crossref", fake.url("crossref"), replace(catalogue_client.JSON, megabytes=1)
+        )
 
 
 def test_server_that_has_stopped():
     with FakeCatalogue() as stopped:
         url = stopped.url("crossref")
     with pytest.raises(Unavailable, match=r"Crossref could not be reached .*refused"):
-        http.get("Crossref", url, http.JSON)
+        catalogue_client.get("Crossref", url, catalogue_client.JSON)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from cruxmap.errors import Unavailable
-from cruxmap.papers.record import ARXIV, DOI, WorkId
+from cruxcore.errors import Unavailable
+from papers.record import ARXIV, DOI, WorkId
 from tests.support.catalogue import Answer
 
 # For each reply of arXiv's: how many entries it has, and what one of them says.

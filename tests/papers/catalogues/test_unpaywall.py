@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.errors import Unavailable
+from cruxcore.errors import Unavailable
 from tests.support.catalogue import Answer
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from cruxmap.corpus.citations.finding import find
-from cruxmap.corpus.citations.mention import Form
-from cruxmap.corpus.citations.references.parsing import parse
-from cruxmap.corpus.readers import read
-from cruxmap.corpus.readers.reading import Reading
-from cruxmap.papers.names import family_name
+from corpus.citations.finding import find
+from corpus.citations.mention import Form
+from corpus.citations.references.parsing import parse
+from corpus.readers import read
+from corpus.readers.reading import Reading
+from papers.names import family_name
 
 TITLE = "Counting Sheep From the Air: A Survey of the Hills"
 ADDRESS = "https://arxiv.org/abs/2101.00001"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from cruxmap.corpus.citations.finding import find
-from cruxmap.corpus.citations.mention import Form
-from cruxmap.corpus.readers.reading import Reading
-from cruxmap.papers.names import full_name
+from corpus.citations.finding import find
+from corpus.citations.mention import Form
+from corpus.readers.reading import Reading
+from papers.names import full_name
 
 
 def found(marked):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from cruxmap.corpus.citations.finding import find
-from cruxmap.corpus.citations.mention import Form, Written
-from cruxmap.corpus.readers.reading import CitedKey, Hyperlink, Reading, Section
-from cruxmap.papers.names import family_name
-from cruxmap.papers.record import Record, WorkId
+from corpus.citations.finding import find
+from corpus.citations.mention import Form, Written
+from corpus.readers.reading import CitedKey, Hyperlink, Reading, Section
+from papers.names import family_name
+from papers.record import Record, WorkId
 
 ENTRIES = [
     "Ruiz, A., Chen, B., & Ito, K. (2020). Cod sing at night. Fish Notes, 1, 1–9.",

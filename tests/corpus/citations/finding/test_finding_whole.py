@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus.citations.finding import find
-from cruxmap.corpus.citations.mention import Form
-from cruxmap.corpus.readers import read
-from cruxmap.corpus.readers.reading import CitedKey, Hyperlink, Reading
-from cruxmap.folding import letters
-from cruxmap.papers import identifiers
+from corpus.citations.finding import find
+from corpus.citations.mention import Form
+from corpus.readers import read
+from corpus.readers.reading import CitedKey, Hyperlink, Reading
+from cruxcore.text.normalize import letters
+from papers import identifiers
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus.citations.references.lists import entries
-from cruxmap.corpus.readers import read
-from cruxmap.corpus.readers.reading import Hyperlink, Reading
+from corpus.citations.references.lists import entries
+from corpus.readers import read
+from corpus.readers.reading import Hyperlink, Reading
 
 A = "Lee, A. (2020). Counting sheep. Sleep, 3(2), 1-9."
 B = "Chen, C., & Doe, J. (2019). Naps at work. Tidal Press."

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cruxmap.corpus.citations.references.parsing import parse
-from cruxmap.folding import letters
-from cruxmap.papers.names import family_name
+from corpus.citations.references.parsing import parse
+from cruxcore.text.normalize import letters
+from papers.names import family_name
 
 TITLE = "Counting sheep at scale"
 

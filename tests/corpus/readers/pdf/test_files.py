@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from cruxmap.corpus.readers.pdf import read
-from cruxmap.errors import Unreadable
-from cruxmap.folding import letters, storable
+from corpus.readers.pdf import read
+from cruxcore.errors import Unreadable
+from cruxcore.text.normalize import letters, storable
 from tests.support.pdfs import draw_pdf, make_pdf, place_pdf
 
 SOUND = make_pdf(["Tides rise.", "Tides fall."], title="On Tides")

@@ -3,7 +3,7 @@ import io
 import pytest
 from pypdf import PdfWriter
 
-from cruxmap.corpus.readers.pdf import read
+from corpus.readers.pdf import read
 from tests.support.pdfs import column, draw_pdf, place_pdf
 
 BODY = column(

@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, NameObject
 
-from cruxmap.corpus.readers.pdf import read
+from corpus.readers.pdf import read
 from tests.support.pdfs import column, make_pdf, place_pdf
 
 HEAD = 12, "Helvetica-Bold"

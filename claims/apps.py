@@ -1,0 +1,29 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_save
+
+
+class ClaimsConfig(AppConfig):
+    name = "claims"
+
+    def ready(self) -> None:
+        from claims.drafting import cited_papers, job
+        from claims.search import reindexing
+        from claims.services import paper_merging, publications
+        from claims.services.paper_changes import on_paper_changed
+        from claims.services.undo import flags
+        from claims.suggestions import new_papers
+        from corpus.signals import citations_changed, text_stored
+        from papers.signals import paper_changed, papers_merged, papers_parted
+
+        post_save.connect(reindexing.on_claim_saved, self.get_model("Claim"))
+        post_save.connect(flags.on_action_saved, self.get_model("Action"))
+        paper_changed.connect(on_paper_changed)
+        paper_changed.connect(publications.on_paper_changed)
+        paper_changed.connect(new_papers.on_paper_changed)
+        text_stored.connect(new_papers.on_text_stored)
+        paper_changed.connect(job.on_paper_changed)
+        text_stored.connect(job.on_text_stored)
+        citations_changed.connect(cited_papers.on_citations_changed)
+        citations_changed.connect(job.on_citations_changed)
+        papers_merged.connect(paper_merging.on_papers_merged)
+        papers_parted.connect(paper_merging.on_papers_parted)

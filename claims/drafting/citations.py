@@ -1,0 +1,79 @@
+"""The citations that an essay gives for a drafted claim, and the papers that they lead to now."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from claims.drafting.rules.proposals import Cited
+from claims.models import Suggestion
+from corpus.models import Citation
+from papers.models import Paper
+
+_FIELDS = ("document", "citing", "start", "end", "text", "entry", "state", "paper")
+_FLAGS = ("listed", "doubtful", "dismissed")
+
+
+class Place(NamedTuple):
+    """Names a citation in a way that outlasts scanning the text again, as its id does not."""
+
+    start: int
+    # "[1, 2]" is two citations with one start.
+    number: int
+
+
+class Citations:
+    """Those of some documents, read in one query."""
+
+    def __init__(self, documents: Iterable[int | None]) -> None:
+        self._at: defaultdict[int | None, dict[Place, Citation]] = defaultdict(dict)
+        rows = Citation.objects.filter(document__any=set(documents) - {None}).order_by(
+            "start", "id"
+        )
+        rows = rows.only(*_FIELDS, *_FLAGS).prefetch_related("paper")
+        for citation in rows:
+            known, place = self._at[citation.document_id], Place(citation.start, 0)
+            while place in known:
+                place = Place(place.start, place.number + 1)
+            known[place] = citation
+
+    def for_rules(self, document: int) -> list[Cited]:
+        return [
+            Cited(c.start, c.end, c.entry_id or c.pk, c.listed, c.doubtful and not c.paper_id)
+            for c in self._at[document].values()
+            if not c.dismissed
+        ]
+
+    def places(self, document: int | None, starts: Iterable[int]) -> list[Place]:
+        wanted = set(starts)
+        return [place for place in self._at[document] if place.start in wanted]
+
+    def at(self, document: int | None, places: Iterable[Iterable[int]]) -> dict[Place, Citation]:
+        """The first citation of each work, without those that turned out to cite nothing."""
+        works: dict[object, tuple[Place, Citation]] = {}
+        for place in map(Place._make, places):
+            citation = self._at[document].get(place)
+            if citation and _counts(citation):
+                works.setdefault(work_of(citation), (place, citation))
+        return dict(works.values())
+
+    def of(self, suggestion: Suggestion) -> list[Citation]:
+        return list(self.at(suggestion.document_id, suggestion.citations).values())
+
+    def papers(self, suggestion: Suggestion) -> list[Paper]:
+        return [citation.paper for citation in self.of(suggestion) if citation.paper]
+
+    def is_pending(self, suggestion: Suggestion) -> bool:
+        known = self._at[suggestion.document_id]
+        cited = (known.get(Place(*place)) for place in suggestion.citations)
+        return any(not one or one.state == Citation.State.PENDING for one in cited)
+
+
+def work_of(citation: Citation) -> object:
+    """Equal for citations of one work, whether or not it has been found."""
+    return citation.paper or citation.entry_id or citation.pk
+
+
+def _counts(citation: Citation) -> bool:
+    if paper := citation.paper:
+        return not (citation.dismissed or paper.withdrawn_at or paper.pk == citation.citing_id)
+    return not (citation.dismissed or citation.doubtful)

@@ -1,0 +1,76 @@
+"""Matching an object in an imported file to a row that the library already has.
+
+An id that Cruxmap made is random, so it names one record everywhere. An id that a person chose,
+such as "c1", may be in any number of unrelated files: it names the library's record only if that
+has, or once had, the same wording. Otherwise the newcomer gets an id made from its own wording,
+so that the next import finds it again. This errs towards a second record, as a wrong join would
+hang one file's evidence on another's claim. The exception is an edited copy of a file that was
+imported, which is known by the records that it has left alone.
+"""
+
+from collections.abc import Mapping
+from difflib import SequenceMatcher
+from typing import Any, TypeVar
+
+from claims.formats.ids import derived, is_random
+from cruxcore.history import log
+from cruxcore.history.models import TrackedModel
+
+_R = TypeVar("_R", bound=TrackedModel)
+
+
+def find(table: type[_R], file_id: str, **wording: str) -> tuple[_R | None, str]:
+    """The library's record if it has one, and the uid that the record has or should be given."""
+    return find_all(table, {file_id: wording})[file_id]
+
+
+def find_all(
+    table: type[_R], wordings: Mapping[str, dict[str, str]]
+) -> dict[str, tuple[_R | None, str]]:
+    """What `find` gives for each of these ids."""
+    rows = table._default_manager.in_bulk(wordings, field_name="uid")
+    uids = {
+        file_id: derived(file_id, wordings[file_id])
+        for file_id, row in rows.items()
+        if not (is_random(file_id) or _has_had(row, **wordings[file_id]))
+    }
+    rows |= table._default_manager.in_bulk(uids.values(), field_name="uid")
+    return {i: (rows.get(uid := uids.get(i, i)), uid) for i in wordings}
+
+
+def reworded(
+    wordings: Mapping[type[TrackedModel], Mapping[str, dict[str, str]]],
+) -> dict[tuple[type[TrackedModel], str], TrackedModel]:
+    """The records that an edited copy words differently, by table and id."""
+    unchanged, changed = 0, {}
+    for table, given in wordings.items():
+        rows = table._default_manager.in_bulk(given, field_name="uid")
+        for file_id, (row, uid) in find_all(table, {i: given[i] for i in rows}).items():
+            unchanged += uid == file_id
+            if not row:
+                changed[table, file_id] = rows[file_id]
+    if unchanged > 2 * len(changed):
+        return changed
+    return {
+        (table, file_id): row
+        for (table, file_id), row in changed.items()
+        if unchanged >= len(changed) and _is_close(row, wordings[table][file_id])
+    }
+
+
+def _is_close(row: TrackedModel, wording: dict[str, str]) -> bool:
+    ours, theirs = " ".join(getattr(row, name) for name in wording), " ".join(wording.values())
+    return SequenceMatcher(None, ours, theirs, False).ratio() >= 0.6
+
+
+def _has_had(row: TrackedModel, **values: Any) -> bool:
+    """Whether the record has these values, or had them before an edit."""
+    if all(getattr(row, name) == value for name, value in values.items()):
+        return True
+    snapshots = log.events_of(row).values_list("snapshot", flat=True)
+    return any(values.items() <= snapshot.items() for snapshot in snapshots)
+
+
+def past_values(row: TrackedModel, name: str) -> list[Any]:
+    """What the field held before each of its changes."""
+    return [was[name] for was in log.events_of(row).values_list("before", flat=True) if name in was]

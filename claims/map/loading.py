@@ -1,0 +1,60 @@
+"""Reading a debate's argument from the database, in the same few queries whatever its size."""
+
+from claims.drafting.outline import Outline
+from claims.map.argument import DRAFT, Argument, Essay, Statement
+from claims.queries.scope import Scope
+from claims.reasoning.graph import Arrow
+from papers.models import Paper
+
+
+def load(scope: Scope) -> Argument:
+    leading = scope.leading_positions
+    # A claim that answers several questions goes by the label that it has in this one.
+    labels = {position.claim_id: position.label for position in [*scope.positions, *leading]}
+    claims = {
+        pk: Statement(text, status, labels.get(pk, ""))
+        for pk, text, status in scope.claims().values_list("pk", "text", "status")
+    }
+    positions = list(dict.fromkeys(position.claim_id for position in leading))
+    defeated = scope.grounds.standing.defeated
+    return Argument(claims, positions, scope.arrows, defeated, _essays(scope))
+
+
+def with_draft(outline: Outline) -> Argument:
+    """With all that waits in the debate's draft, and its unplaced claims."""
+    scope, rows = outline.scope, outline.rows
+    labels = {row.node: row.label for row in reversed(outline.positions)}
+    claims = {
+        node.id: Statement(
+            node.text, node.claim.status if node.claim else DRAFT, labels.get(node, "")
+        )
+        for node in (row.node for row in rows)
+    }
+    waiting = [row.node.id for row in outline.positions if not row.position]
+    positions = [*(position.claim_id for position in scope.leading_positions), *waiting]
+    arrows = [row.link for row in rows if row.link]
+    arrows += [arrow for node in outline.nodes.values() for arrow in outline.paper_links(node)]
+    drafted = [
+        Arrow(-row.edges[0].pk, row.kind, None, row.node.id, row.parent.node.id, None, "")
+        for row in rows
+        if row.parent and not row.link
+    ]
+    return Argument(
+        claims,
+        list(dict.fromkeys(positions)),
+        list(dict.fromkeys([*scope.arrows, *arrows])),
+        scope.grounds.standing.defeated,
+        _essays(scope),
+        drafted,
+    )
+
+
+def _essays(scope: Scope) -> dict[str, Essay]:
+    attributions = scope.attributions().filter(paper__kind=Paper.Kind.ESSAY)
+    said = list(attributions.values_list("paper", "claim", "link"))
+    papers = Paper.objects.in_bulk({paper for paper, _, _ in said})
+    essays = {paper.citekey: Essay(paper.short_name, set(), set()) for paper in papers.values()}
+    for paper, claim, link in said:
+        essay = essays[papers[paper].citekey]
+        (essay.claims if claim else essay.links).add(claim or link)
+    return essays

@@ -1,0 +1,1 @@
+"""Reading debates, claims and links from the database. Nothing here writes."""

@@ -1,0 +1,89 @@
+"""What belongs to a debate: its sub-questions, and whatever bears on any of their positions."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from claims.models import Attribution, Claim, Debate, Link, LinkQuerySet, Position
+from claims.queries import graph_cache, traversal
+from claims.queries.graph_cache import Grounds
+from claims.reasoning.graph import Arrow
+from corpus.models import Citation
+from papers.models import Paper, PaperQuerySet
+
+
+def positions() -> QuerySet[Position]:
+    """The positions that stand: not withdrawn themselves, nor through their claim or debate."""
+    return Position.objects.active().filter(claim__withdrawn_at=None, debate__withdrawn_at=None)
+
+
+def positions_reached(links: LinkQuerySet) -> QuerySet[Position]:
+    """The positions that these links bear on, however indirectly."""
+    return positions().filter(claim__in=traversal.onwards(links.counting()).values("target_claim"))
+
+
+def positions_of(claim: Claim) -> QuerySet[Position]:
+    """The positions that the claim is, or bears on."""
+    onwards = traversal.onwards(Link.objects.counting().filter(source_claim=claim))
+    reached = [claim.pk, *onwards.values_list("target_claim", flat=True)]
+    return positions().filter(claim__any=reached).select_related("debate")
+
+
+def family(root: Debate, among: QuerySet[Debate]) -> list[Debate]:
+    """The debate, then its sub-questions at every depth, as far as they are among these."""
+    children = defaultdict(list)
+    for child in among.exclude(parent=None):
+        children[child.parent_id].append(child)
+    found = [root]
+    for debate in found:
+        found += children.pop(debate.pk, [])
+    return found
+
+
+class Scope:
+    def __init__(self, debate: Debate) -> None:
+        self.debate = debate
+
+    @cached_property
+    def debates(self) -> list[Debate]:
+        return family(self.debate, Debate.objects.active())
+
+    @cached_property
+    def positions(self) -> list[Position]:
+        return list(positions().filter(debate__any=self.debates).select_related("claim", "debate"))
+
+    @cached_property
+    def leading_positions(self) -> list[Position]:
+        """The debate's own or, if it has none, those of its sub-questions."""
+        return [p for p in self.positions if p.debate_id == self.debate.pk] or self.positions
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        return graph_cache.of(position.claim_id for position in self.positions)
+
+    @property
+    def arrows(self) -> list[Arrow]:
+        return self.grounds.arrows
+
+    @property
+    def claim_ids(self) -> set[int]:
+        return self.grounds.claim_ids
+
+    def links(self) -> LinkQuerySet:
+        return Link.objects.filter(pk__any=self.grounds.link_ids)
+
+    def claims(self) -> QuerySet[Claim]:
+        return Claim.objects.filter(pk__any=self.claim_ids)
+
+    def attributions(self) -> QuerySet[Attribution]:
+        about = Q(claim__any=self.claim_ids) | Q(link__any=self.grounds.link_ids)
+        return Attribution.objects.active().filter(about, paper__withdrawn_at=None)
+
+    def papers(self) -> PaperQuerySet:
+        """The papers that give evidence or speak in the debate, and the works its essays cite."""
+        ids = {arrow.source_paper for arrow in self.arrows if arrow.source_paper}
+        ids.update(self.attributions().exclude(paper=None).values_list("paper", flat=True))
+        cited = Citation.objects.shown().filter(citing__any=ids, citing__kind=Paper.Kind.ESSAY)
+        ids.update(cited.exclude(paper=None).values_list("paper", flat=True))
+        return Paper.objects.listed().filter(pk__any=ids)

@@ -1,0 +1,69 @@
+"""An action's label, such as "linking A to B", from the events that it logged."""
+
+from uuid import UUID
+
+from django.utils.text import Truncator
+
+from claims.activity.names import Names
+from claims.models import Attribution, Claim, Debate, Decision, Definition, Link, Position
+from claims.services.undo import net_changes
+from claims.services.undo.net_changes import NetChange
+from corpus.models import Passage
+from cruxcore.history.models import TrackedModel
+from cruxcore.text.normalize import one_line
+
+_LONGEST_QUOTED = 60
+# Of the records that one action makes, the first of these is what the person set out to make.
+_MAIN_FIRST = (Link, Position, Decision, Definition, Attribution, Claim, Debate)
+
+
+def describe(batch: UUID) -> tuple[str, Debate | None]:
+    """A label, and the debate in which the action's main record was made."""
+    changes = [c for c in net_changes.of_batch(batch) if not isinstance(c.record, Passage)]
+    if not changes:
+        return "a change", None
+    main = min(changes, key=_rank)
+    record = main.record
+    return _label(main), record if isinstance(record, Debate) else getattr(record, "debate", None)
+
+
+def quoted(thing: object) -> str:
+    """Its words in quotation marks, short enough for a label."""
+    return f"“{Truncator(one_line(str(thing))).chars(_LONGEST_QUOTED)}”"
+
+
+def name_of(record: TrackedModel) -> str:
+    """As the history names it, with each claim's words shortened."""
+    if isinstance(record, Claim | Definition):
+        return f"the {record._meta.verbose_name} {quoted(record)}"
+    parts = (part if isinstance(part, str) else part.words for part in Names([], None).of(record))
+    return "".join(quoted(part[1:-1]) if part.startswith("“") else part for part in parts)
+
+
+def _rank(change: NetChange) -> tuple[bool, bool, int]:
+    is_main = change.created or isinstance(change.record, Link)
+    return not _is_merge(change), not is_main, _MAIN_FIRST.index(type(change.record))
+
+
+def _is_merge(change: NetChange) -> bool:
+    return "merged_into" in change.before and (
+        change.before["merged_into"] != change.after["merged_into"]
+    )
+
+
+def _label(change: NetChange) -> str:
+    record, name = change.record, name_of(change.record)
+    if _is_merge(change):
+        if record.merged_into:
+            return f"merging {quoted(record)} into {quoted(record.merged_into)}"
+        kept = Claim.objects.get(pk=change.before["merged_into"])
+        return f"separating {quoted(record)} from {quoted(kept)}"
+    if change.created:
+        return f"adding {name}"
+    if change.withdrew or change.restored:
+        return f"{'withdrawing' if change.withdrew else 'restoring'} {name}"
+    if change.review:
+        return f"reviewing {name}"
+    if any(change.related["passages"].values()):
+        return f"adding a quote to {name}"
+    return f"editing {name}"

@@ -1,0 +1,202 @@
+"""Reversing a batch of events on claims, links and the other tracked rows."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import IntegrityError, transaction
+
+from claims.models import Action, Claim, Debate, Link
+from claims.services import claim_merging, debates, status_updates, withdrawal
+from claims.services.undo import conflicts, net_changes
+from claims.services.undo.action_labels import name_of
+from claims.services.undo.net_changes import NetChange
+from corpus.models import Passage
+from cruxcore.errors import Invalid
+from cruxcore.history import log
+from cruxcore.history.log import Actor, writing
+
+
+@writing()
+def revert(actor: Actor, batch: UUID) -> None:
+    """All of it, or `Conflict` and none of it."""
+    changes = net_changes.of_batch(batch)
+    for change in changes:
+        conflicts.unchanged_since(change)
+    merges = [change for change in changes if "merged_into" in change.before]
+    made = [change for change in merges if change.after["merged_into"]]
+    # Parting claims evaluates everything, which must wait until the rest is back too.
+    with (status_updates.in_bulk if made else status_updates.together)(actor):
+        for change in sorted(made, key=lambda change: change.time, reverse=True):
+            _part(actor, change)
+        for change in changes if made else ():
+            _finish_parting(actor, change)
+        _revert_fields(actor, changes, _related_by(merges))
+        for change in merges:
+            _merge_again(actor, change)
+
+
+def _revert_fields(actor: Actor, changes: list[NetChange], skip: set[tuple[str, int, int]]) -> None:
+    kept = [change for change in changes if not change.created]
+    going = [change for change in changes if change.created or change.restored]
+    for change in kept:
+        _revert_related(actor, change, skip)
+    # Before anything returns, since only one link or position can stand in each place.
+    gone = [c for c in going if not isinstance(c.record, Passage) and _withdraw(actor, c)]
+    for change in kept:
+        _revert_edits(actor, change)
+    for change in reversed(kept):
+        if change.withdrew:
+            _restore(actor, change)
+    for change in kept:
+        _revert_parent(actor, change)
+        _flag_again(actor, change)
+        withdrawal.restore_quotes(actor, change.record)
+    conflicts.nothing_builds_on(gone)
+    for change in going:
+        if isinstance(change.record, Passage) and not _is_quoted(change.record):
+            log.withdraw(actor, change.record, withdrawal.UNDONE)
+
+
+def _withdraw(actor: Actor, change: NetChange) -> bool:
+    record = change.record
+    record.refresh_from_db(fields=["withdrawn_at"])
+    if record.withdrawn_at:
+        return False
+    # With its first time of withdrawal, by which the action before can tell earlier from later.
+    time = _loaded(change, "withdrawn_at") if change.restored else None
+    withdrawal.withdraw(actor, record, withdrawal.UNDONE, time)
+    return True
+
+
+def _restore(actor: Actor, change: NetChange) -> None:
+    record = change.record
+    record.refresh_from_db()
+    if not record.withdrawn_at:
+        return
+    conflicts.ends_stand(change)
+    if withdrawal.has_been_replaced(record):
+        raise conflicts.refusal(record, "has been made again since")
+    withdrawal.restore(actor, record, withdrawal.UNDONE)
+
+
+def _revert_edits(actor: Actor, change: NetChange) -> None:
+    record = change.record
+    values = {name: _loaded(change, name) for name in change.edited - {"withdrawn_at", "parent"}}
+    if not values:
+        return
+    try:
+        with transaction.atomic():
+            log.update(actor, record, values, reason=withdrawal.UNDONE)
+    except IntegrityError:
+        raise conflicts.refusal(record, "has been made again since") from None
+    if isinstance(record, Link):
+        status_updates.refresh(actor, Link.objects.filter(pk=record.pk))
+
+
+def _revert_parent(actor: Actor, change: NetChange) -> None:
+    """Through the service, which refuses a circle."""
+    if isinstance(change.record, Debate) and "parent" in change.edited:
+        try:
+            debates.edit(actor, change.record, parent=_loaded(change, "parent"))
+        except Invalid as error:
+            cause = f"cannot go back where it was. {str(error).removesuffix('.')}"
+            raise conflicts.refusal(change.record, cause) from None
+
+
+def _revert_related(actor: Actor, change: NetChange, skip: set[tuple[str, int, int]]) -> None:
+    record = change.record
+    for name, moved in change.related.items():
+        own = {pk: gained for pk, gained in moved.items() if (name, record.pk, pk) not in skip}
+        if not own:
+            continue
+        record.refresh_from_db()
+        held = getattr(record, name)
+        lost = held.model.objects.filter(pk__any=[pk for pk, gained in own.items() if not gained])
+        rows = [*held.exclude(pk__any=list(own)), *lost]
+        if name == "claims" and not rows:
+            raise conflicts.refusal(record, "has been edited since, and would rest on no claim")
+        log.set_related(actor, record, name, rows)
+
+
+def _related_by(merges: list[NetChange]) -> set[tuple[str, int, int]]:
+    """The many-to-many changes that belong to merges: field, record and related row."""
+    return {
+        (move["field"], move["ids"][0], pk)
+        for change in merges
+        for move in [*change.before.get("moves", ()), *change.after.get("moves", ())]
+        if "field" in move
+        for pk in move.get("added", [move.get("removed")])
+    }
+
+
+def _part(actor: Actor, change: NetChange) -> None:
+    claim, kept = change.record, change.after["merged_into"]
+    claim.refresh_from_db()
+    # Parting two claims takes later merges off and makes them again, which changes nothing.
+    if change.before["merged_into"] == kept or not claim.merged_into:
+        return
+    if claim.merged_into_id != kept:
+        other = name_of(claim.merged_into)
+        raise conflicts.refusal(claim, f"has been merged into {other} since")
+    claim_merging.undo(actor, claim)
+
+
+def _finish_parting(actor: Actor, change: NetChange) -> None:
+    """A link that the merge withdrew may have been restored, and that undone.
+
+    The history keeps times only to the millisecond, so parting takes it for a later withdrawal.
+    """
+    record = change.record
+    if change.before.get("withdrawn_at", True) or change.withdrew or isinstance(record, Claim):
+        return
+    record.refresh_from_db()
+    time = record.withdrawn_at and DjangoJSONEncoder().default(record.withdrawn_at)
+    if time and time == change.after["withdrawn_at"] and not withdrawal.has_been_replaced(record):
+        withdrawal.restore(actor, record, withdrawal.UNDONE)
+
+
+def _merge_again(actor: Actor, change: NetChange) -> None:
+    claim, kept = change.record, change.before["merged_into"]
+    claim.refresh_from_db()
+    if not kept or kept in (change.after["merged_into"], claim.merged_into_id):
+        return
+    try:
+        claim_merging.merge(actor, claim, Claim.objects.get(pk=kept))
+    except Invalid as error:
+        cause = f"cannot be merged again. {str(error).removesuffix('.')}"
+        raise conflicts.refusal(claim, cause) from None
+
+
+def _flag_again(actor: Actor, change: NetChange) -> None:
+    """Take back a review: the flags that it cleared are raised anew."""
+    if not (review := change.review):
+        return
+    decision, events = change.record, log.events_of(change.record)
+    undone = Action.objects.exclude(undone_at=None).values("batch")
+    reviews = events.filter(action="reviewed")
+    if later := reviews.filter(pk__gt=review.pk).exclude(batch__in=undone).last():
+        raise conflicts.refusal(decision, f"has been reviewed again since, by {later.actor}")
+    previous = reviews.filter(pk__lt=review.pk).values_list("pk", flat=True).last() or 0
+    decision.refresh_from_db()
+    for cleared in events.filter(action="flagged", pk__range=(previous, review.pk)):
+        flag = log.event(actor, "flagged", decision, before={"needs_review": decision.needs_review})
+        flag.actor = cleared.actor
+        flag.snapshot |= {name: cleared.snapshot[name] for name in ("moved", "cause")}
+        flag.snapshot["needs_review"] = True
+        flag.save()
+    decision.needs_review = True
+    decision.save(update_fields=["needs_review"])
+
+
+def _is_quoted(passage: Passage) -> bool:
+    uses = (passage.links, passage.attributions, passage.definitions)
+    return passage.highlighted or any(rows.filter(withdrawn_at=None).exists() for rows in uses)
+
+
+def _loaded(change: NetChange, name: str) -> Any:
+    """A field's earlier value. A passage that has been purged since gives None."""
+    field, value = change.record._meta.get_field(name), change.before[name]
+    if field.is_relation:
+        return field.related_model.objects.filter(pk=value).first()
+    return field.to_python(value)

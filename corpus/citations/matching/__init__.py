@@ -1,0 +1,1 @@
+"""Matching a citation to a work, and auditing it. Plain functions, no Django."""

@@ -1,0 +1,1 @@
+"""Adding files, text and identifiers. corpus/tasks.py lists the stages in order."""

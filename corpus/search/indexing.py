@@ -1,0 +1,193 @@
+"""Keeping the chunks in step with the papers.
+
+A record's chunk is written with the record. A text is cut by a job, as finding its reference
+list takes too long for a transaction, and vectors are made by another.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from corpus.models import Chunk, Document, Vector
+from corpus.search import chunking, semantic, split_phrases, word_index
+from cruxcore import limits, sandbox
+from cruxcore.batches import batched
+from cruxcore.history.log import writing
+from cruxcore.inference import availability
+from cruxcore.jobs import queue
+from cruxcore.jobs.models import Job
+from cruxcore.jobs.steps import Steps, aside
+from cruxcore.text import normalize
+from papers.models import Paper
+
+_INDEXED_FIELDS = {"csl", "citekey", "tags", "placeholder"}
+_BATCH = 500
+
+
+def on_paper_changed(
+    paper: Paper, fields: set[str], others: Sequence[Paper] = (), **_: Any
+) -> None:
+    if fields & _INDEXED_FIELDS:
+        _index_records([paper, *others])
+
+
+def on_papers_merged(kept: Paper, absorbed: Paper, **_: Any) -> None:
+    follow_texts([kept, absorbed])
+
+
+def on_papers_parted(papers: list[Paper], **_: Any) -> None:
+    follow_texts(papers)
+    _index_records(list(Paper.objects.filter(pk__any=[paper.pk for paper in papers])))
+
+
+@writing()
+def catch_up() -> None:
+    """Index whatever has no chunks, and ask for the vectors that are lacking."""
+    records = Chunk.objects.filter(document=None).values("paper")
+    _index_records(list(Paper.objects.exclude(pk__in=records)))
+    _ask_for_texts(Document.objects.all())
+    _ask_for_vectors()
+
+
+@writing()
+def rebuild() -> None:
+    """Make every chunk afresh. The vectors of unchanged texts are kept."""
+    Chunk.objects.all().delete()
+    word_index.replace_all([])
+    catch_up()
+
+
+@writing()
+def index_words_afresh() -> None:
+    """Make the word index from the chunks as they are, for rows that came from a backup."""
+    records = Chunk.objects.filter(document=None).select_related("paper").iterator(_BATCH)
+    texts = Document.objects.filter(pk__in=Chunk.objects.values("document")).only("text")
+    word_index.replace_all(
+        chain(
+            (_record_entry(chunk, chunk.paper) for chunk in records),
+            (
+                _text_entry(chunk, text)
+                for text in texts.iterator(10)
+                for chunk in text.chunks.all()
+            ),
+        )
+    )
+
+
+def index_text(job: Job) -> Steps:
+    """The key is a document's id. A migration that changes the terms asks for "records" too."""
+    if job.key == "records":
+        for batch in batched(list(Paper.objects.values_list("pk", flat=True)), _BATCH):
+            with job.recording():
+                _index_records(list(Paper.objects.filter(pk__any=batch)))
+        return
+    current = Document.objects.filter(pk=job.key, current=True)
+    if not (document := current.first()):
+        return
+    seconds = limits.reading_seconds(len(document.text))
+    cut = partial(sandbox.call, chunking.spans, document.reading(), seconds=seconds)
+    spans = yield from aside(cut)
+    with writing():
+        # It may have been replaced, or moved by a merge, while it was being cut.
+        if not (paper := current.values_list("paper", flat=True).first()):
+            return
+        _remove(Chunk.objects.filter(document=document))
+        chunks = Chunk.objects.bulk_create(
+            _chunk(paper, document.text[start:end], start, document) for start, end in spans
+        )
+        word_index.add(_text_entry(chunk, document) for chunk in chunks)
+        _ask_for_vectors()
+
+
+def embed(job: Job) -> None:
+    """Records first, as they let every paper be found soonest."""
+    if not availability.has_embedder():
+        return
+    job.report(f"{without_vectors().count()} passages to go")
+    waiting = without_vectors().order_by(F("document").asc(nulls_first=True), "pk")
+    semantic.learn(list(waiting.values_list("text", flat=True)[:_BATCH]))
+    _ask_for_vectors()
+
+
+def without_vectors() -> QuerySet[Chunk]:
+    return Chunk.objects.filter(~Exists(Vector.objects.filter(digest=OuterRef("digest"))))
+
+
+def _index_records(papers: Sequence[Paper]) -> None:
+    for batch in batched(papers, _BATCH):
+        _remove(Chunk.objects.filter(paper__any=batch), only_records=True)
+        chunks = Chunk.objects.bulk_create(
+            _chunk(paper.pk, normalize.storable(f"{paper.title}\n\n{paper.abstract}".rstrip()))
+            for paper in batch
+        )
+        word_index.add(map(_record_entry, chunks, batch))
+    if papers:
+        _ask_for_vectors()
+
+
+def _record_entry(chunk: Chunk, paper: Paper) -> word_index.Entry:
+    return word_index.Entry(chunk.pk, paper.title, paper.abstract, _details(paper))
+
+
+def _text_entry(chunk: Chunk, document: Document) -> word_index.Entry:
+    edges = split_phrases.of(document.text, chunk.start, chunk.end)
+    return word_index.Entry(chunk.pk, "", chunk.text, edges)
+
+
+def _details(paper: Paper) -> str:
+    return " ".join(
+        [
+            paper.subtitle,
+            *paper.authors,
+            paper.venue,
+            *paper.tags,
+            paper.citekey,
+            f"{paper.year or ''}",
+        ]
+    )
+
+
+def _chunk(paper: int, text: str, start: int = 0, document: Document | None = None) -> Chunk:
+    return Chunk(
+        paper_id=paper,
+        document=document,
+        start=start,
+        end=start + len(text),
+        page=document.page_at(start) if document else None,
+        text=text,
+        digest=semantic.digest(text),
+    )
+
+
+def follow_texts(papers: list[Paper]) -> None:
+    """Drop the chunks of their former texts, and queue the indexing of their current ones."""
+    chunks = Chunk.objects.filter(paper__any=papers).exclude(document=None)
+    _remove(chunks.filter(Q(document__current=False) | ~Q(document__paper=F("paper"))))
+    _ask_for_texts(Document.objects.filter(paper__any=papers))
+
+
+def _remove(chunks: QuerySet[Chunk], only_records: bool = False) -> None:
+    # Sifted here: SQLite would look through every record's chunk for a null document.
+    rows = chunks.values_list("pk", "document")
+    if ids := [pk for pk, document in rows if not (only_records and document)]:
+        word_index.remove(ids)
+        Chunk.objects.filter(pk__any=ids).delete()
+
+
+def _ask_for_texts(documents: QuerySet[Document]) -> None:
+    uncut = documents.filter(~Exists(Chunk.objects.filter(document=OuterRef("pk"))), current=True)
+    for pk, title in uncut.exclude(text="").values_list("pk", "paper__title"):
+        queue.enqueue("index-text", pk, f"Indexing {title}")
+
+
+def _ask_for_vectors() -> None:
+    if availability.has_embedder() and _may_lack_vectors():
+        queue.enqueue("embed", "", "Preparing search by meaning")
+
+
+def _may_lack_vectors() -> bool:
+    # Newest first, so that a chunk just written answers at once.
+    return without_vectors().order_by("-pk").values_list("pk").first() is not None

@@ -1,0 +1,1 @@
+"""Changes to a paper's texts, passages and stored files."""

@@ -1,0 +1,8 @@
+"""Signals that corpus sends to the layers above."""
+
+from django.dispatch import Signal
+
+# Sent with `actor` and `document`, in the transaction that makes it a paper's current text.
+text_stored = Signal()
+# Sent with `citing`, when some of its citations may lead to other papers than before.
+citations_changed = Signal()

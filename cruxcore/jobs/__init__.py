@@ -1,0 +1,1 @@
+"""Background jobs. The job table is the source of truth, whichever worker runs them."""

@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models
+from django.utils import timezone
+
+from cruxcore.history.log import writing
+
+
+class Superseded(Exception):
+    """Ends a run whose job was cancelled, or given to another worker."""
+
+
+class Job(models.Model):
+    """One piece of work. There is one row for each kind and key, however often it is asked for."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    kind = models.CharField(max_length=30)
+    key = models.CharField(max_length=200, blank=True)
+    label = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # What it is doing, why it waits, or why it failed.
+    message = models.TextField(blank=True)
+    priority = models.SmallIntegerField(default=0)
+    queued_at = models.DateTimeField(default=timezone.now)
+    # A waiting job starts no sooner than this. A running one whose worker has not pushed this
+    # time onwards is taken to have lost its worker, and is run again.
+    due_at = models.DateTimeField(default=timezone.now)
+    # Names the run that holds the job, so that a run taken for dead cannot record a result.
+    run_id = models.UUIDField(null=True)
+    # Asked for again while it ran: what it read may be out of date.
+    again = models.BooleanField(default=False)
+    deferrals = models.PositiveIntegerField(default=0)
+    lost_runs = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["priority", "id"]
+        constraints = [models.UniqueConstraint(fields=["kind", "key"], name="one_job_per_key")]
+        indexes = [models.Index(fields=["state", "priority", "id"])]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def report(self, message: str) -> None:
+        """Say how far the work has come. A run that no longer holds its job stops here."""
+        held = Job.objects.filter(pk=self.pk, run_id=self.run_id).update(message=message)
+        if self.run_id and not held:
+            raise Superseded
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """The transaction for a result, which only the run that holds the job may enter."""
+        with writing():
+            if self.run_id and not Job.objects.filter(pk=self.pk, run_id=self.run_id).exists():
+                raise Superseded
+            yield

@@ -1,0 +1,1 @@
+"""Plain-text functions: decoding, normalizing, stemming and splitting into sentences."""

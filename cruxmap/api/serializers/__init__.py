@@ -1,0 +1,1 @@
+"""The serializers of requests and responses, in modules named like their views."""

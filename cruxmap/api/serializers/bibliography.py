@@ -1,0 +1,13 @@
+"""Serializers for views/bibliography.py."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from cruxmap.api.serializers.requests import Body
+
+
+class CitationStyle(Body):
+    def get_fields(self) -> dict[str, Any]:
+        # As an attribute, this name would hide the serializer's own `style`.
+        return {"style": serializers.FileField(help_text="A .csl file.")}

@@ -1,0 +1,1 @@
+"""A view set for each resource. base.py has what they share."""

@@ -1,5 +1,0 @@
-"""The first pass over a text, done for the reader.
-
-A method offers claims and links (offering.py). They wait in their own table (waiting.py), and
-change no status, passage or claim until a person accepts them (deciding.py).
-"""

@@ -1,8 +1,0 @@
-"""How the layers above hear of a new text."""
-
-from django.dispatch import Signal
-
-# Sent with `actor` and `document`, in the transaction that makes it a paper's current text.
-text_stored = Signal()
-# Sent with `citing`, when some of its citations may lead to other papers than before.
-citations_changed = Signal()

@@ -1,1 +1,0 @@
-"""Background work. The job table is the record, whoever runs the jobs."""

@@ -1,0 +1,1 @@
+"""Writing the library to one archive, and restoring it from one."""

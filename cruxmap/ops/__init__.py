@@ -1,0 +1,1 @@
+"""Running the web process: its health check, request log and error pages."""

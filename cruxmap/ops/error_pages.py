@@ -1,0 +1,28 @@
+"""The reply to an error that no view expected. A full disk or an absent database is named."""
+
+import sys
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views import defaults
+
+from cruxcore.jobs import outages
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's 500 handler, which also sees what sessions and uploads raise outside any view."""
+    error = sys.exception()
+    if error and outages.is_full_disk(error):
+        status, cause = 507, outages.DISK_FULL
+        advice = "Nothing was saved. Try again when whoever runs the library has made room."
+    elif isinstance(error, OperationalError | InterfaceError):
+        status, cause = 503, "The database is not answering."
+        advice = "Try again in a moment. If you were making a change, check whether it was saved."
+    else:
+        return defaults.server_error(request)
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": f"{cause} {advice}"}, status=status)
+    # Without the request, whose session and user would need the database.
+    page = render_to_string("outage.html", {"cause": cause, "advice": advice})
+    return HttpResponse(page, status=status)

@@ -1,0 +1,1 @@
+"""The forms and form handling that several views share."""

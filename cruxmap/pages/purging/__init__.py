@@ -1,1 +1,0 @@
-"""Purging a document."""

@@ -1,1 +1,0 @@
-"""The record: decisions, histories, and what changed in a debate."""

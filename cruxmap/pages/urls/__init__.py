@@ -1,0 +1,19 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("cruxmap.pages.urls.watching")),
+    path("", include("cruxmap.pages.urls.purge")),
+    path("", include("cruxmap.pages.urls.jobs")),
+    path("", include("cruxmap.pages.urls.people")),
+    path("", include("cruxmap.pages.urls.map")),
+    path("", include("cruxmap.pages.urls.drafts")),
+    path("", include("cruxmap.pages.urls.debates")),
+    path("", include("cruxmap.pages.urls.comparison")),
+    path("", include("cruxmap.pages.urls.analysis")),
+    path("", include("cruxmap.pages.urls.activity")),
+    path("", include("cruxmap.pages.urls.versions")),
+    path("", include("cruxmap.pages.urls.suggestions")),
+    path("", include("cruxmap.pages.urls.library")),
+    path("", include("cruxmap.pages.urls.citations")),
+    path("", include("cruxmap.pages.urls.publishing")),
+]

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from cruxmap.pages.views.people import account, people, sign_in
+
+urlpatterns = [
+    path("sign-in/", sign_in.sign_in, name="sign-in"),
+    path("sign-out/", sign_in.sign_out, name="sign-out"),
+    path("join/", sign_in.join, name="join"),
+    path("account/", account.show, name="account"),
+    path("people/", people.show, name="people"),
+]

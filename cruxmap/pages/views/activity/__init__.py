@@ -1,0 +1,1 @@
+"""Pages for decisions, histories, and what changed in a debate."""

@@ -1,0 +1,41 @@
+"""What changed in a debate since a date or time, which is in the address."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+
+from claims.activity.changes import BEGINNING, Changes, read_time
+from claims.models import Debate
+from cruxcore.errors import Invalid
+from cruxmap.pages.views.activity.histories import page_of
+
+_USUAL = "Past week"
+
+
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    debate = get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
+    presets = _presets()
+    asked = request.GET.get("since") or presets[_USUAL]
+    context = {"debate": debate, "presets": presets, "asked": asked}
+    try:
+        since = read_time(asked)
+    except Invalid as error:
+        return render(request, "record/changes.html", context | {"error": error}, status=400)
+    context |= {
+        "since": since if since > BEGINNING else None,
+        "page": page_of(request, Changes(debate, since)),
+    }
+    return render(request, "record/changes.html", context)
+
+
+def _presets() -> dict[str, str]:
+    """Each is a fixed time, so an address that is shared keeps its meaning."""
+    now = timezone.now()
+    days = {"Today": 0, _USUAL: 7, "Past month": 30}
+    return {
+        "Past hour": f"{now - timedelta(hours=1):%Y-%m-%dT%H:%M}",
+        **{label: f"{now - timedelta(days=n):%Y-%m-%d}" for label, n in days.items()},
+        "From the start": f"{BEGINNING:%Y-%m-%d}",
+    }

@@ -1,0 +1,118 @@
+"""The review screen: a debate's outline, and the map of one position. See static/js/draft/."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from claims.drafting import counts, moves, papers, sources
+from claims.drafting.outline import Outline, Pair, Quote, Row
+from claims.map import loading
+from claims.map.drawing import draw
+from claims.map.selection import MOST_CARDS, branch_key, select
+from claims.map.view import View
+from claims.models import Debate, Suggestion
+from claims.reasoning.graph import Kind
+from claims.services import undo
+
+_DEEPEST_INDENT = 6
+
+
+class Line(NamedTuple):
+    """What the outline shows of a row."""
+
+    row: Row
+    indent: int
+    quotes: list[Quote]
+    backers: list[papers.Backer]
+    # The moves that apply to it, besides those that apply to every row.
+    can: list[str]
+
+    @property
+    def pending(self) -> list[str]:
+        return [one.name for one in self.backers if one.state == papers.PENDING]
+
+    @property
+    def unknown(self) -> list[str]:
+        return [one.name for one in self.backers if one.state == papers.UNKNOWN]
+
+
+def debate_or_404(slug: str) -> Debate:
+    return get_object_or_404(Debate.objects.select_related("parent"), slug=slug)
+
+
+@require_safe
+def show(request: HttpRequest, slug: str) -> HttpResponse:
+    if (debate := debate_or_404(slug)).withdrawn_at:
+        # Nothing can be reviewed. Its own page says why, and offers to restore it.
+        return redirect("debate", slug)
+    return render(request, "drafts/review.html", _contents(request, debate))
+
+
+@require_safe
+def refresh(request: HttpRequest, slug: str) -> HttpResponse:
+    """The parts of the screen that a move or a job can change."""
+    return render(request, "drafts/refresh.html", _contents(request, debate_or_404(slug)))
+
+
+@require_safe
+def drawing(request: HttpRequest, slug: str) -> HttpResponse:
+    """The whole tree that holds the row, unfolded."""
+    outline = Outline(debate := debate_or_404(slug))
+    row = outline.look_up(request.GET.get("row", ""))
+    if not isinstance(row, Row):
+        return HttpResponse()
+    argument, top = loading.with_draft(outline), row.path[0].node.id
+    ways = argument.ways([top])
+    shown = {branch_key(link, before): MOST_CARDS for link, before in ways.items()}
+    context = {
+        "debate": debate,
+        "reviewing": True,
+        "drawing": draw(argument, select(argument, View(top, shown))),
+        "kinds": [kind.value for kind in Kind],
+    }
+    return render(request, "map/drawing.html", context)
+
+
+def _contents(request: HttpRequest, debate: Debate) -> dict[str, Any]:
+    # First, so that once it says that the work is done, the outline has all of its results.
+    progress = sources.progress_of(debate)
+    outline, unread = Outline(debate), set(counts.unread(debate).values_list("claim", flat=True))
+    backers = papers.backers(outline, (row.node for row in outline.rows))
+
+    def line(row: Row) -> Line:
+        quotes, own = outline.quotes(row.node), [] if row.is_repeat else backers[row.node]
+        can = {
+            "accept": row.waits or any(one.waits for one in row.branch()),
+            "read": any(one.node.id in unread for one in row.branch() if not one.is_rival),
+            "flip": row.parent and row.kind in moves.SIDES,
+            "splice": row.parent and any(not one.is_rival for one in row.children),
+            "papers": any(quote.document for quote in quotes),
+            "check": any(one.paper and one.state == papers.CITED for one in backers[row.node]),
+        }
+        allowed = [name for name, applies in can.items() if applies]
+        return Line(row, min(row.depth, _DEEPEST_INDENT), quotes, own, allowed)
+
+    selected = outline.look_up(request.GET.get("row", ""))
+    latest = {one.paper for one in progress.outcomes if one.is_latest}
+    new = (row for row in outline.rows if any(s.paper in latest for s in row.node.waiting))
+    selected = selected or (None if "row" in request.GET else next(new, None))
+    waiting = sum(bool(node.waiting) for node in outline.nodes.values())
+    return {
+        "debate": debate,
+        "progress": progress,
+        "trees": [list(map(line, top.branch())) for top in outline.positions],
+        "unplaced": [line(row) for top in outline.unplaced for row in top.branch()],
+        "pairs": [(pair, _sides(outline, pair)) for pair in outline.pairs],
+        "same": Suggestion.SAME,
+        "selected": selected.key if selected else "",
+        "waiting": waiting,
+        "anything_waits": bool(outline.pairs) or any(row.waits for row in outline.rows),
+        "unread": len(unread),
+        "last_action": undo.latest(request.user.get_username(), debate),
+    }
+
+
+def _sides(outline: Outline, pair: Pair) -> list[tuple[Row, list[Quote]]]:
+    return [(node.rows[0], outline.quotes(node)) for node in (pair.first, pair.second)]

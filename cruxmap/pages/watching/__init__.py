@@ -1,1 +1,0 @@
-"""Retractions and newer versions."""

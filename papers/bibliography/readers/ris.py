@@ -1,0 +1,138 @@
+"""Reading RIS.
+
+rispy is given one tidied record at a time. Given a whole file it says nothing of lines, drops a
+last record that has no end, and runs such a record into the next.
+"""
+
+import re
+from collections.abc import Iterator
+
+import rispy
+
+from cruxcore.text.normalize import one_line
+from papers import names
+from papers.bibliography import ris
+from papers.bibliography.entry import Entry, Parsed, Problem
+from papers.bibliography.readers import field_values
+from papers.record import Csl
+
+TAGGED = re.compile(r"(?:([A-Z][A-Z0-9])\s+|([A-Za-z][A-Za-z0-9])(?:  |\t))[-–—](?:\s+(.*)|$)")
+
+# The types that Cruxmap writes, and others that mean much the same.
+_TYPES = (
+    {kind: csl_type for csl_type, kind in ris.TYPES.items()}
+    | dict.fromkeys(("EJOUR", "JFULL", "ABST", "INPR"), "article-journal")
+    | {"EBOOK": "book", "EDBOOK": "book", "ECHAP": "chapter"}
+    | {"CONF": "paper-conference", "WEB": "webpage"}
+)
+# For each CSL field, the tags that may hold it, best first.
+_PLAIN = {
+    "abstract": ("AB", "N2"),
+    "collection-title": ("T3",),
+    "container-title": ("T2", "JF", "JO", "BT", "JA", "J2"),
+    "edition": ("ET",),
+    "note": ("N1",),
+    "publisher": ("PB",),
+    "publisher-place": ("CY", "PP"),
+    "title": ("TI", "T1", "CT"),
+    "volume": ("VL",),
+}
+
+
+def find(text: str) -> Iterator[object]:
+    return _records(text, [])
+
+
+def read(text: str) -> Parsed:
+    problems: list[Problem] = []
+    entries = tuple(_entry(line, _tags(lines)) for line, lines in _records(text, problems))
+    if not entries and not problems:
+        problems.append(Problem(1, "There is no RIS record in it: each begins with a TY line."))
+    return Parsed(entries, tuple(problems))
+
+
+def _records(text: str, problems: list[Problem]) -> Iterator[tuple[int, list[str]]]:
+    start = 0
+    lines: list[str] = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        line = line.strip("\ufeff \t")
+        tagged = TAGGED.match(line)
+        if not tagged:
+            # A type has no second line, and rispy fails on one.
+            lines += [f" {line}"] if len(lines) > 1 and line else []
+            continue
+        tag = (tagged[1] or tagged[2]).upper()
+        if lines and tag in ("TY", "ER"):
+            if tag == "TY":
+                problems.append(_unended(start))
+            yield start, lines
+            lines = []
+        if tag == "ER":
+            continue
+        if not lines:
+            start = number
+            if tag != "TY":
+                problems.append(Problem(start, "This record has no TY line to give its type."))
+                lines.append("TY  - GEN")
+        lines.append(f"{tag}  - {tagged[3] or ''}")
+    if lines:
+        problems.append(_unended(start))
+        yield start, lines
+
+
+def _unended(line: int) -> Problem:
+    return Problem(line, "This record has no ER line to end it, and may be cut short.")
+
+
+def _tags(lines: list[str]) -> dict[str, list[str]]:
+    """Each tag's values. A line without a tag is one more value of the tag before it."""
+    used = {line[:2]: line[:2] for line in lines}
+    [found] = rispy.loads(
+        "\n".join([*lines, "ER  - "]),
+        mapping=used,
+        list_tags=[tag for tag in used if tag != "TY"],
+        delimiter_tags_mapping={},
+    )
+    found["TY"] = [lines[0][6:]]
+    return {tag: kept for tag, values in found.items() if (kept := list(filter(None, values)))}
+
+
+def _entry(line: int, tags: dict[str, list[str]]) -> Entry:
+    def each(*wanted: str) -> list[str]:
+        return [value for tag in wanted for value in tags.get(tag, ())]
+
+    def first(*wanted: str) -> str:
+        return one_line(next(iter(each(*wanted)), ""))
+
+    def joined(*wanted: str) -> str:
+        return next((one_line(" ".join(dict.fromkeys(tags[t]))) for t in wanted if t in tags), "")
+
+    kind = _TYPES.get(first("TY").upper(), "document")
+    csl: Csl = {name: joined(*wanted) for name, wanted in _PLAIN.items()}
+    if kind == "book" and not csl["title"]:
+        csl["title"], csl["container-title"] = joined("BT"), ""
+    serial = first("SN")
+    is_issn = re.match(r"\d{4}-?\d{3}[\dXx](?![\d-])", serial)
+    csl |= {
+        "type": kind,
+        "author": _names(each("AU", "A1")),
+        "editor": _names(each("ED", "A2")),
+        "issued": field_values.best_date(first("PY", "Y1"), first("DA", "Y1")),
+        "number" if kind in ("report", "patent") else "issue": first("IS"),
+        "page": "-".join(dict.fromkeys(filter(None, (first("SP"), first("EP"))))),
+        "ISSN" if is_issn else "ISBN": serial,
+        "genre": first("M3") if kind in ("thesis", "report") else "",
+        "DOI": first("DO", "DI"),
+        "URL": first("UR"),
+    }
+    return Entry(
+        first("ID"),
+        field_values.record(csl, each("UR", "L2", "AN", "M1", "N1")),
+        field_values.tags(each("KW")),
+        files=field_values.pdfs("\n".join(each("L1", "L4"))),
+        line=line,
+    )
+
+
+def _names(written: list[str]) -> list[names.Name]:
+    return list(filter(None, map(field_values.person, written)))

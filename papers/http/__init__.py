@@ -1,0 +1,1 @@
+"""Outgoing HTTP, limited in time, size and destination."""

@@ -1,0 +1,1 @@
+"""Finding, adding, editing, merging, importing and exporting the library's papers."""

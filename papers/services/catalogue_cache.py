@@ -1,0 +1,140 @@
+"""Querying the catalogues through a cache in the database.
+
+A question that a service does not answer raises `Unavailable`, which is never the same as the
+answer "no such work". The `gather` methods ask many questions in few requests beforehand.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.utils import timezone
+
+from cruxcore.errors import Unavailable
+from cruxcore.text import normalize
+from papers.catalogues.arxiv import Arxiv
+from papers.catalogues.crossref import Crossref
+from papers.catalogues.datacite import DataCite
+from papers.models import Answer
+from papers.record import ARXIV, Record, WorkId
+from papers.services.rate_limit import SharedGate
+
+# New works take a day to appear in the catalogues, so "none" is believed for less long.
+_KEEP_FOUND, _KEEP_NONE = timedelta(days=30), timedelta(hours=12)
+_IDS_AT_ONCE, _TITLES_AT_ONCE = 100, 8
+# arXiv answers an over-long query with a 500, however often it is asked.
+_TITLE_LETTERS_AT_ONCE = 600
+_TITLE_ROWS, _ARXIV_ROWS, _CROSSREF_ROWS = 100, 25, 5
+
+
+class Enquiry:
+    def __init__(
+        self, report: Callable[[str], None] = lambda message: None, hurried: bool = False
+    ) -> None:
+        gate = SharedGate(hurried)
+        self.arxiv = Arxiv(settings.ARXIV_URL, gate)
+        self.crossref = Crossref(settings.CROSSREF_URL, gate, settings.CONTACT_EMAIL)
+        self._datacite = DataCite(settings.DATACITE_URL, gate)
+        self._report = report
+
+    def record(self, work: WorkId) -> Record | None:
+        return next(iter(self._answer(str(work), partial(self._fetch, work))), None)
+
+    def titled(self, phrase: str) -> list[Record]:
+        """arXiv's papers with this phrase in their titles."""
+        return self._answer(f"title {phrase}", lambda: self._titles([phrase]))
+
+    def search_arxiv(self, query: str) -> list[Record]:
+        return self._answer(f"arxiv {query}", lambda: self.arxiv.search(query, _ARXIV_ROWS))
+
+    def search_crossref(self, query: str) -> list[Record]:
+        ask = partial(self.crossref.search, query, _CROSSREF_ROWS)
+        return self._answer(f"crossref {query}", ask)
+
+    def gather_records(self, works: Iterable[WorkId]) -> None:
+        wanted = [w for w in dict.fromkeys(works) if w.scheme == ARXIV and self._is_open(str(w))]
+        # A failure here shows again, at no cost, when each is asked for.
+        with suppress(Unavailable):
+            for start in range(0, len(wanted), _IDS_AT_ONCE):
+                batch = wanted[start : start + _IDS_AT_ONCE]
+                self._report(f"Asking arXiv for records ({start + len(batch)} of {len(wanted)})")
+                found = self.arxiv.fetch([work.value for work in batch])
+                for work in batch:
+                    _remember(str(work), [found.get(work.value)])
+
+    def gather_titles(self, phrases: Iterable[str]) -> None:
+        wanted = [p for p in dict.fromkeys(phrases) if p and self._is_open(f"title {p}")]
+        with suppress(Unavailable):
+            asked = 0
+            for batch in _title_batches(wanted):
+                asked += len(batch)
+                self._report(f"Asking arXiv for titles ({asked} of {len(wanted)})")
+                found = self._titles(batch)
+                for phrase in batch:
+                    letters = normalize.letters(phrase)
+                    own = [record for record in found if letters in normalize.letters(record.title)]
+                    # In a full page, a common phrase may have crowded this one out.
+                    if own or len(found) < _TITLE_ROWS:
+                        _remember(f"title {phrase}", own)
+
+    def _titles(self, phrases: list[str]) -> list[Record]:
+        return self.arxiv.search(" OR ".join(f'ti:"{p}"' for p in phrases if p), _TITLE_ROWS)
+
+    def _fetch(self, work: WorkId) -> list[Record | None]:
+        if work.scheme != ARXIV:
+            return [self.crossref.fetch(work.value) or self._datacite.fetch(work)]
+        try:
+            return [self.arxiv.fetch([work.value]).get(work.value)]
+        except Unavailable:
+            # DataCite stands in, but lacks the newest papers: only arXiv can say "none".
+            with suppress(Unavailable):
+                if record := self._datacite.fetch(work):
+                    return [record]
+            raise
+
+    def _answer(self, question: str, ask: Callable[[], Iterable[Record | None]]) -> list[Record]:
+        return _remember(question, ask()) if self._is_open(question) else _recall(question)
+
+    def _is_open(self, question: str) -> bool:
+        answer = Answer.objects.filter(question=_key(question)).first()
+        if not answer:
+            return True
+        return timezone.now() - answer.answered_at > (_KEEP_FOUND if answer.records else _KEEP_NONE)
+
+
+class Recollection(Enquiry):
+    """Sends nothing: it gives the answers that are remembered, however old, and else none."""
+
+    def _is_open(self, question: str) -> bool:
+        return False
+
+
+def _title_batches(phrases: list[str]) -> list[list[str]]:
+    batches: list[list[str]] = []
+    for phrase in phrases:
+        last = batches[-1] if batches else []
+        fits = sum(map(len, [*last, phrase])) <= _TITLE_LETTERS_AT_ONCE
+        if last and fits and len(last) < _TITLES_AT_ONCE:
+            last.append(phrase)
+        else:
+            batches.append([phrase])
+    return batches
+
+
+def _key(question: str) -> str:
+    return hashlib.sha256(question.encode()).hexdigest()
+
+
+def _remember(question: str, found: Iterable[Record | None]) -> list[Record]:
+    records = [record for record in found if record]
+    values = {"records": [record.to_json() for record in records], "answered_at": timezone.now()}
+    Answer.objects.update_or_create(question=_key(question), defaults=values)
+    return records
+
+
+def _recall(question: str) -> list[Record]:
+    answer = Answer.objects.filter(question=_key(question)).first()
+    return [Record.from_json(stored) for stored in answer.records] if answer else []

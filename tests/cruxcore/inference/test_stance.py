@@ -1,0 +1,39 @@
+import pytest
+
+from cruxcore.inference.stance import judge
+
+FINDING = "Hives that were treated with oxalic acid (OA) had far fewer mites (p < 0.01)."
+TEXT = (
+    "Beekeeping is an old trade. We followed forty hives for two winters. The farms were in Wales."
+    f"\n\n{FINDING} We thank the farmers."
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "stance"),
+    [
+        ("Oxalic acid reduces the number of mites in hives.", "supports"),
+        ("Oxalic acid increases the number of mites in hives.", "rebuts"),
+    ],
+)
+def test_a_finding_decides_and_is_pointed_at(models, claim, stance):
+    found = judge(claim, TEXT)
+    assert (found.stance, found.confident, TEXT[slice(*found.span)]) == (stance, True, FINDING)
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ("Oxalic acid changes the taste of honey.", TEXT),
+        # The model alone takes a change of subject for a contradiction.
+        ("The comet returns every seventy years.", "The bakery never opens on Sundays."),
+        ("Bees dance.", " \n"),
+        ("Bees dance.", "\0\ud800"),
+        ("Bees dance.", "ledger " * 3000),
+    ],
+    ids=["same subject", "other subject", "blank", "unstorable", "endless"],
+)
+def test_a_text_that_does_not_say_is_neutral(models, claim, text):
+    found = judge(claim, text)
+    assert (found.stance, found.confident) == ("neutral", False)
+    assert 1 / 3 <= found.confidence <= 1

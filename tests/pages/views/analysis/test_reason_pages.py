@@ -1,0 +1,99 @@
+import pytest
+from django.db import connection
+from django.template.loader import render_to_string
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from claims.services import claims, debates, tagging
+from tests.support.library import make_claim, make_debate, make_paper
+from tests.support.written import record
+
+CRUX = "c2 rebuts c1; p1 supports c1; p2 supports c2; p3 rebuts c2; c3 supports c1"
+VIEWS = ["debate-cruxes", "debate-leading-crux", "debate-weak-spots", "debate-what-if"]
+
+
+def words(web, name, query="", status=200):
+    response = web.get(f"{reverse(name, args=['which-is-it'])}?{query}")
+    assert response.status_code == status
+    return " ".join(strip_tags(response.text).split())
+
+
+def test_an_explanation_links_what_it_names_and_escapes_it(actor):
+    made = record(CRUX)
+    claims.edit(actor, made.claims[2], text="<b>{status} {}</b>")
+    html = render_to_string("reasons/why.html", {"claim": made.claims[1]})
+    address = reverse("link", args=[made.links[1].pk])
+    assert f'<a href="{address}">“&lt;b&gt;{{status}} {{}}&lt;/b&gt;”</a>' in html
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "expected"),
+    [
+        ("debate", "", "Claim 2. Could change the status of “Answer 1”."),
+        ("debate", "", "Strongest reason Study 1 Finding Roy 2001 · Both reasons"),
+        ("debate-cruxes", "", "If it proves true Confirms an objection to “Answer 1”. No position"),
+        ("debate-cruxes", "", "If it proves false “Answer 1” becomes Supported Removes an obj"),
+        ("debate-weak-spots", "", "Roy 2003 Finding rebuts Claim 2. Contested 2 steps from"),
+        ("debate-weak-spots", "kind=no-evidence", "Claim 3. Open 1 step from “Answer 1”"),
+        (
+            "debate-what-if",
+            "until=2001&without=",
+            "Answer 1 Contested becomes Supported For 1 Against 0 (was 1)",
+        ),
+        ("debate-what-if", "", "By then 200110Supported 200201Contested"),
+    ],
+)
+def test_what_the_pages_say(web, name, query, expected):
+    record(CRUX)
+    assert expected in words(web, name, query)
+
+
+def test_with_no_crux_the_clash_at_the_position_is_shown(web):
+    record("p1 supports c1; p2 rebuts c1")
+    assert "Strongest objection Study 2" in words(web, "debate-cruxes")
+
+
+def test_a_question_with_no_positions_takes_its_sub_questions(web, actor):
+    made = record(CRUX)
+    parent, *_ = make_debate("The whole?")
+    debates.edit(actor, made.debate, parent=parent)
+    assert "Claim 2." in web.get(reverse("debate-cruxes", args=[parent.slug])).text
+
+
+def test_an_empty_debate_says_what_to_do(web):
+    make_debate("Which is it?")
+    for name, expected in zip(
+        VIEWS, ["No cruxes yet", "No single", "None in this", "No paper bears"], strict=True
+    ):
+        assert expected in words(web, name)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [("until=soon", "year in digits"), ("without=x", "x: The library"), ("without=%00", "Null")],
+)
+def test_a_bad_choice_is_explained(web, query, expected):
+    record(CRUX)
+    assert expected in words(web, "debate-what-if", query, status=400)
+
+
+def test_queries_do_not_grow_and_nothing_is_written(web, actor):
+    made = record(CRUX)
+
+    def counts():
+        found = []
+        for name in VIEWS:
+            with CaptureQueriesContext(connection) as queries:
+                words(web, name, "until=2002")
+            assert all(query["sql"].startswith("SELECT") for query in queries)
+            found.append(len(queries))
+        return found
+
+    small = counts()
+    for n in range(4):
+        paper, claim = make_paper(f"More {n}", year=2010 + n), make_claim(f"More {n}.")
+        for kind in ("supports", "rebuts"):
+            tagging.tag(actor, paper, kind, claim)
+        tagging.tag(actor, claim, "supports", made.claims[1])
+    assert counts() == small
