@@ -24,7 +24,7 @@ def of(passage: Passage) -> Locator | None:
     first, last = printed[1], printed[2] or printed[1]
     # "1021-30" is short for 1021-1030.
     last = first[: max(len(first) - len(last), 0)] + last
-    starts = Document.objects.filter(pk=passage.document_id).values_list("pages", flat=True).first()
+    starts = Document.objects.filter(passages=passage).values_list("pages", flat=True).first()
     # arXiv's PDF is set differently, even if it is as long.
     if len(starts or ()) == int(last) - int(first) + 1 and not work.arxiv_id:
         return Locator(int(first) + passage.page - 1)

@@ -1,11 +1,11 @@
 """Serializers for views/actions.py."""
 
 from claims.models import Action
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import ResponseSerializer
 from cruxmap.api.serializers.requests import Slug
 
 
-class ActionSerializer(Shown):
+class ActionSerializer(ResponseSerializer):
     """Its label completes "Undo"."""
 
     debate = Slug(allow_null=True, read_only=True)

@@ -3,13 +3,12 @@
 from rest_framework import serializers
 
 from claims.models import Attribution, Claim, Link
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
 from cruxmap.api.serializers.passages import PassageSerializer
-from cruxmap.api.serializers.requests import Body, Citekey, Id, optional_text
-from cruxmap.api.views.base import TRACKED_FIELDS
+from cruxmap.api.serializers.requests import Citekey, Id, RequestSerializer, optional_text
 
 
-class AttributionSerializer(Shown):
+class AttributionSerializer(ResponseSerializer):
     paper = Citekey(allow_null=True)
     passage = PassageSerializer(allow_null=True)
 
@@ -18,7 +17,7 @@ class AttributionSerializer(Shown):
         fields = ("id", "stance", "claim", "link", "paper", "user", "passage", *TRACKED_FIELDS)
 
 
-class NewAttribution(Body):
+class NewAttribution(RequestSerializer):
     claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
     link = Id(queryset=Link.objects.all(), required=False, allow_null=True)
     paper = Citekey(required=False, allow_null=True, help_text="Who says it. Without one, you do.")

@@ -4,9 +4,11 @@ from typing import Any
 
 from rest_framework import serializers
 
+TRACKED_FIELDS = ("uid", "version", "created_at", "withdrawn_at")
 
-class Shown(serializers.ModelSerializer[Any]):
-    """A record in a reply. Every field is always there, and the schema says so."""
+
+class ResponseSerializer(serializers.ModelSerializer[Any]):
+    """A row in a response. Every field is always there, and the schema says so."""
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()

@@ -9,8 +9,8 @@ from claims.queries.missing_works import Gap
 from corpus.citations import candidate_lists, report
 from corpus.citations.mention import Form
 from corpus.models import Citation
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Citekey, Text
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import Citekey, RequestSerializer, Text
 
 FINDING_KINDS = (
     *("wrong-identifier", "wrong-author", "wrong-year"),
@@ -103,7 +103,7 @@ class AuditSerializer(serializers.Serializer[Any]):
         return AuditFindingSerializer(found, many=True).data
 
 
-class MentionSerializer(Shown):
+class MentionSerializer(ResponseSerializer):
     citing = Citekey()
     title = serializers.CharField(source="citing.title", help_text="The citing paper's.")
 
@@ -127,7 +127,7 @@ class MissingWorkSerializer(serializers.Serializer[Any]):
         return [paper.citekey for paper, _ in gap.cited_by]
 
 
-class CitationChoice(Body):
+class CitationChoice(RequestSerializer):
     paper = Citekey(required=False)
     candidate_key = Text(required=False, help_text="The `key` of one of its `candidates`.")
     candidate = serializers.IntegerField(
@@ -137,7 +137,7 @@ class CitationChoice(Body):
     )
 
 
-class CitationSearch(Body):
+class CitationSearch(RequestSerializer):
     q = Text(help_text="Words, a title or an identifier.")
     catalogues = serializers.BooleanField(
         default=False, help_text="Whether to send the words to the catalogues too."

@@ -6,13 +6,19 @@ from rest_framework import serializers
 
 from claims.models import Claim, Definition
 from claims.services import claims
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Change, Id, MadeIn, Text, optional_text
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
+from cruxmap.api.serializers.requests import (
+    Id,
+    MadeIn,
+    PatchSerializer,
+    RequestSerializer,
+    Text,
+    optional_text,
+)
 from cruxmap.api.serializers.senses import SensesUsed
-from cruxmap.api.views.base import TRACKED_FIELDS
 
 
-class ClaimSerializer(Shown):
+class ClaimSerializer(ResponseSerializer):
     definitions = SensesUsed("The ids of the senses that it uses.")
 
     class Meta:
@@ -34,11 +40,11 @@ class SimilarSerializer(serializers.Serializer[Any]):
     opposite = serializers.BooleanField(help_text="Much the same words, but one is negated.")
 
 
-class MergeInto(Body):
+class MergeInto(RequestSerializer):
     into = Id(queryset=Claim.objects.all(), help_text="The claim to keep.")
 
 
-class _Editable(Body):
+class _Editable(RequestSerializer):
     text = Text()
     scope = optional_text()
     limitations = optional_text()
@@ -51,5 +57,5 @@ class NewClaim(_Editable):
     debate = MadeIn()
 
 
-class ClaimChange(_Editable, Change):
+class ClaimChange(_Editable, PatchSerializer):
     pass

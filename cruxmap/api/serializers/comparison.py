@@ -9,7 +9,7 @@ from claims.models import Claim, Link
 from claims.queries import opposite_readings
 from claims.queries.evidence_table import Cell
 from claims.reasoning.evidence_table import Mark, Verdict
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import ResponseSerializer
 from cruxmap.api.serializers.definitions import SenseSerializer
 from cruxmap.api.serializers.passages import PassageSerializer
 from cruxmap.api.serializers.requests import Citekey
@@ -23,13 +23,13 @@ class _Id(serializers.Field[Any, Any, int, Any]):
         return int(value.pk)
 
 
-class ComparedClaimSerializer(Shown):
+class ComparedClaimSerializer(ResponseSerializer):
     class Meta:
         model = Claim
         fields = ("id", "text", "status")
 
 
-class ComparedLinkSerializer(Shown):
+class ComparedLinkSerializer(ResponseSerializer):
     source_paper = Citekey(allow_null=True)
     source_claim = ComparedClaimSerializer(allow_null=True)
     target_claim = ComparedClaimSerializer(allow_null=True)

@@ -7,18 +7,23 @@ from rest_framework import serializers
 
 from claims.models import Debate, Position
 from claims.queries.visibility import Openness
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Change, Slug, Text, optional_text
-from cruxmap.api.views.base import TRACKED_FIELDS
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
+from cruxmap.api.serializers.requests import (
+    PatchSerializer,
+    RequestSerializer,
+    Slug,
+    Text,
+    optional_text,
+)
 
 
-class AnswerSerializer(Shown):
+class AnswerSerializer(ResponseSerializer):
     class Meta:
         model = Position
         fields = ("id", "label", "claim")
 
 
-class DebateSerializer(Shown):
+class DebateSerializer(ResponseSerializer):
     parent = Slug(read_only=True, allow_null=True)  # type: ignore[assignment]
     positions = AnswerSerializer(many=True)
     public_through = serializers.SerializerMethodField(
@@ -77,12 +82,12 @@ class PreviewSerializer(serializers.Serializer[Any]):
     )
 
 
-class NewPublication(Body):
+class NewPublication(RequestSerializer):
     include_private = serializers.BooleanField(required=False)
     seen = Text(required=False, help_text="A preview's digest. If it no longer holds, a 409.")
 
 
-class _Editable(Body):
+class _Editable(RequestSerializer):
     question = Text()
     description = optional_text()
     note = optional_text()
@@ -93,9 +98,9 @@ class NewDebate(_Editable):
     slug = optional_text(help_text="A wish: the reply has the slug that was given.")
 
 
-class DebateChange(_Editable, Change):
+class DebateChange(_Editable, PatchSerializer):
     pass
 
 
-class DebateFile(Body):
+class DebateFile(RequestSerializer):
     file = serializers.FileField(allow_empty_file=True)

@@ -8,13 +8,18 @@ from rest_framework import serializers
 from claims.activity.histories import open_flags
 from claims.models import Claim, Decision
 from claims.services import decisions
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
 from cruxmap.api.serializers.events import LineSerializer
-from cruxmap.api.serializers.requests import Body, Change, Id, Text, optional_text
-from cruxmap.api.views.base import TRACKED_FIELDS
+from cruxmap.api.serializers.requests import (
+    Id,
+    PatchSerializer,
+    RequestSerializer,
+    Text,
+    optional_text,
+)
 
 
-class DecisionSerializer(Shown):
+class DecisionSerializer(ResponseSerializer):
     flags = serializers.SerializerMethodField(help_text="What has moved since its last review.")
 
     class Meta:
@@ -37,18 +42,18 @@ class DecisionSerializer(Shown):
         return LineSerializer(self.context["flags"][decision.pk], many=True).data
 
 
-class NewDecision(Body):
+class NewDecision(RequestSerializer):
     text = Text()
     claims = serializers.ListField(child=Id(queryset=Claim.objects.all()))
     alternatives = optional_text()
     revisit_when = optional_text()
 
 
-class DecisionChange(NewDecision, Change):
+class DecisionChange(NewDecision, PatchSerializer):
     pass
 
 
-class DecisionReview(Body):
+class DecisionReview(RequestSerializer):
     note = Text(help_text="What you found. It is kept in the history.")
     seen = serializers.IntegerField(
         required=False,

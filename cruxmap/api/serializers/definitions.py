@@ -1,13 +1,18 @@
 """Serializers for views/definitions.py."""
 
 from claims.models import Definition
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
 from cruxmap.api.serializers.passages import PassageSerializer
-from cruxmap.api.serializers.requests import Body, Change, Citekey, Text, optional_text
-from cruxmap.api.views.base import TRACKED_FIELDS
+from cruxmap.api.serializers.requests import (
+    Citekey,
+    PatchSerializer,
+    RequestSerializer,
+    Text,
+    optional_text,
+)
 
 
-class SenseSerializer(Shown):
+class SenseSerializer(ResponseSerializer):
     source = Citekey(allow_null=True)  # type: ignore[assignment]
     passage = PassageSerializer(allow_null=True)
 
@@ -21,12 +26,12 @@ class DefinitionSerializer(SenseSerializer):
         fields = (*SenseSerializer.Meta.fields, "claims", *TRACKED_FIELDS)
 
 
-class NewDefinition(Body):
+class NewDefinition(RequestSerializer):
     term = Text()
     sense = Text()
     source = Citekey(required=False, allow_null=True)  # type: ignore[assignment]
     quote = optional_text(help_text="Words of the source's text or abstract.")
 
 
-class DefinitionChange(NewDefinition, Change):
+class DefinitionChange(NewDefinition, PatchSerializer):
     pass

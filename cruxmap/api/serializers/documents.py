@@ -5,8 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from corpus.models import Document
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Text
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import RequestSerializer, Text
 from cruxmap.maintenance import purge
 
 
@@ -34,11 +34,11 @@ class PurgeSerializer(PurgePlanSerializer):
         return str(self.context["warning"])
 
 
-class PurgeConfirmation(Body):
+class PurgeConfirmation(RequestSerializer):
     citekey = Text(help_text="The citekey of the document's paper, to confirm.")
 
 
-class DocumentSerializer(Shown):
+class DocumentSerializer(ResponseSerializer):
     paper = serializers.CharField(source="paper.citekey")
 
     class Meta:

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from claims.drafting import moves, requests
 from claims.models import Claim
 from corpus.models import Document
-from cruxmap.api.serializers.requests import Body, Citekey, Id, Text
+from cruxmap.api.serializers.requests import Citekey, Id, RequestSerializer, Text
 
 
 @extend_schema_field({"oneOf": [{"type": "integer"}, {"type": "string"}]})
@@ -14,7 +14,7 @@ class ClaimId(serializers.ReadOnlyField):
     """An accepted claim's id, or a text such as "s12" while it waits."""
 
 
-class NewMove(Body):
+class NewMove(RequestSerializer):
     move = serializers.ChoiceField(list(requests.MOVES))
     row = Text(required=False)
     under = Text(required=False, help_text="A row. Without one, the claim becomes a position.")

@@ -6,10 +6,10 @@ from rest_framework import serializers
 
 from claims.activity.changes import SECTIONS
 from cruxcore.history.models import Event
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import ResponseSerializer
 
 
-class EventSerializer(Shown):
+class EventSerializer(ResponseSerializer):
     snapshot = serializers.DictField(help_text="The record after the change.")
     before = serializers.DictField(help_text="The earlier values of the fields that changed.")
 

@@ -5,10 +5,10 @@ from typing import Any
 from rest_framework import serializers
 
 from cruxcore.jobs.models import Job
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import ResponseSerializer
 
 
-class JobSerializer(Shown):
+class JobSerializer(ResponseSerializer):
     class Meta:
         model = Job
         fields = ("id", "kind", "label", "state", "message", "queued_at", "due_at")

@@ -10,24 +10,23 @@ from claims.queries import unchecked_links
 from claims.reasoning.graph import Basis, Kind
 from claims.services import objections
 from cruxmap.api.serializers.attributions import AttributionSerializer
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
 from cruxmap.api.serializers.passages import PassageSerializer
 from cruxmap.api.serializers.requests import (
-    Body,
-    Change,
     Citekey,
     Id,
     MadeIn,
+    PatchSerializer,
+    RequestSerializer,
     Text,
     optional_text,
 )
 from cruxmap.api.serializers.senses import PossiblyVerbal
-from cruxmap.api.views.base import TRACKED_FIELDS
 
 _BASES = [basis.value for basis in Basis]
 
 
-class LinkSerializer(Shown):
+class LinkSerializer(ResponseSerializer):
     source_paper = Citekey(allow_null=True)
     passages = PassageSerializer(many=True, source="quotes")
     attributions = AttributionSerializer(many=True, source="readings")
@@ -60,11 +59,11 @@ class OfferedFindingSerializer(serializers.Serializer[Any]):
     page = serializers.IntegerField(allow_null=True)
 
 
-class Confirmation(Body):
+class Confirmation(RequestSerializer):
     quote = Text(help_text="Words of the paper's text or abstract, such as a passage from GET.")
 
 
-class NewLink(Body):
+class NewLink(RequestSerializer):
     kind = serializers.ChoiceField([kind.value for kind in Kind])
     source_paper = Citekey(required=False, allow_null=True)
     source_claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
@@ -76,12 +75,12 @@ class NewLink(Body):
     debate = MadeIn()
 
 
-class LinkChange(Change):
+class LinkChange(PatchSerializer):
     basis = serializers.ChoiceField(_BASES)
     note = optional_text()
 
 
-class NewAnswer(Body):
+class NewAnswer(RequestSerializer):
     how = serializers.ChoiceField(objections.WAYS)
     claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
     text = optional_text(help_text="The answer's words, in place of `claim`.")

@@ -2,12 +2,12 @@
 
 from rest_framework import serializers
 
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Citekey
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import Citekey, RequestSerializer
 from papers.models import Merge
 
 
-class MergeSerializer(Shown):
+class MergeSerializer(ResponseSerializer):
     kept = Citekey()
     absorbed = Citekey()
     state = serializers.CharField(help_text="proposed, merged or apart.")
@@ -17,10 +17,10 @@ class MergeSerializer(Shown):
         fields = ("id", "state", "kept", "absorbed", "reason", "created_at")
 
 
-class NewMerge(Body):
+class NewMerge(RequestSerializer):
     kept = Citekey(help_text="The paper whose record and citekey stay.")
     absorbed = Citekey()
 
 
-class Acceptance(Body):
+class Acceptance(RequestSerializer):
     keep = Citekey(required=False, help_text="Either paper of the pair. By default, `kept`.")

@@ -8,9 +8,8 @@ from rest_framework import serializers
 
 from claims.reasoning.graph import Kind, Side
 from corpus.models import Document
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Change, Text, optional_text
-from cruxmap.api.views.base import TRACKED_FIELDS
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
+from cruxmap.api.serializers.requests import PatchSerializer, Text, optional_text
 from papers.models import Notice, Paper
 from papers.services import export, merging, notices, privacy
 
@@ -39,7 +38,7 @@ class NoticeSerializer(serializers.Serializer[Any]):
     found_at = serializers.DateTimeField()
 
 
-class PaperSerializer(Shown):
+class PaperSerializer(ResponseSerializer):
     authors = serializers.ListField(child=serializers.CharField())
     editors = serializers.ListField(child=serializers.CharField())
     further_keys = serializers.SerializerMethodField(help_text="The other keys that find it.")
@@ -89,7 +88,7 @@ class PaperSerializer(Shown):
         return SideSerializer(taken, many=True).data
 
 
-class TextSerializer(Shown):
+class TextSerializer(ResponseSerializer):
     pages = serializers.ListField(
         child=serializers.IntegerField(), help_text="The offset at which each page starts."
     )
@@ -103,7 +102,7 @@ class TextSerializer(Shown):
         fields = ("id", "format", "file_name", "notice", "text", "pages", "sections")
 
 
-class PaperChange(Change):
+class PaperChange(PatchSerializer):
     citekey = Text(help_text="Its main key. The one that it had still finds it.")
     title = Text()
     subtitle = optional_text()

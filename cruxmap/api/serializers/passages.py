@@ -7,11 +7,11 @@ from rest_framework import serializers
 
 from corpus.models import Passage
 from corpus.services import passages
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Citekey
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import Citekey, RequestSerializer
 
 
-class PassageSerializer(Shown):
+class PassageSerializer(ResponseSerializer):
     paper = Citekey()
     cited_as = Citekey(
         help_text="The key of the version that `page` is in. After a merge, it may not be `paper`."
@@ -25,7 +25,7 @@ class PassageSerializer(Shown):
         )
 
 
-class PlaceSerializer(Shown):
+class PlaceSerializer(ResponseSerializer):
     class Meta:
         model = Passage
         fields = ("quote", "prefix", "suffix", "document", "page", "start", "end")
@@ -62,7 +62,7 @@ class BoxesSerializer(serializers.Serializer[Any]):
     boxes = BoxSerializer(many=True)
 
 
-class PlaceSeen(Body):
+class PlaceSeen(RequestSerializer):
     document = serializers.IntegerField(
         required=False, help_text="The proposal's document. If there is a newer, you get a 409."
     )

@@ -4,11 +4,11 @@ from rest_framework import serializers
 
 from cruxmap.accounts import invitations
 from cruxmap.accounts.models import Invitation, User
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, optional_text
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import RequestSerializer, optional_text
 
 
-class UserSerializer(Shown):
+class UserSerializer(ResponseSerializer):
     name = serializers.CharField(source="username")
     active = serializers.BooleanField(source="is_active")
     joined_at = serializers.DateTimeField(source="date_joined")
@@ -19,7 +19,7 @@ class UserSerializer(Shown):
         fields = ("id", "name", "former_name", "role", "active", "joined_at", "signed_in_at")
 
 
-class InvitationSerializer(Shown):
+class InvitationSerializer(ResponseSerializer):
     created_by = serializers.CharField()
     member = serializers.CharField(allow_null=True, help_text="Whose password it sets, if any.")
 
@@ -39,11 +39,11 @@ class IssuedInvitationSerializer(InvitationSerializer):
         return str(self.context["link"])
 
 
-class UserChange(Body):
+class UserChange(RequestSerializer):
     role = serializers.ChoiceField(User.Role.values)
     active = serializers.BooleanField(help_text="False ends their sessions and tokens.")
 
 
-class NewInvitation(Body):
+class NewInvitation(RequestSerializer):
     role = serializers.ChoiceField(User.Role.values)
     note = optional_text(max_length=invitations.LONGEST_NOTE, help_text="Who it is for.")

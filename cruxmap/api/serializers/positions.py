@@ -4,12 +4,18 @@ from rest_framework import serializers
 
 from claims.models import Claim, Debate, Position
 from claims.reasoning.graph import Status
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Change, Id, Slug, Text, optional_text
-from cruxmap.api.views.base import TRACKED_FIELDS
+from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
+from cruxmap.api.serializers.requests import (
+    Id,
+    PatchSerializer,
+    RequestSerializer,
+    Slug,
+    Text,
+    optional_text,
+)
 
 
-class PositionSerializer(Shown):
+class PositionSerializer(ResponseSerializer):
     debate = Slug(read_only=True)
     text = serializers.CharField(source="claim.text")
     status = serializers.ChoiceField([status.value for status in Status], source="claim.status")
@@ -19,12 +25,12 @@ class PositionSerializer(Shown):
         fields = ("id", "debate", "label", "claim", "text", "status", *TRACKED_FIELDS)
 
 
-class NewPosition(Body):
+class NewPosition(RequestSerializer):
     debate = Slug(queryset=Debate.objects.all())
     claim = Id(queryset=Claim.objects.all(), required=False, allow_null=True)
     text = optional_text(help_text="The claim's words, in place of its id.")
     label = optional_text()  # type: ignore[assignment]
 
 
-class PositionChange(Change):
+class PositionChange(PatchSerializer):
     label = Text()  # type: ignore[assignment]

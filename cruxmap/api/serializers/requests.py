@@ -33,7 +33,7 @@ class JSONParser(parsers.JSONParser):
         return super().parse(BytesIO(body))
 
 
-class Body(serializers.Serializer[Any]):
+class RequestSerializer(serializers.Serializer[Any]):
     """Refuses a field that it does not know, so that a misspelt one is never dropped in silence."""
 
     @classmethod
@@ -53,7 +53,7 @@ class Body(serializers.Serializer[Any]):
         return dict(body.validated_data)
 
 
-class Change(Body):
+class PatchSerializer(RequestSerializer):
     version = serializers.IntegerField(
         min_value=1, help_text="The version that you read. If it has changed since, you get a 409."
     )

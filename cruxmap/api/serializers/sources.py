@@ -6,9 +6,9 @@ from rest_framework import serializers
 
 from corpus.ingest import progress
 from corpus.models import Source
-from cruxmap.api.serializers.base import Shown
+from cruxmap.api.serializers.base import ResponseSerializer
 from cruxmap.api.serializers.jobs import JobSerializer
-from cruxmap.api.serializers.requests import Body, Citekey, Text
+from cruxmap.api.serializers.requests import Citekey, RequestSerializer, Text
 from papers.models import Paper
 
 
@@ -17,7 +17,7 @@ class EntryProblemSerializer(serializers.Serializer[Any]):
     message = serializers.CharField()
 
 
-class SourceSerializer(Shown):
+class SourceSerializer(ResponseSerializer):
     problems = EntryProblemSerializer(many=True, help_text="Of a bibliography's entries.")
     source = serializers.CharField(source="name")  # type: ignore[assignment]
     citekey = serializers.SerializerMethodField()
@@ -53,7 +53,7 @@ class BatchSerializer(serializers.Serializer[Any]):
     held_up = JobSerializer(many=True, help_text="Jobs that failed, or that wait for a service.")
 
 
-class NewSources(Body):
+class NewSources(RequestSerializer):
     files = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True), required=False
     )

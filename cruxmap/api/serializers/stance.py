@@ -5,10 +5,10 @@ from typing import Any, get_args
 from rest_framework import serializers
 
 from cruxcore.inference import stance
-from cruxmap.api.serializers.requests import Body, Text
+from cruxmap.api.serializers.requests import RequestSerializer, Text
 
 
-class StanceQuestion(Body):
+class StanceQuestion(RequestSerializer):
     claim = Text(max_length=1000)
     text = Text(max_length=20_000, help_text="An abstract, or a few paragraphs.")
 

@@ -4,8 +4,15 @@ from rest_framework import serializers
 
 from claims.models import Claim, Debate, Suggestion
 from claims.suggestions import deciding, offering
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Citekey, Id, Slug, Text, optional_text
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import (
+    Citekey,
+    Id,
+    RequestSerializer,
+    Slug,
+    Text,
+    optional_text,
+)
 
 KINDS = (Suggestion.CLAIM, *offering.LINK_KINDS)
 SOURCES = ("source_paper", "source_claim", "source_suggestion")
@@ -14,7 +21,7 @@ FOR_CLAIMS = ("text", "speaker", "concedes", "cites")
 FOR_LINKS = (*SOURCES, *TARGETS, "confident")
 
 
-class SuggestionSerializer(Shown):
+class SuggestionSerializer(ResponseSerializer):
     paper = Citekey(allow_null=True)
     cites = Citekey(allow_null=True)
     source_paper = Citekey(allow_null=True)
@@ -29,7 +36,7 @@ class SuggestionSerializer(Shown):
         )
 
 
-class NewSuggestion(Body):
+class NewSuggestion(RequestSerializer):
     method = Text(help_text="Your program's name. The queue and the history show it.")
     kind = serializers.ChoiceField(KINDS)
     score = serializers.FloatField(min_value=0, max_value=1, default=0.5)
@@ -51,7 +58,7 @@ class NewSuggestion(Body):
     confident = serializers.BooleanField(required=False)
 
 
-class SuggestionAcceptance(Body):
+class SuggestionAcceptance(RequestSerializer):
     text = Text(required=False, help_text="Other words for a suggested claim.")
     claim = Id(queryset=Claim.objects.all(), required=False, help_text="One to use in its place.")
     speaker = serializers.ChoiceField(Suggestion.Speaker.values, required=False)

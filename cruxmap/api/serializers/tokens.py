@@ -6,8 +6,8 @@ from rest_framework import serializers
 
 from cruxmap.accounts import tokens
 from cruxmap.accounts.models import Token
-from cruxmap.api.serializers.base import Shown
-from cruxmap.api.serializers.requests import Body, Text
+from cruxmap.api.serializers.base import ResponseSerializer
+from cruxmap.api.serializers.requests import RequestSerializer, Text
 
 
 class MeSerializer(serializers.Serializer[Any]):
@@ -17,7 +17,7 @@ class MeSerializer(serializers.Serializer[Any]):
     read_only = serializers.BooleanField(help_text="Whether this request's token is read-only.")  # type: ignore[assignment]
 
 
-class TokenSerializer(Shown):
+class TokenSerializer(ResponseSerializer):
     class Meta:
         model = Token
         fields = ("id", "name", "read_only", "created_at", "last_used_at")
@@ -34,6 +34,6 @@ class IssuedTokenSerializer(TokenSerializer):
         return str(self.context["secret"])
 
 
-class NewToken(Body):
+class NewToken(RequestSerializer):
     name = Text(max_length=tokens.LONGEST_NAME, help_text="What it is for.")
     read_only = serializers.BooleanField(default=False)  # type: ignore[assignment]

@@ -12,7 +12,7 @@ from claims.models import Action, Debate
 from claims.services import undo
 from cruxmap.api import query_params
 from cruxmap.api.serializers.actions import ActionSerializer
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Readable
 
 
@@ -34,6 +34,6 @@ class Actions(Readable):
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
         """409 if it is another person's, is undone already, or later work stands in the way."""
-        Body.read(request)
+        RequestSerializer.read(request)
         undo.undo(self.actor, done := self.get_object())
         return self.shown(done)

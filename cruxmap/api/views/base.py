@@ -27,11 +27,10 @@ from cruxcore.errors import Invalid
 from cruxcore.history.log import Actor, events_of
 from cruxmap.accounts import actors
 from cruxmap.api import csv_output, query_params
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from papers.models import Paper
 from papers.services import library
 
-TRACKED_FIELDS = ("uid", "version", "created_at", "withdrawn_at")
 # The writes that Undo can take back. None does slow work, so each can hold the write lock.
 _UNDOABLE = (
     "create",
@@ -174,7 +173,7 @@ class Withdrawable(Readable):
 
     def _as_action(self, handler: Callable[..., Response]) -> Callable[..., Response]:
         def recorded(request: Request, **kwargs: Any) -> Response:
-            # A slow sender must not hold the write lock. `Body.read` reports a bad body.
+            # A slow sender must not hold the write lock. The serializer reports a bad body.
             with suppress(RequestDataTooBig, RawPostDataException):
                 _ = request._request.body
             with undo.recording(self.actor):
@@ -196,7 +195,7 @@ class Withdrawable(Readable):
 
     def destroy(self, request: Request, **_: Any) -> Response:
         """Withdraw it. Nothing is deleted: `restore/` brings it back."""
-        Body.read(request)
+        RequestSerializer.read(request)
         self.withdraw(self.actor, self.get_object(), self.query.get("reason", ""))
         return Response(status=204)
 
@@ -204,7 +203,7 @@ class Withdrawable(Readable):
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, **_: Any) -> Response:
         """Undo a withdrawal."""
-        Body.read(request)
+        RequestSerializer.read(request)
         record = self.get_object()
         self.bring_back(self.actor, record)
         return self.shown(record)

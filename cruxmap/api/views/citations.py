@@ -22,7 +22,7 @@ from cruxmap.api.serializers.citations import (
     CitationSearch,
     CitationSerializer,
 )
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Readable
 
 
@@ -63,7 +63,7 @@ class Citations(Readable):
     @action(detail=True, methods=["post"])
     def confirm(self, request: Request, **_: Any) -> Response:
         """Accept its present paper."""
-        Body.read(request)
+        RequestSerializer.read(request)
         citation_decisions.confirm(self.actor, citation := self._full())
         return self.shown(citation)
 
@@ -85,7 +85,7 @@ class Citations(Readable):
     @action(detail=True, methods=["post"])
     def dismiss(self, request: Request, **_: Any) -> Response:
         """Say that it is no citation, or not worth tracing."""
-        Body.read(request)
+        RequestSerializer.read(request)
         citation_decisions.dismiss(self.actor, citation := self._full())
         return self.shown(citation)
 
@@ -93,7 +93,7 @@ class Citations(Readable):
     @action(detail=True, methods=["post"])
     def reopen(self, request: Request, **_: Any) -> Response:
         """Take back every decision on it. `actions/{id}/undo/` takes back one."""
-        Body.read(request)
+        RequestSerializer.read(request)
         citation_decisions.reopen(self.actor, citation := self._full())
         return self.shown(citation)
 
@@ -113,7 +113,7 @@ class Citations(Readable):
     @action(detail=True, methods=["post"], url_path="look-up")
     def look_up(self, request: Request, **_: Any) -> Response:
         """Look the work up in the catalogues and add it. Follow the work in `jobs/`."""
-        Body.read(request)
+        RequestSerializer.read(request)
         review.look_up(self.actor, [citation := self._full()])
         return self.shown(citation, 202)
 

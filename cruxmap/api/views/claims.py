@@ -24,7 +24,7 @@ from cruxmap.api.serializers.claims import (
     NewClaim,
     SimilarSerializer,
 )
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.events import WithHistory
 
 
@@ -68,7 +68,7 @@ class Claims(WithHistory):
     @action(detail=True, methods=["post"])
     def unmerge(self, request: Request, **_: Any) -> Response:
         """Undo the merge of this claim into another."""
-        Body.read(request)
+        RequestSerializer.read(request)
         claim_merging.undo(self.actor, claim := self.get_object())
         return self.shown(claim)
 

@@ -36,7 +36,7 @@ from cruxmap.api.serializers.debates import (
     PreviewSerializer,
 )
 from cruxmap.api.serializers.events import ChangeLineSerializer
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import OfDebate, Withdrawable
 
 DEBATES = Debate.objects.select_related("parent").prefetch_related(
@@ -115,7 +115,7 @@ class Debates(OfDebate, Withdrawable):
     @action(detail=True, methods=["post"])
     def unpublish(self, request: Request, **_: Any) -> Response:
         """Let only members read it and its sub-questions. For admins."""
-        Body.read(request)
+        RequestSerializer.read(request)
         publications.take_down(self.actor, debate := self.get_object())
         return self.shown(debate)
 
@@ -136,7 +136,7 @@ class Debates(OfDebate, Withdrawable):
     @action(detail=True, methods=["post"])
     def fetch(self, request: Request, **_: Any) -> Response:
         """Fetch the abstracts and full texts that its papers lack. Follow the work in `jobs/`."""
-        Body.read(request)
+        RequestSerializer.read(request)
         return Response({"queued": lookup.complete(scope.Scope(self.get_object()).papers())}, 202)
 
     @extend_schema(responses=_FILES, parameters=[_LOSSES, LEFT_OUT])

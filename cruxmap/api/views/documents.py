@@ -22,7 +22,7 @@ from cruxmap.api.serializers.documents import (
     PurgePlanSerializer,
     PurgeSerializer,
 )
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Listed
 from cruxmap.maintenance import purge
 
@@ -47,7 +47,7 @@ class Documents(Listed):
     @action(detail=True, methods=["post"], url_path="make-current")
     def make_current(self, request: Request, **_: Any) -> Response:
         """Make this version its paper's text. To add one, post to `sources/` with `version_of`."""
-        Body.read(request)
+        RequestSerializer.read(request)
         document = self.get_object()
         documents.make_current(self.actor, document)
         return self.shown(document)

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from claims.models import Claim
 from claims.suggestions import evidence_search
 from cruxmap.api.serializers.evidence_search import FoundEvidenceSerializer
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Endpoint
 
 
@@ -27,7 +27,7 @@ class ClaimEvidence(Endpoint):
     @evidence.mapping.post
     def label(self, request: Request, **_: Any) -> Response:
         """Start labelling them, in the background. 200 if there are no models to do it."""
-        Body.read(request)
+        RequestSerializer.read(request)
         claim = self.get_object()
         status = 202 if evidence_search.ask(claim) else 200
         return Response(FoundEvidenceSerializer(evidence_search.of(claim)).data, status)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from claims.services import example
 from cruxmap.accounts.permissions import for_admins
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Endpoint
 
 _KEPT = OpenApiParameter(
@@ -26,7 +26,7 @@ class Example(Endpoint):
     @action(detail=False, methods=["post"])
     def load(self, request: Request) -> Response:
         """Load the example debate, or bring it back."""
-        Body.read(request)
+        RequestSerializer.read(request)
         example.load(self.actor)
         return Response(status=204)
 
@@ -35,7 +35,7 @@ class Example(Endpoint):
     @action(detail=False, methods=["post"])
     def remove(self, request: Request) -> Response:
         """Withdraw the example debate, except what people's work needs."""
-        Body.read(request)
+        RequestSerializer.read(request)
         kept = example.remove(self.actor)
         said = {"debates": kept.questions} | {f"{kind}s": n for kind, n in kept.counts.items()}
         return Response(status=204, headers={_KEPT.name: json.dumps(said)})

@@ -16,7 +16,7 @@ from cruxcore.jobs.models import Job
 from cruxmap.accounts.job_permissions import ADMINS_ONLY, may_steer
 from cruxmap.api import query_params
 from cruxmap.api.serializers.jobs import JobSerializer, RetriedSerializer
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Readable
 
 
@@ -36,14 +36,14 @@ class Jobs(Readable):
     @action(detail=False, methods=["post"])
     def retry(self, request: Request) -> Response:
         """Run every waiting and failed job now, whatever its back-off."""
-        Body.read(request)
+        RequestSerializer.read(request)
         return Response({"queued": progress.retry()}, 202)
 
     @extend_schema(request=None, responses={202: JobSerializer}, operation_id="jobs_retry_one")
     @action(detail=True, methods=["post"], url_path="retry")
     def retry_one(self, request: Request, **_: Any) -> Response:
         """Run a waiting, failed or cancelled job now. 409 if it is running or done."""
-        Body.read(request)
+        RequestSerializer.read(request)
         job = self._steered()
         if not progress.revive(Job.objects.filter(pk=job.pk)):
             raise Conflict(f"This job is {job.state}, so there is nothing to retry.")
@@ -53,7 +53,7 @@ class Jobs(Readable):
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, **_: Any) -> Response:
         """Stop a job until it is retried or asked for again. 409 if it is done."""
-        Body.read(request)
+        RequestSerializer.read(request)
         job = self._steered()
         progress.cancel(self.actor, Job.objects.filter(pk=job.pk))
         if self.get_object().state != Job.State.CANCELLED:

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from claims.suggestions.llm import drafts
 from cruxmap.api.serializers.llm_drafts import ModelDraftSerializer
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import OfPaper
 from papers.models import Paper
 
@@ -29,7 +29,7 @@ class ModelDrafts(OfPaper):
     @draft.mapping.post
     def ask(self, request: Request, **_: Any) -> Response:
         """Send the paper's text to the model. 409 if none is set or the text may not go there."""
-        Body.read(request)
+        RequestSerializer.read(request)
         paper = self.get_object()
         drafts.ask(paper)
         return self._progress(paper, 202)
@@ -38,7 +38,7 @@ class ModelDrafts(OfPaper):
     @draft.mapping.delete
     def stop(self, request: Request, **_: Any) -> Response:
         """Send no more of the text. What was suggested stays."""
-        Body.read(request)
+        RequestSerializer.read(request)
         drafts.stop(self.get_object())
         return Response(status=204)
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from cruxcore.history.log import writing
 from cruxmap.api import query_params
 from cruxmap.api.serializers.merges import Acceptance, MergeSerializer, NewMerge
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Readable
 from papers.models import Merge
 from papers.services import duplicates, merging
@@ -56,7 +56,7 @@ class Merges(Readable):
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, **_: Any) -> Response:
         """Keep the pair apart. It is not proposed again."""
-        Body.read(request)
+        RequestSerializer.read(request)
         merging.reject(self.actor, merge := self.get_object())
         return self.shown(merge)
 
@@ -64,6 +64,6 @@ class Merges(Readable):
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, **_: Any) -> Response:
         """Part the papers again. 409 if a later merge builds on this one."""
-        Body.read(request)
+        RequestSerializer.read(request)
         merging.undo(self.actor, merge := self.get_object())
         return self.shown(merge)

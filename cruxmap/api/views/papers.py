@@ -19,7 +19,7 @@ from cruxcore.history.log import Actor, check_version, writing
 from cruxmap.api import query_params
 from cruxmap.api.serializers.citations import AuditSerializer, CitationSerializer, MentionSerializer
 from cruxmap.api.serializers.papers import PaperChange, PaperSerializer, TextSerializer
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import OfPaper, Withdrawable
 from cruxmap.api.views.events import WithHistory
 from papers.models import Paper
@@ -96,7 +96,7 @@ class Papers(OfPaper, WithHistory):
     @action(detail=True, methods=["post"])
     def fetch(self, request: Request, **_: Any) -> Response:
         """Fetch its record and text, from its web address if need be. 200 if nothing can be."""
-        Body.read(request)
+        RequestSerializer.read(request)
         paper = self.get_object()
         return self.shown(paper, 202 if lookup.fetch(paper) else 200)
 
@@ -104,7 +104,7 @@ class Papers(OfPaper, WithHistory):
     @action(detail=True, methods=["post"], url_path="newer-version")
     def newer_version(self, request: Request, **_: Any) -> Response:
         """Fetch the newer arXiv version that its `notices` tell of. Passages move to its text."""
-        Body.read(request)
+        RequestSerializer.read(request)
         paper = self.get_object()
         newer_versions.request(self.actor, paper)
         return self.shown(paper, 202)
@@ -113,7 +113,7 @@ class Papers(OfPaper, WithHistory):
     @action(detail=True, methods=["post"])
     def draft(self, request: Request, **_: Any) -> Response:
         """Draft its claims for no debate, into `suggestions/`. For a debate, use `drafts/`."""
-        Body.read(request)
+        RequestSerializer.read(request)
         paper = self.get_object()
         by_rules.request(paper)
         return self.shown(paper, 202)

@@ -18,7 +18,7 @@ from cruxmap.api.serializers.passages import (
     PlaceSeen,
     UnsettledSerializer,
 )
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Readable
 
 PASSAGES = Passage.objects.select_related("paper", "merged_from").filter(withdrawn_at=None)
@@ -64,6 +64,6 @@ class Passages(Readable):
     @action(detail=True, methods=["post"])
     def keep(self, request: Request, **_: Any) -> Response:
         """Keep the passage on the text that it quotes, whatever texts follow."""
-        Body.read(request)
+        RequestSerializer.read(request)
         passages.keep(self.actor, passage := self.get_object())
         return self.shown(passage)

@@ -19,7 +19,7 @@ from cruxmap.api.serializers.people import (
     UserChange,
     UserSerializer,
 )
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.views.base import Readable
 
 
@@ -46,7 +46,7 @@ class Users(Readable):
     @action(detail=True, methods=["post"], url_path="reset-password")
     def reset_password(self, request: Request, **_: Any) -> Response:
         """A link with which the member sets a new password."""
-        Body.read(request)
+        RequestSerializer.read(request)
         return _issued(request, *invitations.reset(permissions.member(request), self.get_object()))
 
 
@@ -68,7 +68,7 @@ class Invitations(Readable):
 
     def destroy(self, request: Request, **_: Any) -> Response:
         """Revoke it, for good."""
-        Body.read(request)
+        RequestSerializer.read(request)
         invitations.revoke(permissions.member(request), self.get_object())
         return Response(status=204)
 

@@ -15,7 +15,7 @@ from cruxcore.errors import Conflict, Invalid
 from cruxcore.history.log import writing
 from cruxcore.text import normalize
 from cruxmap.api import query_params
-from cruxmap.api.serializers.requests import Body, one_of
+from cruxmap.api.serializers.requests import RequestSerializer, one_of
 from cruxmap.api.serializers.suggestions import (
     FOR_CLAIMS,
     FOR_LINKS,
@@ -100,7 +100,7 @@ class Suggestions(Readable):
     @action(detail=True, methods=["post"])
     def flip(self, request: Request, **_: Any) -> Response:
         """Turn supports into rebuts, or back. It goes on waiting."""
-        Body.read(request)
+        RequestSerializer.read(request)
         deciding.flip(self.actor, suggestion := self.get_object())
         return self.shown(suggestion)
 
@@ -108,7 +108,7 @@ class Suggestions(Readable):
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, **_: Any) -> Response:
         """No method can offer it again."""
-        Body.read(request)
+        RequestSerializer.read(request)
         deciding.reject(self.actor, suggestion := self.get_object())
         return self.shown(suggestion)
 
@@ -116,6 +116,6 @@ class Suggestions(Readable):
     @action(detail=True, methods=["post"])
     def reopen(self, request: Request, **_: Any) -> Response:
         """Undo `accept/` or `reject/`. 409 if later work builds on what it added."""
-        Body.read(request)
+        RequestSerializer.read(request)
         deciding.reopen(self.actor, suggestion := self.get_object())
         return self.shown(suggestion)

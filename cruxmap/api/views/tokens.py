@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from cruxmap.accounts import permissions, tokens
 from cruxmap.accounts.models import Token
 from cruxmap.api import authentication
-from cruxmap.api.serializers.requests import Body
+from cruxmap.api.serializers.requests import RequestSerializer
 from cruxmap.api.serializers.tokens import (
     IssuedTokenSerializer,
     MeSerializer,
@@ -54,6 +54,6 @@ class Tokens(Readable):
 
     def destroy(self, request: Request, **_: Any) -> Response:
         """Revoke it, for good."""
-        Body.read(request)
+        RequestSerializer.read(request)
         tokens.revoke(self.get_object())
         return Response(status=204)
