@@ -35,7 +35,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_variable_is_explained():
-    readers = [ROOT / "cruxmap" / name for name in ("settings.py", "environment.py")]
+    readers = [ROOT / "cruxmap/settings.py", ROOT / "cruxcore/environment.py"]
     source = "".join(path.read_text("utf-8") for path in readers)
     read = set(re.findall(r'(?:environment\.\w+|\btext)\("([A-Z_]+)"', source))
     assert "OFFLINE" in read

@@ -45,7 +45,8 @@ def services(tmp_path_factory):
 
 
 def test_every_setting_that_is_read_is_documented_and_named_for_compose():
-    source = "".join(path.read_text() for path in (ROOT / "cruxmap").rglob("*.py"))
+    packages = [ROOT / name for name in ("cruxmap", "claims", "corpus", "papers", "cruxcore")]
+    source = "".join(path.read_text() for one in packages for path in one.rglob("*.py"))
     reading = r'environment\.\w+\(\s*"([A-Z_]+)"|"CRUXMAP_([A-Z_]+)"'
     read = {"".join(found) for found in re.findall(reading, source)}
     read.update(re.findall(r'text\("([A-Z_]+)"', (ROOT / "cruxcore/environment.py").read_text()))
