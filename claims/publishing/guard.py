@@ -9,7 +9,7 @@ from claims.models import Claim, Debate, Decision, Link, Position
 from claims.publishing import private_words
 from claims.publishing.candidates import Candidates
 from claims.publishing.rows import LeftOut
-from claims.queries.visibility import Openness
+from claims.queries.visibility import Visibility
 from claims.services.claims import DETAILS
 from corpus.models import Passage
 from papers.models import Paper
@@ -32,10 +32,10 @@ class Guard:
             drafts, others = drafts.none(), others.none()
         self._drafts = drafts.in_bulk()
         self._private_words = private_words.find(_texts(found), self._drafts.values())
-        openness = Openness()
+        visibility = Visibility()
         self._own = {debate.pk for debate in found.debates}
         others = others.exclude(pk__any=self._own)
-        self._closed = {debate.pk: debate for debate in others if not openness.through(debate)}
+        self._closed = {debate.pk: debate for debate in others if not visibility.through(debate)}
         theirs = Position.objects.active().filter(claim__any=found.claims)
         held = theirs.filter(debate__withdrawn_at=None).values_list("claim", "debate")
         opened = {claim for claim, debate in held if debate not in self._closed}

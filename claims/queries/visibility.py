@@ -5,7 +5,7 @@ from collections import defaultdict
 from claims.models import Debate, Publication
 
 
-class Openness:
+class Visibility:
     """Read once, in one query."""
 
     def __init__(self) -> None:

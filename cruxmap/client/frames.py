@@ -12,18 +12,18 @@ if TYPE_CHECKING:
 
 _Row = dict[str, Any]
 
-_RECORDED = "uid version created_at withdrawn_at"
+_TRACKED = "uid version created_at withdrawn_at"
 _COLUMNS = {
     "papers": "citekey title authors year venue kind sides paths abstract tags arxiv_id doi url "
     "has_full_text full_text placeholder verified retracted library_only private csl id "
-    f"{_RECORDED} notices",
+    f"{_TRACKED} notices further_keys subtitle editors volume issue pages",
     "claims": "id text status scope limitations falsified_by revisit_when definitions "
-    f"merged_into {_RECORDED}",
+    f"merged_into {_TRACKED}",
     "links": "id kind source_paper source_claim target_claim target_link basis in_force defeated "
-    f"quotes note passages attributions possibly_verbal {_RECORDED}",
-    "debates": f"slug question description note parent positions id {_RECORDED} "
+    f"quotes note passages attributions possibly_verbal {_TRACKED} unchecked cited_by",
+    "debates": f"slug question description note parent positions id {_TRACKED} "
     "public public_through",
-    "positions": f"id debate label claim text status {_RECORDED}",
+    "positions": f"id debate label claim text status {_TRACKED}",
     "citations": "id citing paper state form entry text sentence page arxiv_id doi url candidates "
     "findings settled_by dismissed",
     "cruxes": "claim text statuses_moved positions_touched claims_moved effects",
@@ -33,10 +33,10 @@ _NAMES_BY_DTYPE = {
     "Int64": "id version year claim merged_into source_claim target_claim target_link entry page "
     "statuses_moved positions_touched claims_moved",
     "boolean": "has_full_text placeholder verified retracted library_only private in_force "
-    "defeated possibly_verbal dismissed public",
+    "defeated possibly_verbal dismissed public unchecked",
     "datetime64[us, UTC]": "created_at withdrawn_at",
     "object": "authors sides paths tags csl definitions quotes passages attributions positions "
-    "candidates findings effects notices",
+    "candidates findings effects notices further_keys editors cited_by",
 }
 _DTYPES = {name: dtype for dtype, names in _NAMES_BY_DTYPE.items() for name in names.split()}
 

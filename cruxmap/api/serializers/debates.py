@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from claims.models import Debate, Position
-from claims.queries.visibility import Openness
+from claims.queries.visibility import Visibility
 from cruxmap.api.serializers.base import TRACKED_FIELDS, ResponseSerializer
 from cruxmap.api.serializers.requests import (
     PatchSerializer,
@@ -51,8 +51,8 @@ class DebateSerializer(ResponseSerializer):
         return top.slug if top else None
 
     @cached_property
-    def _openness(self) -> Openness:
-        return Openness()
+    def _openness(self) -> Visibility:
+        return Visibility()
 
 
 class FetchingSerializer(serializers.Serializer[Any]):
@@ -67,7 +67,7 @@ class ImportedSerializer(serializers.Serializer[Any]):
     )
 
 
-class DifferenceSerializer(serializers.Serializer[Any]):
+class PreviewItemSerializer(serializers.Serializer[Any]):
     change = serializers.CharField(help_text="new, changed or gone.")
     kind = serializers.CharField()
     id = serializers.IntegerField()
@@ -76,7 +76,7 @@ class DifferenceSerializer(serializers.Serializer[Any]):
 
 class PreviewSerializer(serializers.Serializer[Any]):
     digest = serializers.CharField(help_text="Send it to `publish/` as `seen`.")
-    differences = DifferenceSerializer(many=True, help_text="Against what is public now.")
+    differences = PreviewItemSerializer(many=True, help_text="Against what is public now.")
     left_out = serializers.ListField(
         child=serializers.CharField(), source="release.left_out.sentences"
     )

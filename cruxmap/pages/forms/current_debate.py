@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 
 from claims.models import Claim, Debate, Link
 from claims.queries import membership, scope
-from claims.queries.visibility import Openness
+from claims.queries.visibility import Visibility
 from cruxcore.text.normalize import storable
 
 _Handler = Callable[[HttpRequest], HttpResponse]
@@ -48,5 +48,7 @@ def debate_for(record: Claim | Link, slug: str) -> Debate | None:
         for debate in scope.family(named, Debate.objects.active()):
             if debate in held:
                 return debate
-    openness = Openness()
-    return min(membership.debates_of(record), key=lambda d: bool(openness.through(d)), default=None)
+    visibility = Visibility()
+    return min(
+        membership.debates_of(record), key=lambda d: bool(visibility.through(d)), default=None
+    )

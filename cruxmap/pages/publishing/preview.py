@@ -12,7 +12,7 @@ from claims.publishing import contents
 from claims.publishing.quote_limits import LONGEST_QUOTE
 from claims.publishing.rows import Release
 from claims.queries import scope
-from claims.queries.visibility import Openness
+from claims.queries.visibility import Visibility
 from claims.services import publications
 from cruxcore.errors import CruxmapError
 from cruxmap.accounts import actors
@@ -67,5 +67,5 @@ def _private_debates_sharing(release: Release) -> list[Debate]:
     reached = scope.positions_reached(Link.objects.filter(source_claim__any=claims))
     positions = reached | scope.positions().filter(claim__any=claims)
     others = Debate.objects.filter(pk__in=positions.values("debate"))
-    openness = Openness()
-    return [one for one in others if one not in release.debates and not openness.through(one)]
+    visibility = Visibility()
+    return [one for one in others if one not in release.debates and not visibility.through(one)]

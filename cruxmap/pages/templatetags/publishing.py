@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from claims.models import Claim, Debate, Publication
 from claims.queries.scope import Scope
-from claims.queries.visibility import Openness
+from claims.queries.visibility import Visibility
 from cruxcore.history.log import events_of
 
 register = template.Library()
@@ -22,7 +22,7 @@ def public_debates() -> list[tuple[str, str]]:
 
 @register.filter
 def public_through(debate: Debate) -> Debate | None:
-    return Openness().through(debate)
+    return Visibility().through(debate)
 
 
 @register.filter

@@ -8,6 +8,7 @@ from claims.formats import native
 from claims.models import Claim, Debate, Decision, Draft, Link
 from claims.queries import scope
 from claims.queries.scope import Scope
+from claims.queries.visibility import Visibility
 from claims.services import claims, debates, decisions, example, publications, tagging, withdrawal
 from corpus import tasks
 from corpus.ingest import add_source
@@ -143,7 +144,8 @@ def test_loading_it_again_makes_no_private_question_public(actor):
     question = debates.create(actor, "And my own question?", parent=root)
     example.remove(actor)
     example.load(actor)
-    assert set(Debate.objects.active().filter(parent=None)) == {root, question}
+    question.refresh_from_db()
+    assert (question.withdrawn_at, Visibility().through(question)) == (None, None)
 
 
 def test_its_records_agree_with_the_sample_data(shipped, shared):
