@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from django.db.models import Q
 
 from claims.models import Debate, Decision, Link
-from claims.publishing import references
+from claims.publishing import private_references
 from claims.publishing.candidates import Candidates, pairs
 from claims.publishing.guard import NOTES, Guard, wording
 from claims.publishing.rows import LeftOut, Release
@@ -49,7 +49,7 @@ def select_papers(papers: PaperQuerySet, named: Collection[int]) -> tuple[PaperQ
         return papers, LeftOut()
     others = papers.exclude(pk__any=list(named))
     drafts = set(others.filter(privacy.private()))
-    cited = set(others.filter(references.only_in_drafts())) - drafts
+    cited = set(others.filter(private_references.only_in_drafts())) - drafts
     left_out = LeftOut(drafts, references=len(cited))
     return papers.exclude(pk__any=[one.pk for one in drafts | cited]), left_out
 

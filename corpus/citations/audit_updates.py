@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from corpus.citations import linking
+from corpus.citations.candidate_search import LibraryShelves, as_candidate
 from corpus.citations.matching import audit
 from corpus.citations.mention import Form
-from corpus.citations.sources import LibraryShelves, as_candidate
 from corpus.models import Citation
 from cruxcore.history.log import writing
 from cruxcore.history.lookups import PREFETCH_SIZE
@@ -53,7 +53,7 @@ def refresh(papers: PaperQuerySet) -> None:
 
 
 def _wrong_identifiers(citation: Citation, paper: Paper) -> Iterator[audit.Finding]:
-    from papers.services.catalogue_cache import Recollection
+    from papers.services.catalogue_lookup import Recollection
 
     meant, shelves = as_candidate(paper), LibraryShelves(citation.citing, Recollection())
     earlier = {one.get("written"): one["kind"] for one in citation.findings}

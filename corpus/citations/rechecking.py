@@ -36,7 +36,7 @@ def on_paper_changed(
 
 
 def run(job: Job) -> None:
-    from papers.services.catalogue_cache import Recollection
+    from papers.services.catalogue_lookup import Recollection
 
     actor = Actor("Cruxmap", "look-up")
     while True:

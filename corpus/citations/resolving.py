@@ -9,13 +9,13 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from corpus.citations import candidate_lists, discussion, linking, reranking
+from corpus.citations import candidate_lists, linking, reranking, undiscussed
+from corpus.citations.candidate_search import LibraryShelves, as_candidate
 from corpus.citations.matching import catalogue_queries
 from corpus.citations.matching.case import Case, Verdict
 from corpus.citations.matching.ranking import Context
 from corpus.citations.matching.verdict import judge, needs_title_search
 from corpus.citations.mention import Form
-from corpus.citations.sources import LibraryShelves, as_candidate
 from corpus.models import Citation, CitationQuerySet, Document
 from corpus.signals import citations_changed
 from cruxcore.batches import batched
@@ -26,7 +26,7 @@ from papers.record import WorkId
 from papers.services import library
 
 if TYPE_CHECKING:
-    from papers.services.catalogue_cache import Enquiry
+    from papers.services.catalogue_lookup import Enquiry
 
 _BEFORE, _AFTER = 300, 700
 # A text with this many full references is taken to list the works that it speaks of.
@@ -79,7 +79,7 @@ class Resolver:
                 self.trouble = self.trouble or error
         for citing in {citation.citing for citation in citations}:
             if citing.kind == Paper.Kind.ESSAY:
-                discussion.check(citing)
+                undiscussed.check(citing)
                 citations_changed.send(Citation, citing=citing)
 
     def _settle(self, batch: list[Citation]) -> None:

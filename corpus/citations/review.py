@@ -6,13 +6,13 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 
-from corpus.citations import audit_updates, candidate_lists, discussion, linking, resolving
+from corpus.citations import audit_updates, candidate_lists, linking, resolving, undiscussed
 from corpus.citations.candidate import Candidate
+from corpus.citations.candidate_search import LibraryShelves
 from corpus.citations.matching import catalogue_queries, ranking, vocabulary
 from corpus.citations.matching.ranking import Context
 from corpus.citations.mention import Form, Written
 from corpus.citations.queueing import ask_for_look_up
-from corpus.citations.sources import LibraryShelves
 from corpus.ingest import full_text, lookup
 from corpus.models import Citation, CitationQuerySet
 from corpus.signals import citations_changed
@@ -103,7 +103,7 @@ def revert(actor: Actor, decision: Event) -> None:
 
 def search(citation: Citation, query: str, catalogues: bool) -> list[Candidate]:
     """Works for a person to choose from. They go before the citation's ranked candidates."""
-    from papers.services.catalogue_cache import Enquiry
+    from papers.services.catalogue_lookup import Enquiry
 
     shelves = LibraryShelves(citation.citing, Enquiry() if catalogues else None)
     if work := identifiers.parse(query):
@@ -206,7 +206,7 @@ def _settle(actor: Actor, citation: Citation, outcome: str, **values: Any) -> No
     Citation.objects.filter(pk=citation.pk).update(**{"settled_by": actor.name, **values})
     citation.refresh_from_db()
     linking.follow(citation.entry or citation)
-    discussion.check(citation.citing)
+    undiscussed.check(citation.citing)
     citations_changed.send(Citation, citing=citation.citing)
     reason = f"“{citation.text[:200]}” {outcome}"
     became = {n: citation.serializable_value(n) for n in ("paper", "dismissed", "settled_by")}

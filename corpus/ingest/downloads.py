@@ -10,7 +10,7 @@ from cruxcore.jobs.models import Job
 from papers import identifiers
 from papers.http import catalogue_client, web
 from papers.record import ARXIV
-from papers.services.catalogue_cache import Enquiry
+from papers.services.catalogue_lookup import Enquiry
 
 # About six hours of waiting. Unlike a catalogue, a site may be gone for good, or be mistyped.
 _MOST_DEFERRALS = 12

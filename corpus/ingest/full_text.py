@@ -75,7 +75,7 @@ def fetch_pdf(job: Job) -> None:
     from corpus.ingest import downloads
     from papers.catalogues.unpaywall import Unpaywall
     from papers.http.web import Unfetchable
-    from papers.services.catalogue_cache import Enquiry
+    from papers.services.catalogue_lookup import Enquiry
     from papers.services.rate_limit import SharedGate
 
     paper = Paper.objects.get(pk=job.key)

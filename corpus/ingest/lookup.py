@@ -45,7 +45,7 @@ def fetch(paper: Paper) -> bool:
 
 def run(job: Job) -> None:
     # The catalogue clients are slow to import, and most pages never need them.
-    from papers.services.catalogue_cache import Enquiry
+    from papers.services.catalogue_lookup import Enquiry
 
     # Somebody may be waiting for the first try. Later ones can take their time.
     enquiry = Enquiry(job.report, hurried=not job.deferrals)

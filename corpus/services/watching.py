@@ -92,7 +92,7 @@ def run(job: Job) -> None:
 def check(job: Job) -> None:
     """The next batch of a round, or else a newer version that somebody asked for."""
     # The catalogue clients are slow to import, and the pages never need them.
-    from papers.services.catalogue_cache import Enquiry
+    from papers.services.catalogue_lookup import Enquiry
 
     if job.key not in _CATALOGUES:
         newer_versions.fetch(job, Enquiry().arxiv)

@@ -125,9 +125,9 @@ def parser() -> ArgumentParser:
     publish.add_argument("--no-quotes", action="store_true", help="leave out quotes and abstracts")
     publish.add_argument("--include-private", action="store_true", help=_INCLUDE_PRIVATE)
 
-    command("models", "models.models", "download the models, and check that they run").add_argument(
-        "--again", action="store_true", help="replace the files that are there"
-    )
+    command(
+        "models", "model_download.models", "download the models, and check that they run"
+    ).add_argument("--again", action="store_true", help="replace the files that are there")
     command("reindex", "indexing.reindex", "make the search index afresh")
     command("retry", "adding.retry", "run waiting and failed jobs now")
     worker = command("worker", "working.work", "run jobs; through Celery when Redis is set")
@@ -151,10 +151,10 @@ def parser() -> ArgumentParser:
         "action", choices=["on", "off", "now", "status"], help="on: every week; now: once"
     )
 
-    command("backup", "archiving.backup", "write the whole library to one file").add_argument(
+    command("backup", "backups.backup", "write the whole library to one file").add_argument(
         "file", help="such as library.zip; an older backup of that name gives way to a whole one"
     )
-    restore = command("restore", "archiving.restore", "load a backup into an empty library")
+    restore = command("restore", "backups.restore", "load a backup into an empty library")
     restore.add_argument("file")
     restore.add_argument(
         "--replace", action="store_true", help="back up the library that is there, and replace it"

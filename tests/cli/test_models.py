@@ -7,7 +7,7 @@ import pytest
 
 from cruxcore.errors import CruxmapError
 from cruxcore.inference import availability
-from cruxmap.cli import models as command
+from cruxmap.cli import model_download as command
 
 
 class _Hub(BaseHTTPRequestHandler):

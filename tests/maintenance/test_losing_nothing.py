@@ -10,7 +10,7 @@ from claims.services import example
 from corpus.services import files
 from cruxcore.history.log import Actor
 from cruxcore.history.scratch_database import scratch_database
-from cruxmap.cli import archiving
+from cruxmap.cli import backups
 from cruxmap.cli.arguments import creates_library, parser
 from cruxmap.maintenance import verify
 from cruxmap.maintenance.backup import archive, create, rows, schema
@@ -24,7 +24,7 @@ READING = ["backup a.zip", "verify", "export", "citations a", "publish a site", 
 @pytest.fixture(autouse=True)
 def home(settings, tmp_path, monkeypatch):
     settings.HOME, settings.MEDIA_ROOT = tmp_path, tmp_path / "files"
-    monkeypatch.setattr(archiving, "_tidy_up_when_stopped", lambda: None)
+    monkeypatch.setattr(backups, "_tidy_up_when_stopped", lambda: None)
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def path(tmp_path):
 
 
 def back_up(path):
-    return archiving.backup(Namespace(file=path))
+    return backups.backup(Namespace(file=path))
 
 
 @pytest.mark.unmigrated
@@ -79,7 +79,7 @@ def test_a_backup_that_lacks_a_file_fails_and_leaves_the_whole_one(path, capsys,
     assert str(rest) in said
     assert f"{stored} ({name}" in said
 
-    archiving.restore(Namespace(file=path, replace=True))
+    backups.restore(Namespace(file=path, replace=True))
     assert f"that backup lacks: the file {stored}" in capsys.readouterr().err
     assert not Claim.objects.exists()
     restore(rest, replace=True)

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from claims.drafting import requests, storing
+from claims.drafting import move_dispatch, storing
 from claims.drafting.outline import Outline
 from claims.drafting.rules.proposals import Proposal
 from claims.models import Suggestion
@@ -127,7 +127,7 @@ def move(debate, name, words=None, by="owner", **options):
     options |= {"row": words} if words else {}
     for option in options.keys() & {"row", "under", "into"}:
         options[option] = row(debate, options[option]).key
-    return requests.make(Actor(by), debate, name, options)
+    return move_dispatch.make(Actor(by), debate, name, options)
 
 
 def take_back(made):

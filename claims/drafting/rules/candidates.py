@@ -9,7 +9,7 @@ from claims.drafting.rules import (
     faults,
     headings,
     salience,
-    sources,
+    sentence_citations,
     speakers,
     statements,
     substance,
@@ -90,7 +90,7 @@ class Essay:
         ]
         opponents = speakers.opponents(self.statements, reading.text)
         self.stances = speakers.stances(self.statements, self.layout, opponents)
-        self.given = sources.of(
+        self.given = sentence_citations.of(
             reading.text, self.statements, self.stances, self.layout, self.citations, opponents
         )
 
@@ -167,7 +167,9 @@ class Essay:
         text = headings.claim(written, self.spelling)
         if not text or section.role not in (Role.BODY, Role.OBJECTIONS):
             return None
-        given = sources.one_each(sources.in_heading(self.layout, self.citations, first.section))
+        given = sentence_citations.one_each(
+            sentence_citations.in_heading(self.layout, self.citations, first.section)
+        )
         end = section.start + len(written.partition("\n")[0])
         place = (self.layout.paragraph_at(section.start), first.section, 0, True)
         statement = Statement(section.start, end, section.heading, *place, False, given)
@@ -205,5 +207,5 @@ class Essay:
 
 def _reports_a_work(statement: Statement) -> bool:
     return not speakers.OWN.search(statement.text) and bool(
-        salience.FINDS.search(statement.text) or sources.CARRIES_ON.match(statement.text)
+        salience.FINDS.search(statement.text) or sentence_citations.CARRIES_ON.match(statement.text)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from claims.drafting.rules import selection, sources, terms, thesis, tree, wording
+from claims.drafting.rules import selection, sentence_citations, terms, thesis, tree, wording
 from claims.drafting.rules.candidates import Essay
 from claims.drafting.rules.layout import Layout
 from claims.drafting.rules.proposals import Cited, Offer, Outline, Proposal
@@ -67,14 +67,16 @@ def selected(reading: Reading, citations: Sequence[Cited], start: int, end: int)
     covered = [i for i, s in enumerate(essay.statements) if s.start < end and start < s.end]
     if covered:
         part = replace(essay.statements[covered[0]], start=start, end=end, citations=within)
-        given = sources.one_each([cited for index in covered for cited in essay.given[index]])
+        given = sentence_citations.one_each(
+            [cited for index in covered for cited in essay.given[index]]
+        )
         claim = tree.linked(replace(essay.sentence(covered[0], part), citations=given), None, None)
     else:
         text = wording.alone(wording.without_marks(reading.text, start, end, within)).text
-        given = within + sources.in_heading(
+        given = within + sentence_citations.in_heading(
             essay.layout, essay.citations, essay.layout.section_at(start)
         )
-        starts = tuple(dict.fromkeys(cited.start for cited in sources.one_each(given)))
+        starts = tuple(dict.fromkeys(cited.start for cited in sentence_citations.one_each(given)))
         claim = Proposal(start, end, text, 1.0, _SELECTED, citations=starts)
     text = claim.text if normalize.letters(claim.text) else written
     return replace(claim, text=text, score=1.0, reason=_SELECTED)
@@ -88,6 +90,6 @@ def nearby_citations(
     if not layout.paragraphs:
         return [], []
     paragraph = layout.paragraphs[layout.paragraph_at(at)]
-    close = sources.one_each(index.within(paragraph.start, paragraph.end))
-    both = sources.one_each(close + index.within(*layout.surroundings(at)))
+    close = sentence_citations.one_each(index.within(paragraph.start, paragraph.end))
+    both = sentence_citations.one_each(close + index.within(*layout.surroundings(at)))
     return list(close), list(both[len(close) :])

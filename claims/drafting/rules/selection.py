@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from claims.drafting.rules import sources, terms
+from claims.drafting.rules import sentence_citations, terms
 from claims.drafting.rules.candidates import Candidate, Essay
 from claims.drafting.rules.layout import Role
 
@@ -90,7 +90,11 @@ class _Picker:
     def _has_a_section(self, candidate: Candidate) -> bool:
         """A work to which the essay gives a section of its own belongs in the outline."""
         essay = self._essay
-        return bool(sources.in_heading(essay.layout, essay.citations, candidate.statement.section))
+        return bool(
+            sentence_citations.in_heading(
+                essay.layout, essay.citations, candidate.statement.section
+            )
+        )
 
     def _is_new_finding(self, candidate: Candidate) -> bool:
         """A sentence that only follows a citation may be about something else by then."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from corpus.citations.finding import attachment
+from corpus.citations.finding import nearby_details
 from corpus.citations.finding.marked_text import Sheet
 from corpus.citations.mention import Form
 from papers import identifiers
@@ -44,14 +44,14 @@ def mark(sheet: Sheet) -> None:
             continue
         if sheet.owners(start, end):
             continue
-        written = attachment.of_link(sheet, start, end)
+        written = nearby_details.of_link(sheet, start, end)
         # A link to a site's front page says who someone is, unless it is given as a work.
         if written.title or written.authors or not _FRONT_PAGE.fullmatch(url):
             sheet.add(Form.ADDRESS, start, end, replace(written, url=url))
     for address in BARE.finditer(sheet.text):
         url = complete(address[0])
         if _is_source(url) and not sheet.owners(*address.span()):
-            start, written = attachment.before(sheet, *address.span())
+            start, written = nearby_details.before(sheet, *address.span())
             if written.title or written.authors or not _FRONT_PAGE.fullmatch(url):
                 sheet.add(Form.ADDRESS, start, address.end(), replace(written, url=url))
 

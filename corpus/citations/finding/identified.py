@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import replace
 
-from corpus.citations.finding import attachment
+from corpus.citations.finding import nearby_details
 from corpus.citations.finding.marked_text import Sheet
 from corpus.citations.mention import Form, Written
 from cruxcore.text.normalize import one_line
@@ -25,7 +25,7 @@ _MORE_THAN_CREDIT = re.compile(
 def mark(sheet: Sheet) -> None:
     for found in identifiers.find(sheet.text):
         if not _held(sheet, found.start, found.end, found):
-            start, written = attachment.before(sheet, found.start, found.end)
+            start, written = nearby_details.before(sheet, found.start, found.end)
             words = sheet.text[start : found.end]
             closes = words.count("(") > words.count(")") and sheet.text.startswith(")", found.end)
             _add(sheet, start, found.end + closes, written, found)
@@ -33,7 +33,7 @@ def mark(sheet: Sheet) -> None:
         for found in identifiers.find(url):
             if start < end and not _held(sheet, start, end, found):
                 taken = sheet.owners(start, end)
-                written = Written() if taken else attachment.of_link(sheet, start, end)
+                written = Written() if taken else nearby_details.of_link(sheet, start, end)
                 _add(sheet, start, end, written, found)
 
 

@@ -3,7 +3,7 @@
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from claims.drafting import moves, requests
+from claims.drafting import move_dispatch, moves
 from claims.models import Claim
 from corpus.models import Document
 from cruxmap.api.serializers.requests import Citekey, Id, RequestSerializer, Text
@@ -15,7 +15,7 @@ class ClaimId(serializers.ReadOnlyField):
 
 
 class NewMove(RequestSerializer):
-    move = serializers.ChoiceField(list(requests.MOVES))
+    move = serializers.ChoiceField(list(move_dispatch.MOVES))
     row = Text(required=False)
     under = Text(required=False, help_text="A row. Without one, the claim becomes a position.")
     into = Text(required=False, help_text="The row to join it to.")

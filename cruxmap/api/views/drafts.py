@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from claims.drafting import counts, papers, report, requests, sources
+from claims.drafting import counts, move_dispatch, papers, report, sources
 from claims.drafting.outline import Outline, Row
 from claims.models import Debate
 from cruxcore.errors import Invalid
@@ -125,7 +125,7 @@ class Drafts(OfDebate):
     def moves(self, request: Request, **_: Any) -> Response:
         """Accept, drop, reword, flip, move or join a row, among others. Each is one action."""
         given = NewMove.read(request)
-        move = requests.make(self.actor, self.get_object(), given.pop("move"), given)
+        move = move_dispatch.make(self.actor, self.get_object(), given.pop("move"), given)
         return Response({"message": move.message, "row": move.key, "action": move.action.pk})
 
     @extend_schema(responses=CitationOptionSerializer(many=True))

@@ -1,4 +1,4 @@
-"""Destroying a paper's texts, and every copy of their words. Nothing else in Cruxmap deletes."""
+"""Destroying a paper's texts, and every copy of their words."""
 
 from django.core.cache import cache
 from django.utils import timezone

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from claims.drafting import counts, papers, requests, storing
+from claims.drafting import counts, move_dispatch, papers, storing
 from claims.drafting.outline import Outline
 from claims.models import Attribution, Claim, Link, Position, Suggestion
 from claims.services import citation_checks, tagging
@@ -296,7 +296,7 @@ def test_rivals_and_same_claims_are_guesses_until_accepted(it):
     rivals = propose("Naps do nothing", "rivals", "Naps are good")
     propose("Nappers remember", "same", "Nappers recall")
     assert sketch(it.debate) == DRAFTED
-    take_back(requests.make(Actor("owner"), it.debate, "drop", {"row": f"s{rivals.pk}"}))
+    take_back(move_dispatch.make(Actor("owner"), it.debate, "drop", {"row": f"s{rivals.pk}"}))
     accepted = move(it.debate, "accept-all")
     outline = Outline(it.debate)
     assert not outline.pairs
@@ -343,7 +343,7 @@ def test_a_stale_row_is_refused_and_hits_nothing_else(either):
     move(either.debate, "drop", "A short")
     before = sketch(either.debate)
     with pytest.raises(Conflict, match="moved or dropped"):
-        requests.make(Actor("mia"), either.debate, "drop", {"row": key})
+        move_dispatch.make(Actor("mia"), either.debate, "drop", {"row": key})
     assert sketch(either.debate) == before
 
 
@@ -381,7 +381,7 @@ def test_any_moves_leave_a_sound_library_and_undo_in_reverse(it, seed):
         )
         before = state()
         try:
-            made = requests.make(Actor("owner"), it.debate, name, options)
+            made = move_dispatch.make(Actor("owner"), it.debate, name, options)
         except CruxmapError:
             assert state() == before
         else:

@@ -10,7 +10,7 @@ from claims.queries import similarity
 from claims.search import reindexing
 from claims.search.results import Search
 from claims.services import links
-from corpus.citations.sources import LibraryShelves
+from corpus.citations.candidate_search import LibraryShelves
 from corpus.search import passages
 from tests.support.library import add_file, make_claim, make_debate, make_paper, run_jobs
 from tests.support.pdfs import make_pdf

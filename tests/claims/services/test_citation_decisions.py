@@ -6,7 +6,7 @@ import pytest
 
 from claims.models import Action, Link, Suggestion
 from corpus.citations import candidate, candidate_lists, review
-from corpus.citations.sources import as_candidate
+from corpus.citations.candidate_search import as_candidate
 from corpus.models import Citation
 from tests.support.citations import cite, make_text
 from tests.support.library import add_file, make_paper, run_jobs

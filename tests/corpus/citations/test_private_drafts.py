@@ -13,7 +13,7 @@ from cruxcore.errors import Conflict
 from papers.models import Paper
 from papers.record import DOI, WorkId
 from papers.services import library, privacy
-from papers.services.catalogue_cache import Enquiry
+from papers.services.catalogue_lookup import Enquiry
 from tests.support.citations import cite, make_text
 from tests.support.library import OWNER, make_debate, make_paper, run_jobs
 

@@ -12,7 +12,7 @@ from cruxcore.errors import Unavailable
 from papers.http.catalogue_client import Late
 from papers.models import Pace
 from papers.services import rate_limit
-from papers.services.catalogue_cache import Enquiry
+from papers.services.catalogue_lookup import Enquiry
 from tests.support.catalogue import Answer
 
 

@@ -22,12 +22,12 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     try:
         since = read_time(asked)
     except Invalid as error:
-        return render(request, "record/changes.html", context | {"error": error}, status=400)
+        return render(request, "activity/changes.html", context | {"error": error}, status=400)
     context |= {
         "since": since if since > BEGINNING else None,
         "page": page_of(request, Changes(debate, since)),
     }
-    return render(request, "record/changes.html", context)
+    return render(request, "activity/changes.html", context)
 
 
 def _presets() -> dict[str, str]:

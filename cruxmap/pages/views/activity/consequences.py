@@ -29,4 +29,4 @@ def announce(request: HttpRequest, actor: Actor, paper: Paper) -> None:
         "lines": event_sentences.moves(demoted[:_NAMED]),
         "flagged": Decision.objects.filter(pk__in=flagged).count(),
     }
-    messages.warning(request, render_to_string("record/fallout.html", context))
+    messages.warning(request, render_to_string("activity/fallout.html", context))

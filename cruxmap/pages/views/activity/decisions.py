@@ -26,7 +26,7 @@ from cruxmap.pages.views import undo
 from cruxmap.pages.views.activity.histories import page_of
 
 _PER_PAGE = 20
-_FORM = "record/decision_form.html"
+_FORM = "activity/decision_form.html"
 
 
 class _DecisionForm(forms.Form):
@@ -82,7 +82,7 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
         "form": form,
         "page": page_of(request, History(decision)),
     }
-    return render(request, "record/decision.html", context, status=400 if form.errors else 200)
+    return render(request, "activity/decision.html", context, status=400 if form.errors else 200)
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -134,4 +134,4 @@ def _list(request: HttpRequest, rows: QuerySet[Decision], debate: Debate | None)
     page = Paginator(rows.prefetch_related("claims"), _PER_PAGE).get_page(request.GET.get("page"))
     flags = open_flags(list(page))
     context = {"debate": debate, "page": page, "decisions": [(d, flags[d.pk]) for d in page]}
-    return render(request, "record/decisions.html", context)
+    return render(request, "activity/decisions.html", context)

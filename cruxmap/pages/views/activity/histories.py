@@ -33,4 +33,4 @@ def page_of(request: HttpRequest, lines: Any) -> "Page[Line]":
 def _show(request: HttpRequest, subject: Subject) -> HttpResponse:
     page = page_of(request, History(subject))
     context = {"subject": subject, "kind": subject._meta.model_name, "page": page}
-    return render(request, "record/history.html", context)
+    return render(request, "activity/history.html", context)

@@ -33,11 +33,11 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "idle_count": len(idle),
         "clashes": [] if page else summaries.summarise(contested),
     }
-    return render(request, "reasons/cruxes.html", context)
+    return render(request, "analysis/cruxes.html", context)
 
 
 def show_first(request: HttpRequest, slug: str) -> HttpResponse:
     """For the home page, which lists many debates and should wait for none of them."""
     debate = get_object_or_404(Debate, slug=slug)
     context = {"debate": debate, "cruxes": crux_wording.leading(Outlook(debate), 1)}
-    return render(request, "reasons/leading.html", context)
+    return render(request, "analysis/leading.html", context)

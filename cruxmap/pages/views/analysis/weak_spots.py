@@ -48,4 +48,4 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
             for spot in page
         ],
     }
-    return render(request, "reasons/weak_spots.html", context)
+    return render(request, "analysis/weak_spots.html", context)

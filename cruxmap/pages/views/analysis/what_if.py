@@ -54,7 +54,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
             "fates": [(fate, _sides(fate)) for fate in scenario.positions],
             "page": Paginator(scenario.changes, _PER_PAGE).get_page(request.GET.get("page")),
         }
-    return render(request, "reasons/what_if.html", context, status=200 if valid else 400)
+    return render(request, "analysis/what_if.html", context, status=200 if valid else 400)
 
 
 def _sides(fate: Fate) -> list[dict[str, Any]]:

@@ -76,7 +76,9 @@ def of_debate(request: HttpRequest, slug: str) -> HttpResponse:
         "verbal_count": len(verbal),
         "verbal": Link.objects.filter(pk__any=verbal[shown]).with_ends(),
     }
-    return render(request, "readings/definitions.html", context, status=400 if form.errors else 200)
+    return render(
+        request, "comparison/definitions.html", context, status=400 if form.errors else 200
+    )
 
 
 def show(request: HttpRequest, id: int) -> HttpResponse:
@@ -106,7 +108,9 @@ def show(request: HttpRequest, id: int) -> HttpResponse:
     claims = sense.claims.filter(withdrawn_at=None)
     page = Paginator(claims, _PER_PAGE).get_page(request.GET.get("page"))
     context = {"sense": sense, "form": form, "page": page}
-    return render(request, "readings/definition.html", context, status=400 if form.errors else 200)
+    return render(
+        request, "comparison/definition.html", context, status=400 if form.errors else 200
+    )
 
 
 def new_for_claim(request: HttpRequest, id: int) -> HttpResponse:
@@ -121,7 +125,7 @@ def new_for_claim(request: HttpRequest, id: int) -> HttpResponse:
             undo.announce(request, action, "The claim uses this sense now.", next=page)
             return redirect(page)
     context = {"claim": claim, "form": form}
-    return render(request, "readings/new_sense.html", context, status=400 if form.errors else 200)
+    return render(request, "comparison/new_sense.html", context, status=400 if form.errors else 200)
 
 
 @require_POST

@@ -34,7 +34,7 @@ def both_ways(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "papers": opposite_readings.describe(scope, page),
     }
-    return render(request, "readings/both_ways.html", context)
+    return render(request, "comparison/both_ways.html", context)
 
 
 def compare(request: HttpRequest, slug: str) -> HttpResponse:
@@ -47,7 +47,7 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         except Invalid as error:
             comparison, context["problem"] = essays.compare(), str(error)
         context |= _paged(request, comparison)
-    return render(request, "readings/compare.html", context)
+    return render(request, "comparison/compare.html", context)
 
 
 def _essay(request: HttpRequest, name: str) -> Paper | None:

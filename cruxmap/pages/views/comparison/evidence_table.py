@@ -39,4 +39,4 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "page": Paginator(ties if only_ties else rows, _PER_PAGE).get_page(request.GET.get("page")),
         "sub_questions": debate.children.filter(withdrawn_at=None),
     }
-    return render(request, "readings/evidence.html", context)
+    return render(request, "comparison/evidence.html", context)

@@ -6,7 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
-from claims.drafting import requests
+from claims.drafting import move_dispatch
 from claims.drafting.outline import Outline, Row
 from claims.models import Action, Claim, Debate
 from claims.services import undo
@@ -58,7 +58,7 @@ def make(request: HttpRequest, slug: str) -> HttpResponse:
             options["citations"] = request.POST.getlist("citations")
         if "seen" in request.POST:
             options["seen"] = request.POST["seen"].split()
-        move = requests.make(actor, debate, name, options)
+        move = move_dispatch.make(actor, debate, name, options)
     except CruxmapError as error:
         status = 409 if isinstance(error, Conflict) else 400
         return JsonResponse({"error": str(error)}, status=status)

@@ -14,7 +14,7 @@ from claims.map.view import read_id
 from corpus.models import Citation, Document, Passage
 from corpus.services import documents, pdf_pages
 from cruxcore.text import normalize
-from cruxmap.pages.views.library import citations, fragments, margin_notes
+from cruxmap.pages.views.library import citations, margin_notes, table_remnants
 from cruxmap.pages.views.library.lookups import paper_or_404
 from cruxmap.pages.views.library.text_html import Mark, typeset
 from papers.models import Paper
@@ -82,7 +82,7 @@ def laid_out(
     tags = {block.start: f"h{min(block.level - top + 2, 6)}" for block in headings}
     if titled:
         tags[blocks[0].start] = "h1"
-    looks = fragments.looks(document.text, blocks) if is_pdf else {}
+    looks = table_remnants.looks(document.text, blocks) if is_pdf else {}
     return {
         "paper": paper,
         "document": document,

@@ -22,7 +22,7 @@ def words(web, name, query="", status=200):
 def test_an_explanation_links_what_it_names_and_escapes_it(actor):
     made = record(CRUX)
     claims.edit(actor, made.claims[2], text="<b>{status} {}</b>")
-    html = render_to_string("reasons/why.html", {"claim": made.claims[1]})
+    html = render_to_string("analysis/why.html", {"claim": made.claims[1]})
     address = reverse("link", args=[made.links[1].pk])
     assert f'<a href="{address}">“&lt;b&gt;{{status}} {{}}&lt;/b&gt;”</a>' in html
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cruxmap.pages.views.library.fragments import looks
+from cruxmap.pages.views.library.table_remnants import looks
 from cruxmap.pages.views.library.text_html import typeset
 
 

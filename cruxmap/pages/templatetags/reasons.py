@@ -1,9 +1,0 @@
-"""What templates/reasons/why.html needs, so that any page can include it."""
-
-from django import template
-
-from claims.queries import explanations
-
-register = template.Library()
-
-register.simple_tag(explanations.of_claim, name="explain")
