@@ -37,12 +37,12 @@ for _ in range(2):
 print(json.dumps([*times, count]))
 """
 _OURS = """
-from cruxmap import isolation
+from cruxcore import sandbox
 from corpus import readers
 from corpus.citations import scanning
 def found(path):
     reading = readers.read(path.read_bytes(), path.name)
-    mentions = isolation.call(scanning.mentions, reading, True, seconds=600)
+    mentions = sandbox.call(scanning.mentions, reading, True, seconds=600)
     return [one for one in mentions if one.entry is None and not one.doubtful]
 """
 _NORMAL = """

@@ -195,7 +195,7 @@ def test_arguebuf_reads_the_example():
     # It holds lxml back to an older version, so it has an environment of its own.
     variable = "CRUXMAP_TEST_ARGUEBUF_PYTHON"
     python = os.environ.get(variable) or skips.missing(f"{variable} names no Python with arguebuf")
-    example = package_files("claims") / "claims/examples/do-language-models-understand.json"
+    example = package_files("claims") / "examples/do-language-models-understand.json"
     file = native.parse(example.read_bytes(), "example")
     text = aif.write(file, {}).text
     ran = subprocess.run([python, "-c", _ARGUEBUF], input=text.encode(), capture_output=True)

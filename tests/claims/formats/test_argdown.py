@@ -224,7 +224,7 @@ def test_argdown_itself_reads_our_export(tmp_path):
         assert statement["data"]["status"] == "open"
         uid = names["equivalence-class", title] = statement["data"]["cruxmap"]["claim"]["id"]
         texts[uid] = " ".join(" ".join(m.get("text", "") for m in statement["members"]).split())
-    assert texts == {claim.id: argdown.keepsakes.visible(claim.text) for claim in file.claims}
+    assert texts == {claim.id: argdown.metadata.visible(claim.text) for claim in file.claims}
     for title, argument in theirs["arguments"].items():
         data = argument["data"]["cruxmap"]
         is_paper = "papers" in data

@@ -74,7 +74,7 @@ def test_a_page_without_end_is_given_up(monkeypatch):
 
 
 def test_an_essay_is_kept_when_it_has_too_many_citations(db):
-    sandbox.call(exec, "from cruxmap import limits; limits.CITATIONS = 1", seconds=60)
+    sandbox.call(exec, "from cruxcore import limits; limits.CITATIONS = 1", seconds=60)
     try:
         essay = add_file("a.txt", "Owls (arXiv:2101.00001) and bats (arXiv:2101.00002).").paper
     finally:
@@ -86,8 +86,8 @@ def test_an_essay_is_kept_when_it_has_too_many_citations(db):
 
 
 def test_no_reader_loads_django():
-    modules = "corpus.readers.drawing, corpus.readers.bibliography_file, claims.formats.detect"
-    check = f"import sys, cruxmap.{modules}, corpus.citations.finding\n"
+    modules = "corpus.readers.pdf_rendering, corpus.readers.bibliography_file, claims.formats.detect"
+    check = f"import sys, {modules}, corpus.citations.finding\n"
     check += "import corpus.citations.scanning\nsys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 

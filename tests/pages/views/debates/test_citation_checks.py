@@ -47,6 +47,8 @@ def test_more_citations_take_no_more_queries(web, case):
             web.get(address)
         return len(made)
 
+    # Once the browser has opened a debate, a claim's page knows which one it is in.
+    web.get(f"/debates/{case.debate.slug}/")
     few = list(map(count, case.pages))
     for n in range(3):
         cite(case.essay, make_paper(f"Bees {n}"), case.claim)

@@ -107,8 +107,8 @@ def test_an_idle_or_swollen_child_is_let_go(monkeypatch):
 def test_a_spinning_child_ends_though_its_parent_cannot_end_it(tmp_path, stop, seconds):
     note = tmp_path / "child"
     script = (
-        "from cruxmap import isolation; from tests.support import mishaps;"
-        f"isolation.call(mishaps.spin, {str(note)!r}, seconds={seconds})"
+        "from cruxcore import sandbox; from tests.support import mishaps;"
+        f"sandbox.call(mishaps.spin, {str(note)!r}, seconds={seconds})"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen([sys.executable, "-c", script], env=environment) as parent:
