@@ -36,7 +36,9 @@ def asked(query: terms.Query) -> terms.Query:
 
 def surroundings(chunks: Iterable[int]) -> dict[int, tuple[int, str]]:
     """For each chunk of a text, where the stretch around it starts, and that stretch."""
-    rows = Chunk.objects.filter(pk__any=list(chunks)).exclude(document=None)
+    if not (ids := list(chunks)):
+        return {}
+    rows = Chunk.objects.filter(pk__any=ids).exclude(document=None)
     first = Greatest(F("start") - _REACH, Value(0))
     around = Substr("document__text", first + 1, F("end") + _REACH - first)
     return {pk: (at, text) for pk, at, text in rows.values_list("pk", first, around)}

@@ -28,7 +28,7 @@ from pathlib import Path
 from cruxmap.startup import load_django
 load_django()
 from django.db import transaction
-from cruxmap.maintenance import archive, loading, schema
+from cruxmap.maintenance.backup import archive, loading, schema
 with archive.opened(Path("backup.zip")) as old:
     schema.build(old.manifest.migrations)
     with transaction.atomic():
