@@ -86,8 +86,8 @@ def test_an_essay_is_kept_when_it_has_too_many_citations(db):
 
 
 def test_no_reader_loads_django():
-    modules = "corpus.readers.pdf_rendering, corpus.readers.bibliography_file, claims.formats.detect"
-    check = f"import sys, {modules}, corpus.citations.finding\n"
+    modules = "corpus.readers.pdf_rendering, corpus.readers.bibliography_file"
+    check = f"import sys, {modules}, claims.formats.detect, corpus.citations.finding\n"
     check += "import corpus.citations.scanning\nsys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
