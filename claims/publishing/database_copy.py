@@ -1,6 +1,6 @@
 """A temporary database that holds one release, under the same ids, and nothing else."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from functools import cache
@@ -40,7 +40,8 @@ class Copy:
                     type(rows[0])._base_manager.bulk_create(rows)
             # Only now, or a status that differs here would flag them.
             Decision.objects.bulk_create(map(_bare, release.decisions))
-            _relate(Decision.claims, "decision", "claim", release.decision_claims)
+            grounds = _through(Decision.claims, "decision", "claim", release.decision_claims)
+            Decision.claims.through.objects.bulk_create(grounds)
 
     def in_use(self) -> AbstractContextManager[None]:
         """Inside, every query of this thread reads the copy."""
@@ -115,12 +116,8 @@ def _event(link: int, reason: str) -> Event:
     return Event(batch=uuid4(), object_type="link", object_id=link, snapshot={}, reason=reason)
 
 
-def _through(field: Any, owner: str, held: str, pairs: Iterable[tuple[int, int]]) -> list[Any]:
+def _through(field: Any, owner: str, held: str, pairs: Pairs) -> list[Any]:
     return [field.through(**{f"{owner}_id": a, f"{held}_id": b}) for a, b in pairs]
-
-
-def _relate(field: Any, owner: str, held: str, pairs: Pairs) -> None:
-    field.through.objects.bulk_create(_through(field, owner, held, pairs))
 
 
 @cache

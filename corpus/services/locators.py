@@ -17,7 +17,7 @@ class Locator(NamedTuple):
 def of(passage: Passage) -> Locator | None:
     if not passage.page:
         return None
-    work = passage.merged_from or passage.paper
+    work = passage.cited_as
     printed = _RANGE.fullmatch(work.pages.strip())
     if not printed or int(printed[1]) == 1:
         return Locator(passage.page)
